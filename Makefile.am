@@ -1,0 +1,65 @@
+# One non-recursive build. Each folder's local.mk adds to the variables below.
+ACLOCAL_AMFLAGS = -I m4
+
+AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -D_GNU_SOURCE \
+    $(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(FYAML_CFLAGS) $(STARPU_CFLAGS) $(MPI_CFLAGS) $(HWLOC_CFLAGS))
+# The same bits on every device need every fused multiply-add to be one that the source asks for.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -Wall -Wextra -Wno-psabi $(WERROR)
+
+EXTRA_DIST = LICENSE README.md docs scripts
+CLEANFILES =
+TESTS =
+check_PROGRAMS =
+noinst_PROGRAMS =
+nobase_noinst_HEADERS =
+
+# libmechanism reads and plans; libsolver adds the kernels and the API; libhetchem exports that API alone.
+noinst_LTLIBRARIES = libmechanism.la libsolver.la libppm.la libruntime.la libprogram.la
+libmechanism_la_SOURCES =
+nodist_libmechanism_la_SOURCES =
+libmechanism_la_LIBADD = $(GLIB_LIBS) $(FYAML_LIBS) -lm
+libsolver_la_SOURCES =
+nodist_libsolver_la_SOURCES =
+libsolver_la_LIBADD = libmechanism.la $(call variants,$(SOLVER_KERNELS))
+EXTRA_libsolver_la_DEPENDENCIES = $(call variants,$(SOLVER_KERNELS))
+lib_LTLIBRARIES = libhetchem.la
+libhetchem_la_SOURCES =
+libhetchem_la_LIBADD = libsolver.la
+libhetchem_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+libppm_la_SOURCES =
+libppm_la_LIBADD = $(call variants,$(PPM_KERNELS)) -lm
+EXTRA_libppm_la_DEPENDENCIES = $(call variants,$(PPM_KERNELS))
+libruntime_la_SOURCES =
+libruntime_la_LIBADD = $(STARPU_LIBS) $(MPI_LIBS) $(HWLOC_LIBS) $(GLIB_LIBS)
+
+# libprogram is everything in the program but main: codelets, drivers and benchmarks.
+libprogram_la_SOURCES =
+nodist_libprogram_la_SOURCES =
+libprogram_la_LIBADD = libsolver.la libppm.la libruntime.la $(call variants,$(PROGRAM_KERNELS)) \
+    $(PNETCDF_LIBS) $(CSV_LIBS)
+EXTRA_libprogram_la_DEPENDENCIES = $(call variants,$(PROGRAM_KERNELS))
+bin_PROGRAMS = hetchem
+hetchem_SOURCES = drivers/main.c
+hetchem_LDADD = libprogram.la
+
+# Sources, named without .c, that are compiled once for each instruction set and precision.
+SOLVER_KERNELS =
+PPM_KERNELS =
+PROGRAM_KERNELS =
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = hetchem.pc
+
+include include/local.mk
+include mechanisms/local.mk
+include mechanisms/readers/local.mk
+include mechanisms/checks/local.mk
+include ppm/local.mk
+include runtime/local.mk
+include codelets/local.mk
+include drivers/local.mk
+include drivers/box/local.mk
+include bench/local.mk
+include tests/local.mk
+include scripts/kernels.mk

@@ -1,0 +1,28 @@
+AC_INIT([hetchem], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-O2 -g1}"
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_CANONICAL_HOST
+AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
+AC_DEFINE_UNQUOTED([HC_BUILD_CC], ["$CC"], [The compiler that generated kernels use unless HETCHEM_CC names another.])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68 gmodule-no-export-2.0])
+PKG_CHECK_MODULES([FYAML], [libfyaml])
+PKG_CHECK_MODULES([CMOCKA], [cmocka])
+AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is missing])])
+AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])
+
+m4_include([runtime/configure.m4])
+
+AC_CONFIG_FILES([Makefile hetchem.pc])
+AC_OUTPUT

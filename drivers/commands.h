@@ -1,0 +1,11 @@
+/* The subcommands. Each takes the arguments from its own name on, and returns the exit status. */
+#ifndef DRIVERS_COMMANDS_H
+#define DRIVERS_COMMANDS_H
+
+int hc_command_run(int argc, char **argv);
+int hc_command_box(int argc, char **argv);
+int hc_command_check(int argc, char **argv);
+int hc_command_devices(int argc, char **argv);
+int hc_command_bench(int argc, char **argv);
+
+#endif

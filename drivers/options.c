@@ -1,0 +1,83 @@
+#include "drivers/options.h"
+
+#include <math.h>
+
+bool hc_parse_number(const char *option, const char *text, double *value, GError **error)
+{
+    g_autofree char *spelling = g_strdelimit(g_strstrip(g_strdup(text)), "dD", 'e');
+    char *end;
+    *value = g_ascii_strtod(spelling, &end);
+    if (end == spelling || *end || strpbrk(spelling, "xX") || !isfinite(*value))
+        return hc_refuse(error, HC_NOWHERE, "%s needs a number, not '%s'", option, text);
+    return true;
+}
+
+bool hc_parse_positive(const char *option, const char *text, double *value, GError **error)
+{
+    if (!hc_parse_number(option, text, value, error))
+        return false;
+    return *value > 0 || hc_refuse(error, HC_NOWHERE, "%s must be above 0, not %s", option, text);
+}
+
+bool hc_parse_choice(const char *option, const char *text, const char *const *choices, int *choice, GError **error)
+{
+    for (*choice = 0; choices[*choice]; ++*choice)
+        if (g_ascii_strcasecmp(text, choices[*choice]) == 0)
+            return true;
+    g_autofree char *offered = g_strjoinv(", ", (char **)choices);
+    return hc_refuse(error, HC_NOWHERE, "%s is one of %s; not '%s'", option, offered, text);
+}
+
+bool hc_error_import(enum hc_status status, const struct hc_error *cause, GError **error)
+{
+    if (status != HC_OK)
+        g_set_error_literal(error, HC_ERROR, status, cause->message);
+    return status == HC_OK;
+}
+
+static gboolean set_solver_option(const char *option, const char *text, gpointer data, GError **error)
+{
+    struct hc_solver_options *options = data;
+    int choice = 0;
+    if (g_str_equal(option, "--rtol"))
+        return hc_parse_positive(option, text, &options->rtol, error);
+    if (g_str_equal(option, "--atol"))
+        return hc_parse_positive(option, text, &options->atol, error);
+    if (g_str_equal(option, "--first-step"))
+        return hc_parse_positive(option, text, &options->first_step, error);
+    if (g_str_equal(option, "--method")) {
+        options->method = g_intern_string(text);
+    } else if (g_str_equal(option, "--freeze-rates")) {
+        options->freeze_rates = true;
+    } else if (g_str_equal(option, "--precision")) {
+        if (!hc_parse_choice(option, text, (const char *[]){"double", "single", NULL}, &choice, error))
+            return FALSE;
+        options->precision = choice;
+    } else {
+        if (!hc_parse_choice(option, text, (const char *[]){"auto", "table", "generated", NULL}, &choice, error))
+            return FALSE;
+        options->executor = choice;
+    }
+    return TRUE;
+}
+
+GOptionGroup *hc_solver_option_group(struct hc_solver_options *options)
+{
+    static const GOptionEntry entries[] = {
+        {"precision", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "double (the default) or single", "NAME"},
+        {"method", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "ros2, ros3, ros4, rodas3 (the default) or rodas4",
+         "NAME"},
+        {"rtol", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "Relative tolerance (1e-3)", "R"},
+        {"atol", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "Absolute tolerance in the mechanism's units (1 molecule cm-3)", "A"},
+        {"first-step", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "The solver's first step (1 s)", "S"},
+        {"executor", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "auto (the default), table or generated; all give the same bits", "NAME"},
+        {"freeze-rates", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "Rates read concentrations, such as RO2 sums, only at the start of each call", NULL},
+        {0},
+    };
+    GOptionGroup *group = g_option_group_new("solver", "Solver Options:", "Show the solver's options", options, NULL);
+    g_option_group_add_entries(group, entries);
+    return group;
+}

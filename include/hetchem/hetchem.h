@@ -1,0 +1,8 @@
+/* libhetchem: load a chemical mechanism and integrate it in many cells (docs/library.md). */
+#ifndef HETCHEM_HETCHEM_H
+#define HETCHEM_HETCHEM_H
+
+#include <hetchem/mechanism.h>
+#include <hetchem/solver.h>
+
+#endif

@@ -1,0 +1,104 @@
+/* Rosenbrock integration of many cells, each with its own step size. */
+#ifndef HETCHEM_SOLVER_H
+#define HETCHEM_SOLVER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <hetchem/isa.h>
+#include <hetchem/mechanism.h>
+
+struct hc_solver;
+
+/* Both executors give the same bits. AUTO takes a generated kernel if one exists or is worth compiling. */
+enum hc_executor { HC_EXECUTOR_AUTO, HC_EXECUTOR_TABLE, HC_EXECUTOR_GENERATED };
+
+/* A field left at zero takes its default. */
+struct hc_solver_options {
+    enum hc_precision precision;
+    const char *method;         /* ros2, ros3, ros4, rodas3 (the default) or rodas4 */
+    double rtol;                /* 1e-3 */
+    double atol;                /* in the mechanism's units; the default equals 1 molecule cm-3 */
+    const double *species_rtol; /* one per species, in place of rtol wherever it is not 0 */
+    const double *species_atol;
+    double first_step; /* 1 s */
+    int max_steps;     /* per cell and call: 1,000,000 */
+
+    /* What each cell supplies, in the order of hc_cells.inputs: fixed species, inputs and rate constants "k(TAG)". */
+    const char *const *inputs;
+    int input_count;
+    /* Names one of those inputs, or a fixed species: the caller's concentrations and fluxes are multiples of it, as
+     * mixing ratios are of air density. Cells where it is 0 are empty and are skipped. */
+    const char *concentration_unit;
+
+    bool hold_time;    /* rates read the clock once, at the middle of each call */
+    bool freeze_rates; /* rates read concentrations once, at the start of each call */
+    bool track_fluxes; /* hc_cells.fluxes is filled in; the concentrations keep their bits */
+
+    enum hc_executor executor;
+    double expected_solves; /* cells times calls over the solver's life, by which AUTO judges a compile */
+};
+
+/* Item i of cell c is data[c*cell_stride + i*item_stride], with strides counted in values.
+ * If block_stride is not 0, cells come in blocks of 64: data[c/64*block_stride + c%64*cell_stride + i*item_stride]. */
+struct hc_array {
+    void *data;
+    enum hc_precision type; /* need not be the solver's */
+    ptrdiff_t cell_stride, item_stride, block_stride;
+};
+
+enum hc_cell_status {
+    HC_CELL_SOLVED,
+    HC_CELL_EMPTY,
+    HC_CELL_BAD_CONCENTRATION, /* not finite on entry */
+    HC_CELL_BAD_RATE,          /* a rate constant is not finite */
+    HC_CELL_STEP_TOO_SMALL,
+    HC_CELL_TOO_MANY_STEPS
+};
+
+struct hc_cells {
+    size_t count;
+    struct hc_array concentrations; /* in and out, an item per species; a cell that fails keeps its values */
+    struct hc_array inputs;
+    struct hc_array step_sizes;    /* optional, in and out: the next step in s, or 0 for first_step */
+    struct hc_array fluxes;        /* out, an item per reaction: its rate integrated over the call */
+    enum hc_cell_status *statuses; /* optional, out, one per cell */
+};
+
+struct hc_outcome {
+    int64_t solved_cells, failed_cells;
+    int64_t steps; /* rejected ones included */
+    /* The failed cell with the lowest number, and why it failed. */
+    size_t failed_cell;
+    enum hc_cell_status failure;
+};
+
+/* The solver keeps nothing of the mechanism or the options, and an input that nothing supplies is refused here. */
+HC_API enum hc_status hc_solver_create(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
+                                       struct hc_solver **solver, struct hc_error *error);
+/* A solver serves one thread at a time. A clone shares its plan and kernel, and has a workspace of its own. */
+HC_API struct hc_solver *hc_solver_clone(const struct hc_solver *solver);
+HC_API void hc_solver_free(struct hc_solver *solver);
+
+/* Advances the cells from the time start by duration, both in s. If any cell fails, the others are still solved,
+ * the status is HC_FAILED, and the message gives the reason of outcome->failed_cell without naming that cell.
+ * outcome may be NULL. */
+HC_API enum hc_status hc_solver_solve(struct hc_solver *solver, const struct hc_cells *cells, double start,
+                                      double duration, struct hc_outcome *outcome, struct hc_error *error);
+
+/* The rate constants of one cell at a time, as the mechanism writes them: without its fixed species. */
+HC_API void hc_solver_rate_constants(struct hc_solver *solver, const struct hc_cells *cells, size_t cell, double time,
+                                     double *rate_constants);
+
+/* Solves a failing cell again without changing it, and describes where it stopped and the species and reactions most
+ * to blame. Returns false if the cell does not fail. */
+HC_API bool hc_solver_explain(struct hc_solver *solver, const struct hc_cells *cells, size_t cell, double start,
+                              double duration, struct hc_error *explanation);
+
+/* Which kernel runs, such as "generated (built in), avx512". */
+HC_API const char *hc_solver_kernel(const struct hc_solver *solver);
+/* What went wrong with the compiler or the kernel cache, and what was done instead; NULL if nothing did. */
+HC_API const char *hc_solver_notice(const struct hc_solver *solver);
+
+#endif

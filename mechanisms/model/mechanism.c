@@ -1,0 +1,195 @@
+#include "mechanisms/model/mechanism.h"
+
+static void free_species(gpointer data)
+{
+    struct hc_species *species = data;
+    g_free(species->name);
+    g_array_unref(species->atoms);
+    g_free(species);
+}
+
+static void free_input(gpointer data)
+{
+    struct hc_input *input = data;
+    g_free(input->name);
+    g_free(input->problem);
+    g_free(input);
+}
+
+static void free_reaction(gpointer data)
+{
+    struct hc_reaction *reaction = data;
+    g_free(reaction->tag);
+    g_array_unref(reaction->reactants);
+    g_array_unref(reaction->products);
+    g_free(reaction);
+}
+
+struct hc_mechanism *hc_model_new(const char *name, bool ignore_case)
+{
+    struct hc_mechanism *mechanism = g_new(struct hc_mechanism, 1);
+    *mechanism = (struct hc_mechanism){
+        .name = g_strdup(name),
+        .graph = hc_graph_new(),
+        .species = g_ptr_array_new_with_free_func(free_species),
+        .inputs = g_ptr_array_new_with_free_func(free_input),
+        .reactions = g_ptr_array_new_with_free_func(free_reaction),
+        .state = g_array_new(FALSE, FALSE, sizeof(int)),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .ignore_case = ignore_case,
+        .molecules_per_unit = 1,
+        .species_numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .input_numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+    return mechanism;
+}
+
+void hc_model_free(struct hc_mechanism *mechanism)
+{
+    if (!mechanism)
+        return;
+    g_free(mechanism->name);
+    hc_graph_free(mechanism->graph);
+    g_ptr_array_unref(mechanism->species);
+    g_ptr_array_unref(mechanism->inputs);
+    g_ptr_array_unref(mechanism->reactions);
+    g_array_unref(mechanism->state);
+    g_ptr_array_unref(mechanism->warnings);
+    g_hash_table_unref(mechanism->species_numbers);
+    g_hash_table_unref(mechanism->input_numbers);
+    g_free(mechanism);
+}
+
+static char *name_key(const struct hc_mechanism *mechanism, const char *name)
+{
+    return mechanism->ignore_case ? g_ascii_strdown(name, -1) : g_strdup(name);
+}
+
+static int find(const struct hc_mechanism *mechanism, GHashTable *numbers, const char *name)
+{
+    g_autofree char *key = name_key(mechanism, name);
+    return GPOINTER_TO_INT(g_hash_table_lookup(numbers, key)) - 1;
+}
+
+int hc_model_find_species(const struct hc_mechanism *mechanism, const char *name)
+{
+    return find(mechanism, mechanism->species_numbers, name);
+}
+
+int hc_model_find_input(const struct hc_mechanism *mechanism, const char *name)
+{
+    return find(mechanism, mechanism->input_numbers, name);
+}
+
+int hc_model_add_species(struct hc_mechanism *mechanism, const char *name, bool fixed, struct hc_place place)
+{
+    struct hc_species *species = g_new(struct hc_species, 1);
+    *species = (struct hc_species){.name = g_strdup(name),
+                                   .place = place,
+                                   .fixed = fixed,
+                                   .state_index = -1,
+                                   .value = HC_NO_NODE,
+                                   .atoms = g_array_new(FALSE, FALSE, sizeof(struct hc_atom_count))};
+    g_ptr_array_add(mechanism->species, species);
+    g_hash_table_insert(mechanism->species_numbers, name_key(mechanism, name),
+                        GINT_TO_POINTER(mechanism->species->len));
+    return (int)mechanism->species->len - 1;
+}
+
+int hc_model_add_input(struct hc_mechanism *mechanism, const char *name, struct hc_place place)
+{
+    struct hc_input *input = g_new(struct hc_input, 1);
+    *input = (struct hc_input){.name = g_strdup(name), .place = place, .value = HC_NO_NODE};
+    g_ptr_array_add(mechanism->inputs, input);
+    g_hash_table_insert(mechanism->input_numbers, name_key(mechanism, name), GINT_TO_POINTER(mechanism->inputs->len));
+    return (int)mechanism->inputs->len - 1;
+}
+
+struct hc_reaction *hc_model_add_reaction(struct hc_mechanism *mechanism, const char *tag, struct hc_place place)
+{
+    struct hc_reaction *reaction = g_new(struct hc_reaction, 1);
+    *reaction = (struct hc_reaction){.tag = g_strdup(tag),
+                                     .place = place,
+                                     .reactants = g_array_new(FALSE, FALSE, sizeof(struct hc_term)),
+                                     .products = g_array_new(FALSE, FALSE, sizeof(struct hc_term)),
+                                     .rate_constant = HC_NO_NODE};
+    g_ptr_array_add(mechanism->reactions, reaction);
+    return reaction;
+}
+
+static void mark_used(struct hc_mechanism *mechanism, const GArray *terms)
+{
+    for (guint i = 0; i < terms->len; i++)
+        hc_species_at(mechanism, g_array_index(terms, struct hc_term, i).species)->used = true;
+}
+
+bool hc_model_finish(struct hc_mechanism *mechanism, GError **error)
+{
+    for (guint r = 0; r < mechanism->reactions->len; r++) {
+        mark_used(mechanism, hc_reaction_at(mechanism, r)->reactants);
+        mark_used(mechanism, hc_reaction_at(mechanism, r)->products);
+    }
+    for (int i = 0; i < (int)mechanism->species->len; i++) {
+        struct hc_species *species = hc_species_at(mechanism, i);
+        if (species->fixed || !species->used)
+            continue;
+        species->state_index = (int)mechanism->state->len;
+        g_array_append_val(mechanism->state, i);
+        if (species->value == HC_NO_NODE)
+            species->value = hc_constant(mechanism->graph, 0);
+    }
+    if (mechanism->state->len == 0)
+        return hc_refuse(error, HC_NOWHERE, "%s: no reaction changes a variable species", mechanism->name);
+    return true;
+}
+
+static int find_reaction(const struct hc_mechanism *mechanism, const char *label)
+{
+    for (guint r = 0; r < mechanism->reactions->len; r++)
+        if (g_strcmp0(hc_reaction_at(mechanism, r)->tag, label) == 0)
+            return (int)r;
+    gint64 number;
+    return g_ascii_string_to_signed(label, 10, 1, mechanism->reactions->len, &number, NULL) ? (int)number - 1 : -1;
+}
+
+bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name, struct hc_target *target,
+                          GError **error)
+{
+    *target = (struct hc_target){HC_TARGET_SPECIES, hc_model_find_species(mechanism, name)};
+    if (target->index < 0)
+        *target = (struct hc_target){HC_TARGET_INPUT, hc_model_find_input(mechanism, name)};
+    if (target->index < 0 && g_str_has_prefix(name, "k(") && g_str_has_suffix(name, ")")) {
+        g_autofree char *label = g_strndup(name + 2, strlen(name) - 3);
+        *target = (struct hc_target){HC_TARGET_RATE, find_reaction(mechanism, label)};
+    }
+    if (target->index < 0)
+        return hc_refuse(error, HC_NOWHERE, "%s has no species, input or rate constant named '%s'", mechanism->name,
+                         name);
+    return true;
+}
+
+static void append_side(GString *text, const struct hc_mechanism *mechanism, const GArray *terms)
+{
+    for (guint i = 0; i < terms->len; i++) {
+        const struct hc_term term = g_array_index(terms, struct hc_term, i);
+        g_string_append(text, term.coefficient < 0 ? "- " : i ? "+ " : "");
+        if (fabs(term.coefficient) != 1)
+            g_string_append_printf(text, "%g ", fabs(term.coefficient));
+        g_string_append_printf(text, "%s ", hc_species_at(mechanism, term.species)->name);
+    }
+}
+
+char *hc_model_describe_reaction(const struct hc_mechanism *mechanism, int index)
+{
+    const struct hc_reaction *reaction = hc_reaction_at(mechanism, index);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "reaction %d ", index + 1);
+    if (reaction->tag)
+        g_string_append_printf(text, "<%s> ", reaction->tag);
+    g_string_append_c(text, '(');
+    append_side(text, mechanism, reaction->reactants);
+    g_string_append(text, "= ");
+    append_side(text, mechanism, reaction->products);
+    text->str[text->len - 1] = ')';
+    return g_string_free(text, FALSE);
+}

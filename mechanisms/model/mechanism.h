@@ -1,0 +1,102 @@
+/* The one model that every reader fills in and every later stage reads. */
+#ifndef MECHANISMS_MODEL_MECHANISM_H
+#define MECHANISMS_MODEL_MECHANISM_H
+
+#include "mechanisms/model/error.h"
+#include "mechanisms/model/expression.h"
+
+struct hc_atom_count {
+    const char *atom; /* interned */
+    double count;
+};
+
+/* HC_OP_SPECIES leaves and terms index hc_mechanism.species. */
+struct hc_species {
+    char *name;
+    struct hc_place place;
+    bool fixed;
+    bool used;       /* some equation names it */
+    int state_index; /* among the used variable species; -1 for the others, which keep their value */
+    hc_node value;   /* initial or fixed concentration; HC_NO_NODE if the host must supply it */
+    GArray *atoms;   /* struct hc_atom_count */
+    bool atoms_complete;
+};
+
+/* A value that rates read and a host may supply. HC_OP_INPUT leaves index hc_mechanism.inputs. */
+struct hc_input {
+    char *name;
+    struct hc_place place; /* where a rate first reads it */
+    hc_node value;         /* what stands in when no cell supplies it, or HC_NO_NODE */
+    char *problem; /* not NULL for what cannot be evaluated, such as an unknown function: the message, less its place */
+};
+
+struct hc_term {
+    int species;
+    double coefficient;
+};
+
+/* Its rate is rate_constant times each reactant raised to its coefficient. */
+struct hc_reaction {
+    char *tag; /* or NULL */
+    struct hc_place place;
+    GArray *reactants, *products; /* struct hc_term; a species may recur, and a product may be negative */
+    hc_node rate_constant;
+};
+
+struct hc_mechanism {
+    char *name;
+    struct hc_graph *graph;
+    GPtrArray *species, *inputs, *reactions;
+    GArray *state;       /* int: the species of each state_index */
+    GPtrArray *warnings; /* whole messages */
+    bool ignore_case;
+    double molecules_per_unit; /* molecule cm-3 in one unit of concentration */
+    double start_time;         /* s */
+    GHashTable *species_numbers, *input_numbers;
+};
+
+/* Something that can be given a value. */
+struct hc_target {
+    enum { HC_TARGET_SPECIES, HC_TARGET_INPUT, HC_TARGET_RATE } kind;
+    int index;
+};
+
+struct hc_mechanism *hc_model_new(const char *name, bool ignore_case);
+void hc_model_free(struct hc_mechanism *mechanism);
+
+/* The finders return -1 for an unknown name. The adders return the index, and need a new name. */
+int hc_model_find_species(const struct hc_mechanism *mechanism, const char *name);
+int hc_model_find_input(const struct hc_mechanism *mechanism, const char *name);
+int hc_model_add_species(struct hc_mechanism *mechanism, const char *name, bool fixed, struct hc_place place);
+int hc_model_add_input(struct hc_mechanism *mechanism, const char *name, struct hc_place place);
+struct hc_reaction *hc_model_add_reaction(struct hc_mechanism *mechanism, const char *tag, struct hc_place place);
+/* Marks the species that equations use and numbers the state, once every reaction is added. */
+bool hc_model_finish(struct hc_mechanism *mechanism, GError **error);
+
+/* Finds a species, an input, or a reaction's "k(TAG)" or "k(NUMBER)". */
+bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name, struct hc_target *target,
+                          GError **error);
+/* "reaction 3 <TAG> (A + B = C)", to be freed. */
+char *hc_model_describe_reaction(const struct hc_mechanism *mechanism, int reaction);
+
+static inline struct hc_species *hc_species_at(const struct hc_mechanism *mechanism, int index)
+{
+    return mechanism->species->pdata[index];
+}
+
+static inline struct hc_species *hc_state_species(const struct hc_mechanism *mechanism, int state_index)
+{
+    return hc_species_at(mechanism, g_array_index(mechanism->state, int, state_index));
+}
+
+static inline struct hc_input *hc_input_at(const struct hc_mechanism *mechanism, int index)
+{
+    return mechanism->inputs->pdata[index];
+}
+
+static inline struct hc_reaction *hc_reaction_at(const struct hc_mechanism *mechanism, int index)
+{
+    return mechanism->reactions->pdata[index];
+}
+
+#endif

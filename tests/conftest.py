@@ -1,0 +1,41 @@
+"""Fixtures for the tests of the command line."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("HETCHEM_BUILD", SOURCE))
+MPI_ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The public material beside the checkout. A test that asks for it is skipped where it is absent."""
+    folder = SOURCE.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("../shared is absent")
+    return folder
+
+
+@pytest.fixture
+def hetchem(tmp_path):
+    """Runs the program in the test's own folder, under mpirun if given ranks, and checks its exit status."""
+
+    def run(*arguments, status=0, ranks=None, env=None, timeout=300):
+        launcher = ["mpirun", "--oversubscribe", "--quiet", "-n", str(ranks)] if ranks else []
+        result = subprocess.run(
+            [*launcher, BUILD / "hetchem", *map(str, arguments)],
+            cwd=tmp_path,
+            env=os.environ | MPI_ENVIRONMENT | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run

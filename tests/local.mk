@@ -1,0 +1,23 @@
+# Unit tests are cmocka programs (*.bin); tests of the command line are pytest files.
+TEST_EXTENSIONS = .bin .py
+PY_LOG_COMPILER = $(PYTEST)
+AM_PY_LOG_FLAGS = -v -p no:cacheprovider
+AM_TESTS_ENVIRONMENT = export HETCHEM_BUILD='$(abs_builddir)' HETCHEM_SOURCE='$(abs_srcdir)' \
+    XDG_CACHE_HOME='$(abs_builddir)/generated/cache' PYTHONDONTWRITEBYTECODE=1;
+
+UNIT_TESTS =
+COMMAND_TESTS =
+TEST_KERNELS =
+check_PROGRAMS += $(UNIT_TESTS)
+TESTS += $(UNIT_TESTS) $(COMMAND_TESTS)
+EXTRA_DIST += $(COMMAND_TESTS) tests/conftest.py tests/unit.h
+
+include tests/solver/local.mk
+include tests/readers/local.mk
+include tests/box/local.mk
+include tests/ppm/local.mk
+include tests/run/local.mk
+
+.PHONY: check-units
+check-units:
+	$(MAKE) check TESTS='$(UNIT_TESTS)'
