@@ -1,1 +1,1 @@
-# Sources of ppm/.
+libppm_la_SOURCES += ppm/briquette.h ppm/sweep.h ppm/transport.h

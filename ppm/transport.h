@@ -1,0 +1,41 @@
+/* Tracer transport on a CPU. Arrays are floats or doubles, as the kernels' precision says; align them to 64 bytes. */
+#ifndef PPM_TRANSPORT_H
+#define PPM_TRANSPORT_H
+
+#include <hetchem/isa.h>
+
+#include "ppm/sweep.h"
+
+/* The largest share of a cell's air that may leave it in one sweep. */
+#define HC_COURANT_LIMIT 0.95
+
+struct hc_sweep_arrays {
+    void *state;
+    const void *flux;    /* all three axes */
+    const void *halo[2]; /* at a HC_NEIGHBOUR end: halo[HC_LOW] is the high end of the tile below */
+    const void *inflow;  /* at a HC_OPEN end: a mixing ratio per tracer */
+    double *crossed[2];  /* at a HC_OPEN end, unless NULL */
+};
+
+struct hc_transport_kernels {
+    /* Copies the tile's lowest and highest planes. Either may be NULL. An axis shorter than the halo wraps around,
+     * which suits a periodic axis in one tile: tiles that share an axis need as many cells as the halo is deep. */
+    void (*pack)(const struct hc_halo *halo, const void *state, void *low, void *high);
+
+    void (*sweep)(const struct hc_sweep *sweep, const struct hc_sweep_arrays *arrays);
+
+    /* Into how many equal steps, at least, to cut a transport of scale times the fluxes, so that no sweep passes the
+     * Courant limit. Not rounded, and infinite if a cell would run out of air or a number is not finite.
+     * It reads only field HC_AIR, between pairs of steps. */
+    double (*steps_needed)(struct hc_shape shape, const void *state, const void *flux, double scale);
+};
+
+const struct hc_transport_kernels *hc_transport_kernels(enum hc_isa isa, enum hc_precision precision);
+
+enum { HC_MOST_PAIRS = 1000000 };
+
+/* The pairs of steps for the greatest steps_needed of the whole grid, or 0 if that is more than HC_MOST_PAIRS.
+ * Each of their sweeps takes scale / (2 pairs). */
+int hc_transport_pairs(double steps_needed);
+
+#endif
