@@ -16,9 +16,47 @@ HC_API int hc_mechanism_species_count(const struct hc_mechanism *mechanism);
 HC_API const char *hc_mechanism_species_name(const struct hc_mechanism *mechanism, int species);
 /* -1 if there is none of that name. */
 HC_API int hc_mechanism_species_index(const struct hc_mechanism *mechanism, const char *name);
-/* In the mechanism's internal units. */
+/* In the mechanism's internal units; NaN if it depends on an input that has no value. */
 HC_API double hc_mechanism_initial_value(const struct hc_mechanism *mechanism, int species);
+/* In s: the file's TSTART, or 0. */
+HC_API double hc_mechanism_start_time(const struct hc_mechanism *mechanism);
+/* Both counts include the whole diagonal. */
+HC_API void hc_mechanism_nonzeros(const struct hc_mechanism *mechanism, int *jacobian, int *lu);
+
+struct hc_equation {
+    const char *tag, *file; /* either may be NULL */
+    int line;
+    /* From 1, as the file counts. A reaction with two sets of products has a second equation, after all the others. */
+    int number;
+    int reactant_count, product_count;
+};
+
 HC_API int hc_mechanism_reaction_count(const struct hc_mechanism *mechanism);
+HC_API struct hc_equation hc_mechanism_equation(const struct hc_mechanism *mechanism, int reaction);
+/* The species and the coefficient of one term of an equation. The reactants come first. */
+HC_API const char *hc_mechanism_term(const struct hc_mechanism *mechanism, int reaction, int term, double *coefficient);
+/* One per reaction, at the initial values and the start time; NaN where an input is missing. */
+HC_API void hc_mechanism_rate_constants(const struct hc_mechanism *mechanism, double *rate_constants);
+
+enum hc_list {
+    HC_LIST_FIXED_SPECIES, /* those that equations use */
+    HC_LIST_INPUTS,        /* what rates read and a host may supply */
+    HC_LIST_MISSING,       /* the inputs that have no value, and unknown functions */
+    HC_LIST_REACTIONS,     /* "reaction 3 <TAG> (A + B = C)" */
+    HC_LIST_WARNINGS,      /* about how the files were read */
+    HC_LIST_FINDINGS       /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
+};
+
+/* A NULL-terminated list, for hc_list_free. */
+HC_API char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list);
+HC_API void hc_list_free(char **list);
+
+/* Finds anything that can be set. Two names are the same thing if their ids are equal; a variable species' id is its
+ * index, and all other ids are larger. */
+HC_API enum hc_status hc_mechanism_find(const struct hc_mechanism *mechanism, const char *name, int *id,
+                                        struct hc_error *error);
+/* The value of anything that can be set, at the start; NaN if it has none. */
+HC_API double hc_mechanism_value(const struct hc_mechanism *mechanism, const char *name);
 
 /* Sets a species' initial value, a fixed species, an input or a rate constant "k(TAG)", for solvers made later. */
 HC_API enum hc_status hc_mechanism_set(struct hc_mechanism *mechanism, const char *name, double value,
