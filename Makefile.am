@@ -61,5 +61,6 @@ include codelets/local.mk
 include drivers/local.mk
 include drivers/box/local.mk
 include bench/local.mk
+include bench/transport.mk
 include tests/local.mk
 include scripts/kernels.mk

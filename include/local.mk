@@ -3,4 +3,4 @@ pkginclude_HEADERS = include/hetchem/hetchem.h include/hetchem/isa.h include/het
 vectorincludedir = $(pkgincludedir)/vector
 vectorinclude_HEADERS = include/hetchem/vector/common.h include/hetchem/vector/elementary.h \
     include/hetchem/vector/generic.h include/hetchem/vector/precision.h include/hetchem/vector/scalar.h \
-    include/hetchem/vector/variants.h include/hetchem/vector/x86.h
+    include/hetchem/vector/transpose.h include/hetchem/vector/variants.h include/hetchem/vector/x86.h

@@ -116,7 +116,7 @@ struct hc_halo {
     struct hc_shape shape;
     int axis;   /* also the order that the briquettes are in */
     int fields; /* the first so many */
-    int depth;  /* planes */
+    int depth;  /* planes, up to HC_EDGE */
 };
 
 HC_INLINE size_t hc_halo_size(struct hc_halo halo)

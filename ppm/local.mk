@@ -1,1 +1,3 @@
-libppm_la_SOURCES += ppm/briquette.h ppm/sweep.h ppm/transport.h
+libppm_la_SOURCES += ppm/advect.h ppm/briquette.h ppm/pack.h ppm/parabola.h ppm/pencil.h ppm/sweep.h \
+    ppm/transport.c ppm/transport.h
+PPM_KERNELS += ppm/kernels

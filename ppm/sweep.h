@@ -31,6 +31,12 @@ HC_INLINE int hc_sweep_fields(struct hc_sweep sweep)
     return HC_FIRST_TRACER + sweep.tracers;
 }
 
+/* Tracers are swept in groups, which share the work on the air. There is always one, since it moves the air. */
+HC_INLINE int hc_group_count(int tracers, int size)
+{
+    return tracers > size ? (tracers + size - 1) / size : 1;
+}
+
 /* The halos that this sweep reads, which are packed just before it. */
 HC_INLINE struct hc_halo hc_sweep_halo(struct hc_sweep sweep)
 {

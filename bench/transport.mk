@@ -1,0 +1,1 @@
+libprogram_la_SOURCES += bench/advection.c bench/advection.h

@@ -1,0 +1,102 @@
+/* Tracer transport's entry points on a CPU, built for each instruction set and precision. */
+#include <hetchem/vector/variants.h>
+
+#include "ppm/advect.h"
+#include "ppm/pack.h"
+#include "ppm/transport.h"
+
+static void pack_side(struct hc_halo halo, const hc_real *state, int side, hc_real *to)
+{
+    size_t source[HC_EDGE];
+    for (int plane = 0; plane < halo.depth; plane++)
+        source[plane] = hc_halo_source(halo, side, plane);
+    for (int pencil = 0; pencil < hc_pencil_count(halo.shape, halo.axis); pencil++) {
+        const hc_real *from = state + hc_pencil_offset(halo.shape, halo.axis, pencil);
+        for (int field = 0; field < halo.fields; field++, from += HC_BRIQUETTE)
+            for (int plane = 0; plane < halo.depth; plane++, to += HC_PLANE)
+                for (int lane = 0; lane < HC_PLANE; lane += HC_LANES)
+                    hc_store(to + lane, hc_load(from + source[plane] + lane));
+    }
+}
+
+static void pack(const struct hc_halo *halo, const void *state, void *low, void *high)
+{
+    if (low)
+        pack_side(*halo, state, HC_LOW, low);
+    if (high)
+        pack_side(*halo, state, HC_HIGH, high);
+}
+
+static void advect_even(struct hc_advection advection)
+{
+    hc_advect_pencil(&advection, false);
+}
+
+static void advect_uneven(struct hc_advection advection)
+{
+    hc_advect_pencil(&advection, true);
+}
+
+static void sweep(const struct hc_sweep *sweep, const struct hc_sweep_arrays *arrays)
+{
+    const int axis = hc_pass_axis(sweep->pass), pencils = hc_pencil_count(sweep->shape, axis);
+    const int groups = hc_group_count(sweep->tracers, HC_GROUP), size = hc_group_count(sweep->tracers, groups);
+    const struct hc_end low = {sweep->boundary[HC_LOW], arrays->halo[HC_LOW], arrays->crossed[HC_LOW]};
+    const struct hc_end high = {sweep->boundary[HC_HIGH], arrays->halo[HC_HIGH], arrays->crossed[HC_HIGH]};
+    hc_real *state = arrays->state;
+
+    for (int index = 0; index < pencils; index++) {
+        const struct hc_pencil pencil = hc_pencil_at(state, sweep->shape, sweep->pass, index, 0);
+        const hc_real *next_pencil = state + hc_pencil_offset(sweep->shape, axis, (index + 1) % pencils);
+        struct hc_advection advection = hc_advection_of(*sweep, pencil, arrays->flux, arrays->inflow, low, high);
+        for (int group = 0; group < groups; group++) {
+            hc_choose_group(&advection, sweep->tracers, group, size);
+            advection.following = advection.with_air ? next_pencil + HC_FIRST_TRACER * HC_BRIQUETTE
+                                                     : pencil.first + (advection.first + size) * HC_BRIQUETTE;
+            (sweep->uneven ? advect_uneven : advect_even)(advection);
+        }
+    }
+}
+
+/* Cut into k steps, a sweep may take outflow / k from the air that the step's earlier sweeps have left:
+ *     outflow / k <= limit (m - earlier net outflow / k),
+ * where m, at the start of any step, lies between the first and the final air mass. */
+static double cell_steps(double air, const double low[3], const double high[3])
+{
+    double total = 0, earlier = 0, demand = 0;
+    for (int axis = HC_X; axis <= HC_Z; axis++)
+        total += high[axis] - low[axis];
+    const double least_air = total > 0 ? air - total : air;
+    if (!isfinite(total) || !isfinite(air) || least_air <= 0)
+        return INFINITY;
+    for (int axis = HC_X; axis <= HC_Z; axis++) {
+        const double net = high[axis] - low[axis], later = total - earlier - net;
+        const double outflow = (high[axis] > 0 ? high[axis] : 0) - (low[axis] < 0 ? low[axis] : 0);
+        const double needed = outflow / HC_COURANT_LIMIT + (earlier > later ? earlier : later);
+        demand = needed > demand ? needed : demand;
+        earlier += net;
+    }
+    return demand / least_air;
+}
+
+static double steps_needed(struct hc_shape shape, const void *state, const void *flux, double scale)
+{
+    double most = 0;
+    for (int z = 0; z < shape.cells[HC_Z]; z++)
+        for (int y = 0; y < shape.cells[HC_Y]; y++)
+            for (int x = 0; x < shape.cells[HC_X]; x++) {
+                double low[3], high[3];
+                HC_UNROLL
+                for (int axis = HC_X; axis <= HC_Z; axis++) {
+                    const hc_real *face = (const hc_real *)flux + hc_flux_offset(shape, axis, x, y, z);
+                    low[axis] = scale * (double)face[0];
+                    high[axis] = scale * (double)face[HC_PLANE];
+                }
+                const hc_real air = ((const hc_real *)state)[hc_cell_offset(shape, HC_AIR, x, y, z)];
+                const double steps = cell_steps((double)air, low, high);
+                most = steps > most ? steps : most;
+            }
+    return most;
+}
+
+const struct hc_transport_kernels HC_VARIANT(hc_transport) = {pack, sweep, steps_needed};
