@@ -30,3 +30,7 @@ $(eval -include $(shell find generated -name '*.text.c.d' 2>/dev/null))
 
 clean-local:
 	rm -rf generated $(addsuffix .libs,$(sort $(dir $(KERNEL_OBJECTS))))
+
+.PHONY: print-flags
+print-flags:
+	@echo $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11

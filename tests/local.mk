@@ -10,7 +10,7 @@ COMMAND_TESTS =
 TEST_KERNELS =
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS) $(COMMAND_TESTS)
-EXTRA_DIST += $(COMMAND_TESTS) tests/conftest.py tests/unit.h
+EXTRA_DIST += $(COMMAND_TESTS) tests/conftest.py tests/emulator.h tests/unit.h
 
 include tests/solver/local.mk
 include tests/readers/local.mk

@@ -53,7 +53,7 @@ typedef ulong uint64_t;
 #endif
 
 #ifndef HC_LANES
-#ifdef HC_ON_DEVICE
+#if defined(HC_ON_DEVICE) || defined(HC_EMULATED)
 #define HC_LANES 1
 #else
 #define HC_LANES (HC_REGISTER_BITS / HC_PRECISION)
