@@ -1,0 +1,175 @@
+/* Lowers the rate expressions to straight-line programs over a few registers. */
+#include "mechanisms/plan/plan.h"
+
+/* A node whose value a program stores. */
+struct store {
+    hc_node node;
+    int32_t op, place;
+};
+
+struct assembler {
+    struct hc_plan *plan;
+    const struct hc_graph *graph;
+    const int *carried; /* per node: its place among the values carried over from setup, or 0; may be NULL */
+    int *last_use;      /* per node: the last node that reads it; itself if it is only stored; 0 if it is not needed */
+    int32_t *operands;  /* per node: its register or number */
+    GArray *free_registers;
+    int32_t registers;
+};
+
+static int arity(const struct assembler *assembler, hc_node node)
+{
+    return assembler->carried && assembler->carried[node] ? 0 : hc_op_arity(hc_graph_at(assembler->graph, node)->op);
+}
+
+static void release(struct assembler *assembler, hc_node node, hc_node user)
+{
+    if (assembler->last_use[node] == user && assembler->operands[node] >= 0) {
+        g_array_append_val(assembler->free_registers, assembler->operands[node]);
+        assembler->last_use[node] = 0;
+    }
+}
+
+static void evaluate(struct assembler *assembler, hc_node node)
+{
+    const struct hc_expression *e = hc_graph_at(assembler->graph, node);
+    if (e->op == HC_OP_CONSTANT) {
+        assembler->operands[node] = -1 - hc_plan_add_number(assembler->plan, e->value);
+        return;
+    }
+    int32_t words[HC_INSTRUCTION_WORDS] = {e->op, 0, e->index};
+    if (assembler->carried && assembler->carried[node]) {
+        words[0] = HC_OP_CARRIED;
+        words[2] = assembler->carried[node];
+    }
+    for (int i = 0; i < arity(assembler, node); i++) {
+        words[2 + i] = assembler->operands[e->operands[i]];
+        release(assembler, e->operands[i], node);
+    }
+    GArray *free_registers = assembler->free_registers;
+    if (free_registers->len) {
+        words[1] = g_array_index(free_registers, int32_t, free_registers->len - 1);
+        g_array_set_size(free_registers, free_registers->len - 1);
+    } else {
+        words[1] = assembler->registers++;
+    }
+    assembler->operands[node] = words[1];
+    hc_plan_add_words(assembler->plan, words, HC_INSTRUCTION_WORDS);
+}
+
+static int by_node(gconstpointer a, gconstpointer b)
+{
+    return ((const struct store *)a)->node - ((const struct store *)b)->node;
+}
+
+static struct hc_program assemble(struct hc_plan *plan, const struct hc_graph *graph, GArray *stores,
+                                  const int *carried)
+{
+    const int nodes = hc_graph_size(graph);
+    g_autofree int *last_use = g_new0(int, nodes);
+    g_autofree int32_t *operands = g_new0(int32_t, nodes);
+    g_autoptr(GArray) free_registers = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    struct assembler assembler = {plan, graph, carried, last_use, operands, free_registers, 1};
+
+    g_array_sort(stores, by_node);
+    for (hc_node node = nodes - 1, next = (int)stores->len - 1; node > 0; node--) {
+        for (; next >= 0 && g_array_index(stores, struct store, next).node == node; next--)
+            last_use[node] = MAX(last_use[node], node);
+        for (int i = 0; last_use[node] && i < arity(&assembler, node); i++) {
+            const hc_node operand = hc_graph_at(graph, node)->operands[i];
+            last_use[operand] = MAX(last_use[operand], node);
+        }
+    }
+
+    const int32_t first = (int32_t)plan->words->len;
+    for (hc_node node = 0, next = 0; node < nodes; node++) {
+        if (node > 0 && !last_use[node]) /* node 0 is a constant, which costs no instruction */
+            continue;
+        evaluate(&assembler, node);
+        for (; next < (int)stores->len && g_array_index(stores, struct store, next).node == node; next++) {
+            const struct store store = g_array_index(stores, struct store, next);
+            hc_plan_add_words(plan, (int32_t[HC_INSTRUCTION_WORDS]){store.op, store.place, operands[node]},
+                              HC_INSTRUCTION_WORDS);
+        }
+        release(&assembler, node, node);
+    }
+    plan->tables.registers = MAX(plan->tables.registers, assembler.registers);
+    return (struct hc_program){((int32_t)plan->words->len - first) / HC_INSTRUCTION_WORDS, first};
+}
+
+static void add_store(GArray *stores, hc_node node, int32_t op, int32_t place)
+{
+    const struct store store = {node, op, place};
+    g_array_append_val(stores, store);
+}
+
+enum { READS_SPECIES = 1, READS_TIME = 2 };
+
+/* Per node: what it reads that moves within a call. */
+static uint8_t *find_moving(const struct hc_graph *graph, bool hold_time)
+{
+    uint8_t *moving = g_new0(uint8_t, hc_graph_size(graph));
+    for (hc_node node = 0; node < hc_graph_size(graph); node++) {
+        const struct hc_expression *e = hc_graph_at(graph, node);
+        moving[node] = e->op == HC_OP_SPECIES ? READS_SPECIES : e->op == HC_OP_TIME && !hold_time ? READS_TIME : 0;
+        for (int i = 0; i < hc_op_arity(e->op); i++)
+            moving[node] |= moving[e->operands[i]];
+    }
+    return moving;
+}
+
+/* Setup computes, and stores after the unit, each steady value that a moving one reads. Returns their places. */
+static int *carry_over(struct hc_plan *plan, const struct hc_graph *graph, const uint8_t *moving, const GArray *live,
+                       GArray *setup)
+{
+    int *carried = g_new0(int, hc_graph_size(graph));
+    g_autofree bool *needed = g_new0(bool, hc_graph_size(graph));
+    for (guint i = 0; i < live->len; i++)
+        needed[g_array_index(live, struct store, i).node] = true;
+    plan->tables.carried = 1;
+    for (hc_node node = hc_graph_size(graph) - 1; node >= 0; node--) {
+        const struct hc_expression *e = hc_graph_at(graph, node);
+        if (needed[node] && !moving[node] && e->op != HC_OP_CONSTANT) {
+            carried[node] = plan->tables.carried++;
+            add_store(setup, node, HC_OP_STORE_WIDE, carried[node]);
+        }
+        for (int i = 0; needed[node] && moving[node] && i < hc_op_arity(e->op); i++)
+            needed[e->operands[i]] = true;
+    }
+    return carried;
+}
+
+bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struct hc_binding *binding, bool hold_time,
+                   GError **error)
+{
+    struct hc_graph *graph = binding->graph;
+    struct hc_tables *tables = &plan->tables;
+    for (int r = 0; r < network->count; r++)
+        binding->folded[r] =
+            hc_binary(graph, HC_OP_MULTIPLY, binding->folded[r], hc_constant(graph, network->reactions[r].scale));
+    g_autofree uint8_t *moving = find_moving(graph, hold_time);
+    if (moving[binding->unit])
+        return hc_refuse(error, HC_NOWHERE, "the unit of concentration must not change within a call");
+
+    g_autoptr(GArray) setup = g_array_new(FALSE, FALSE, sizeof(struct store));
+    g_autoptr(GArray) live = g_array_new(FALSE, FALSE, sizeof(struct store));
+    g_autoptr(GArray) report = g_array_new(FALSE, FALSE, sizeof(struct store));
+    add_store(setup, binding->unit, HC_OP_STORE_WIDE, 0);
+    tables->live_reactions = (int32_t)plan->words->len;
+    for (int32_t r = 0; r < network->count; r++) {
+        const hc_node rate = binding->folded[r];
+        add_store(report, binding->written[r], HC_OP_STORE_WIDE, r);
+        add_store(setup, moving[rate] ? hc_constant(graph, 1) : rate, HC_OP_STORE_RATE, r);
+        if (moving[rate]) {
+            add_store(live, rate, HC_OP_STORE_WIDE, tables->live_count++);
+            hc_plan_add_words(plan, &r, 1);
+            tables->live_reads_time |= (moving[rate] & READS_TIME) != 0;
+        }
+    }
+    g_autofree int *carried = carry_over(plan, graph, moving, live, setup);
+    tables->input_count = binding->input_count;
+    tables->setup = assemble(plan, graph, setup, NULL);
+    tables->live = assemble(plan, graph, live, carried);
+    tables->report = assemble(plan, graph, report, NULL);
+    return true;
+}

@@ -1,0 +1,73 @@
+/* A plan as the kernels read it. Every list lies in one array of words and one of numbers, and these structs hold only
+ * counts and offsets, so that a device takes a plan as two buffers and one argument. */
+#ifndef MECHANISMS_PLAN_TABLES_H
+#define MECHANISMS_PLAN_TABLES_H
+
+#include "mechanisms/model/operation.h"
+
+/* Product i is k[words[a]] y[words[a + 1]] ... y[words[b - 1]], with a = words[first + i], b = words[first + i + 1]. */
+struct hc_products {
+    int32_t count, first;
+};
+
+/* Sum i runs over words[first + i] .. words[first + i + 1], which are pairs: a product, and its coefficient's place
+ * among the numbers. */
+struct hc_sums {
+    int32_t count, first;
+};
+
+/* An elimination is four words. Its terms are pairs (a, b), and it sets x[target] -= x[a] lu[b] for each in turn.
+ * Then it multiplies x[target] by lu[pivot], unless pivot is one of the two marks. */
+enum { HC_ELIMINATION_TARGET, HC_ELIMINATION_BEGIN, HC_ELIMINATION_END, HC_ELIMINATION_PIVOT, HC_ELIMINATION_WORDS };
+enum { HC_PIVOT_NONE = -1, HC_PIVOT_INVERT = -2 };
+
+/* Level l holds the eliminations from words[first + l] to words[first + l + 1]. One thread runs them in order; in a
+ * plan for a team of threads, those of one level are independent. */
+struct hc_eliminations {
+    int32_t levels, first;
+};
+
+/* An instruction is five words: an hc_op or a store, the register it sets or the place it stores to, and three
+ * operands. An operand is a register, or -1 - i for numbers[i]; a leaf's first operand is its index. */
+enum { HC_OP_CARRIED = HC_OP_SELECT + 1, HC_OP_STORE_RATE, HC_OP_STORE_WIDE };
+enum { HC_INSTRUCTION_WORDS = 5 };
+
+struct hc_program {
+    int32_t count, first;
+};
+
+struct hc_tables {
+    int32_t species;   /* the unknowns that the error norm counts */
+    int32_t unknowns;  /* and after them, if fluxes are tracked, one per reaction */
+    int32_t reactions; /* the length of k */
+    int32_t entries;   /* of the LU factors */
+    int32_t diagonal;  /* words: each unknown's entry on the diagonal */
+
+    struct hc_products rates, partials;
+    struct hc_sums forcing, jacobian; /* the latter is -J, one sum per entry */
+    struct hc_eliminations factor, solve;
+
+    /* setup runs once per cell. It stores the rate constants that stay fixed, and as wide values the unit of
+     * concentration and then what live carries over. live stores, as wide values, those that move within a step.
+     * report stores every rate constant as written, wide. */
+    struct hc_program setup, live, report;
+    int32_t registers, carried;
+    int32_t input_count;                /* HC_OP_INPUT past this reads the cell's concentrations */
+    int32_t live_count, live_reactions; /* words: the reaction of each value that live stores */
+    int32_t live_reads_time;
+
+    int32_t rtol, atol; /* numbers: one per species */
+};
+
+enum { HC_MAX_STAGES = 6 };
+
+/* A Rosenbrock method. Stage i solves (1/(h gamma[0]) - J) K_i = f(t + alpha_i h, y + sum a_ij K_j)
+ * + sum c_ij K_j / h + h gamma_i df/dt. The step is sum m_i K_i, and its error sum e_i K_i. */
+struct hc_method {
+    double a[HC_MAX_STAGES][HC_MAX_STAGES], c[HC_MAX_STAGES][HC_MAX_STAGES];
+    double m[HC_MAX_STAGES], e[HC_MAX_STAGES], alpha[HC_MAX_STAGES], gamma[HC_MAX_STAGES];
+    int32_t new_forcing[HC_MAX_STAGES]; /* 0 where f is that of the stage before */
+    int32_t stages, order;              /* the error estimate shrinks as h^order */
+};
+
+#endif
