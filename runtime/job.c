@@ -1,0 +1,92 @@
+#include "runtime/job.h"
+
+#include <string.h>
+
+#include "runtime/error.h"
+
+struct hc_job hc_job;
+
+bool hc_job_start(GError **error)
+{
+    /* StarPU-MPI's polling thread shares a core with a worker, so Open MPI must yield as it polls. */
+    g_setenv("OMPI_MCA_mpi_yield_when_idle", "1", FALSE);
+    /* Without mpirun there is one rank, which needs no daemon. */
+    g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
+
+    int threading;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &threading);
+    MPI_Comm_dup(MPI_COMM_WORLD, &hc_job.world);
+    MPI_Comm_rank(hc_job.world, &hc_job.rank);
+    MPI_Comm_size(hc_job.world, &hc_job.ranks);
+    MPI_Comm_split_type(hc_job.world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &hc_job.node);
+    MPI_Comm_rank(hc_job.node, &hc_job.node_rank);
+    MPI_Comm_size(hc_job.node, &hc_job.node_ranks);
+    return threading >= MPI_THREAD_MULTIPLE ||
+           hc_fail(error, HC_BAD_INPUT, "this MPI library lacks MPI_THREAD_MULTIPLE, which hetchem needs");
+}
+
+void hc_job_stop(void)
+{
+    MPI_Comm_free(&hc_job.node);
+    MPI_Comm_free(&hc_job.world);
+    MPI_Finalize();
+}
+
+void hc_job_reduce(void *values, int count, MPI_Datatype type, MPI_Op operation)
+{
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation, hc_job.world, &request);
+    for (int polls = 0, done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done; polls++)
+        if (polls >= 20)
+            g_usleep(MIN(polls * 2, 1000));
+}
+
+double hc_job_max(double value)
+{
+    hc_job_reduce(&value, 1, MPI_DOUBLE, MPI_MAX);
+    return value;
+}
+
+double hc_job_min(double value)
+{
+    return -hc_job_max(-value);
+}
+
+char *hc_job_share_text(const char *text, int root)
+{
+    int length = hc_job.rank == root ? (int)strlen(text) : 0;
+    MPI_Bcast(&length, 1, MPI_INT, root, hc_job.world);
+    char *copy = hc_job.rank == root ? g_strdup(text) : g_malloc0(length + 1);
+    MPI_Bcast(copy, length, MPI_CHAR, root, hc_job.world);
+    return copy;
+}
+
+bool hc_job_agree(GError **error)
+{
+    int first = *error ? hc_job.rank : hc_job.ranks;
+    hc_job_reduce(&first, 1, MPI_INT, MPI_MIN);
+    if (first == hc_job.ranks)
+        return true;
+
+    int status = *error ? (*error)->code : 0;
+    MPI_Bcast(&status, 1, MPI_INT, first, hc_job.world);
+    g_autofree char *message = hc_job_share_text(*error ? (*error)->message : "", first);
+    g_clear_error(error);
+    return hc_fail(error, status, "%s", message);
+}
+
+GArray *hc_job_gather(const void *items, int count, size_t item_bytes)
+{
+    const int bytes = count * (int)item_bytes;
+    g_autofree int *sizes = g_new0(int, hc_job.ranks);
+    g_autofree int *starts = g_new0(int, hc_job.ranks + 1);
+    MPI_Gather(&bytes, 1, MPI_INT, sizes, 1, MPI_INT, 0, hc_job.world);
+    for (int rank = 0; rank < hc_job.ranks; rank++)
+        starts[rank + 1] = starts[rank] + sizes[rank];
+
+    GArray *all = NULL;
+    if (hc_job.rank == 0)
+        all = g_array_set_size(g_array_new(FALSE, FALSE, item_bytes), starts[hc_job.ranks] / item_bytes);
+    MPI_Gatherv(items, bytes, MPI_BYTE, all ? all->data : NULL, sizes, starts, MPI_BYTE, 0, hc_job.world);
+    return all;
+}

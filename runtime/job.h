@@ -1,0 +1,37 @@
+/* The MPI ranks of one run, and how they fail together. Calls marked "collective" are made by every rank, in order. */
+#ifndef RUNTIME_JOB_H
+#define RUNTIME_JOB_H
+
+#include <stdbool.h>
+
+#include <glib.h>
+#include <mpi.h>
+
+struct hc_job {
+    MPI_Comm world, node; /* StarPU-MPI uses neither */
+    int rank, ranks;
+    int node_rank, node_ranks;
+};
+
+/* Valid between hc_job_start and hc_job_stop. */
+extern struct hc_job hc_job;
+
+bool hc_job_start(GError **error);
+void hc_job_stop(void);
+
+/* Collective. If *error is set on any rank, every rank gets that of the lowest such rank, and false. */
+bool hc_job_agree(GError **error);
+
+/* Collective. An in-place MPI_Allreduce that sleeps while it waits, which leaves the core to the workers.
+ * Floating-point sums depend on the rank count: see runtime/sum.h. */
+void hc_job_reduce(void *values, int count, MPI_Datatype type, MPI_Op operation);
+double hc_job_max(double value);
+double hc_job_min(double value);
+
+/* Collective. Rank 0 gets every rank's items, in rank order, to be freed; the others get NULL. */
+GArray *hc_job_gather(const void *items, int count, size_t item_bytes);
+
+/* Collective. Gives every rank a copy of the text of rank root, to be freed. */
+char *hc_job_share_text(const char *text, int root);
+
+#endif

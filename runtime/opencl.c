@@ -1,0 +1,209 @@
+/* The launch layer on OpenCL 1.2. */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include "runtime/backend.h"
+
+enum { MOST_PLATFORMS = 4, MOST_DEVICES = 32 };
+
+static char *reason_for(cl_int code)
+{
+    switch (code) {
+    case CL_SUCCESS:
+        return NULL;
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_INVALID_BUFFER_SIZE:
+        return g_strdup_printf("not enough device memory (OpenCL error %d)", code);
+    case CL_OUT_OF_RESOURCES:
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE:
+        return g_strdup_printf("beyond the device's limits (OpenCL error %d)", code);
+    default:
+        return g_strdup_printf("OpenCL error %d", code);
+    }
+}
+
+static int list_of_type(cl_device_type type, cl_device_id ids[MOST_DEVICES])
+{
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint platform_count = 0, count = 0;
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        return 0;
+    for (cl_uint p = 0; p < MIN(platform_count, MOST_PLATFORMS) && count < MOST_DEVICES; p++) {
+        cl_uint found = 0;
+        if (clGetDeviceIDs(platforms[p], type, MOST_DEVICES - count, ids + count, &found) == CL_SUCCESS)
+            count = MIN(count + found, MOST_DEVICES);
+    }
+    return (int)count;
+}
+
+/* In the order that StarPU finds them. */
+static int list(cl_device_id ids[MOST_DEVICES])
+{
+    const int count = list_of_type(CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR, ids);
+    return count ? count : list_of_type(CL_DEVICE_TYPE_CPU, ids);
+}
+
+static void find(GArray *devices)
+{
+    cl_device_id ids[MOST_DEVICES];
+    const int count = list(ids);
+    for (int number = 0; number < count; number++) {
+        char name[1024] = "";
+        cl_device_type type = 0;
+        cl_uint units = 0;
+        cl_ulong memory = 0, shared = 0;
+        size_t threads = 0;
+        clGetDeviceInfo(ids[number], CL_DEVICE_NAME, sizeof name, name, NULL);
+        clGetDeviceInfo(ids[number], CL_DEVICE_TYPE, sizeof type, &type, NULL);
+        clGetDeviceInfo(ids[number], CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+        clGetDeviceInfo(ids[number], CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, NULL);
+        clGetDeviceInfo(ids[number], CL_DEVICE_LOCAL_MEM_SIZE, sizeof shared, &shared, NULL);
+        clGetDeviceInfo(ids[number], CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof threads, &threads, NULL);
+        struct hc_device device = {.kind = HC_OPENCL,
+                                   .number = number,
+                                   .emulated = (type & CL_DEVICE_TYPE_CPU) != 0,
+                                   .units = (int)units,
+                                   .most_threads = (int)threads,
+                                   .memory_bytes = memory,
+                                   .shared_bytes = shared};
+        g_strlcpy(device.name, name, sizeof device.name);
+        g_array_append_val(devices, device);
+    }
+}
+
+static char *open_queue(const struct hc_device *device, void **queue)
+{
+    cl_device_id ids[MOST_DEVICES];
+    if (device->number >= list(ids))
+        return reason_for(CL_DEVICE_NOT_FOUND);
+    cl_int code;
+    cl_context context = clCreateContext(NULL, 1, &ids[device->number], NULL, NULL, &code);
+    if (code == CL_SUCCESS) {
+        *queue = clCreateCommandQueue(context, ids[device->number], 0, &code);
+        clReleaseContext(context);
+    }
+    return reason_for(code);
+}
+
+static void close_queue(void *queue)
+{
+    clReleaseCommandQueue(queue);
+}
+
+static char *wait_for(void *queue)
+{
+    return reason_for(clFinish(queue));
+}
+
+static cl_context context_of(cl_command_queue queue)
+{
+    cl_context context = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+    return context;
+}
+
+static char *build_log(cl_program program, cl_device_id device)
+{
+    size_t bytes = 0;
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    g_autofree char *log = g_malloc0(bytes + 1);
+    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    return g_strconcat("the compiler says\n", g_strchomp(log), NULL);
+}
+
+static char *load(void *queue, const struct hc_program *program, enum hc_precision precision, void **module)
+{
+    cl_device_id device = NULL;
+    cl_device_fp_config singles = 0, doubles = 0;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof singles, &singles, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    if (!doubles)
+        return g_strdup("it has no double precision, which clocks and budgets need");
+
+    cl_int code;
+    const char *text = program->text;
+    cl_program built = clCreateProgramWithSource(context_of(queue), 1, &text, NULL, &code);
+    if (code != CL_SUCCESS)
+        return reason_for(code);
+    /* Single precision needs IEEE division to give the CPU's bits: a device that lacks it refuses the option. */
+    const bool exact = precision == HC_SINGLE || (singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    g_autofree char *options = g_strdup_printf("-w -cl-std=CL1.2 -DHC_PRECISION=%d%s", precision == HC_SINGLE ? 32 : 64,
+                                               exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    code = clBuildProgram(built, 1, &device, options, NULL, NULL);
+    char *reason = code == CL_BUILD_PROGRAM_FAILURE ? build_log(built, device) : reason_for(code);
+    if (reason)
+        clReleaseProgram(built);
+    else
+        *module = built;
+    return reason;
+}
+
+static void unload(void *module)
+{
+    clReleaseProgram(module);
+}
+
+static char *find_kernel(void *module, const char *name, void **kernel)
+{
+    cl_int code;
+    *kernel = clCreateKernel(module, name, &code);
+    return reason_for(code);
+}
+
+static void drop_kernel(void *kernel)
+{
+    clReleaseKernel(kernel);
+}
+
+static char *launch_kernel(void *queue, void *kernel, const struct hc_launch *launch, int argument_count)
+{
+    cl_int code = CL_SUCCESS;
+    for (int i = 0; i < argument_count && code == CL_SUCCESS; i++)
+        code = clSetKernelArg(kernel, i, launch->arguments[i].bytes, launch->arguments[i].value);
+    if (code == CL_SUCCESS && launch->shared_bytes)
+        code = clSetKernelArg(kernel, argument_count, launch->shared_bytes, NULL);
+    const size_t local = launch->threads, global = launch->groups * local;
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL);
+    return reason_for(code == CL_SUCCESS ? clFlush(queue) : code);
+}
+
+static char *allocate(void *queue, size_t bytes, void **buffer)
+{
+    cl_int code;
+    *buffer = clCreateBuffer(context_of(queue), CL_MEM_READ_WRITE, bytes, NULL, &code);
+    return reason_for(code);
+}
+
+static void release(void *buffer)
+{
+    clReleaseMemObject(buffer);
+}
+
+static char *write_buffer(void *queue, void *buffer, const void *from, size_t bytes)
+{
+    return reason_for(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, bytes, from, 0, NULL, NULL));
+}
+
+static char *read_buffer(void *queue, void *buffer, void *to, size_t bytes)
+{
+    return reason_for(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, bytes, to, 0, NULL, NULL));
+}
+
+const struct hc_backend hc_opencl_backend = {
+    .find = find,
+    .open = open_queue,
+    .close = close_queue,
+    .wait = wait_for,
+    .load = load,
+    .unload = unload,
+    .find_kernel = find_kernel,
+    .drop_kernel = drop_kernel,
+    .launch = launch_kernel,
+    .allocate = allocate,
+    .release = release,
+    .write = write_buffer,
+    .read = read_buffer,
+};

@@ -1,0 +1,30 @@
+/* Which of a node's cores and GPUs each of its ranks uses. */
+#ifndef RUNTIME_PLACEMENT_H
+#define RUNTIME_PLACEMENT_H
+
+#include "runtime/launch.h"
+
+struct hc_placement {
+    GArray *cores;   /* unsigned: for each of this rank's cores, hwloc's logical number of one hardware thread */
+    bool crowded;    /* there are more ranks than cores, so another rank has this one's core too */
+    int node_cores;  /* what the node has, whether this job may use them or not */
+    GArray *devices; /* struct hc_device */
+};
+
+/* Collective. Ranks that are bound to the same cores divide them. Each GPU goes to one rank, and a rank takes at most
+ * most[kind] devices of each kind. */
+void hc_placement_find(const int most[HC_WORKER_KINDS], struct hc_placement *placement);
+void hc_placement_clear(struct hc_placement *placement);
+
+/* One rank's sight of one device. Batch systems often show each rank different devices under the same numbers. */
+struct hc_claim {
+    char address[24];
+    int rank;  /* on the node */
+    bool near; /* the device hangs off the same part of the machine as the rank's cores */
+    bool granted;
+};
+
+/* Grants one claim on each address while a rank has room: to the rank with fewest devices, then to a near one. */
+void hc_claims_settle(struct hc_claim *claims, int count, int ranks, int most_per_rank);
+
+#endif

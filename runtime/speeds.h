@@ -1,0 +1,25 @@
+/* The performance model: the seconds that a unit of each codelet's work takes on each kind of worker. */
+#ifndef RUNTIME_SPEEDS_H
+#define RUNTIME_SPEEDS_H
+
+#include "runtime/workers.h"
+
+/* Recent tasks count most. All is 0 until a task has been timed. */
+struct hc_speed {
+    double seconds, work;
+    bool warm; /* a device's first task includes compiling and loading, and is not counted */
+};
+
+void hc_speed_record(struct hc_speed *speed, enum hc_worker_kind kind, double seconds, double work);
+
+/* Seconds for a unit of work on the worker: measured, or else guessed from a core's, or else from the nominal. */
+double hc_speed_expect(const struct hc_speed speeds[HC_WORKER_KINDS], const struct hc_worker *worker, double nominal);
+
+/* The speeds that earlier runs left under a label. A missing or damaged file gives none. */
+GKeyFile *hc_speeds_load(const char *label);
+void hc_speeds_get(GKeyFile *file, const char *codelet, struct hc_speed speeds[HC_WORKER_KINDS]);
+void hc_speeds_set(GKeyFile *file, const char *codelet, const struct hc_speed speeds[HC_WORKER_KINDS]);
+/* Replaces the file in one step, so ranks may do so at once. */
+void hc_speeds_save(GKeyFile *file, const char *label);
+
+#endif

@@ -1,0 +1,22 @@
+/* Sums of doubles without rounding, so that neither the order of the terms nor the rank count shows in the total. */
+#ifndef RUNTIME_SUM_H
+#define RUNTIME_SUM_H
+
+#include <stdint.h>
+
+enum { HC_SUM_DIGITS = 68 };
+
+/* Starts as {0}. A fixed-point number in base 2^32, whose lowest digit counts the smallest subnormal. */
+struct hc_sum {
+    int64_t digits[HC_SUM_DIGITS];
+    int64_t infinities[2]; /* positive and negative; a NaN counts as one of each */
+    int64_t uncarried;     /* terms since the digits were last brought into range */
+};
+
+void hc_sum_add(struct hc_sum *sum, double term);
+/* The exact total, rounded once to nearest. */
+double hc_sum_value(const struct hc_sum *sum);
+/* Collective. Replaces each sum by its total over the ranks. */
+void hc_sum_over_job(struct hc_sum *sums, int count);
+
+#endif

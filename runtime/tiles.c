@@ -1,0 +1,131 @@
+#include "runtime/tiles.h"
+
+#include <starpu_mpi.h>
+
+#include "runtime/job.h"
+#include "runtime/workers.h"
+
+/* Tasks that wait may hold this much, or this share of the rank's state if that is more. */
+enum { LEAST_BUDGET_BYTES = 16 << 20, STATE_PER_BUDGET = 16 };
+
+struct hc_tiles *hc_tiles_new(struct hc_grid grid, const int size[3])
+{
+    g_autofree double *speeds = g_new(double, hc_job.ranks);
+    MPI_Allgather(&hc_workers.speed, 1, MPI_DOUBLE, speeds, 1, MPI_DOUBLE, hc_job.world);
+    struct hc_tiling *tiling = hc_tiling_new(grid, size);
+    hc_tiling_share(tiling, NULL, hc_job.ranks, speeds);
+
+    GArray *own = g_array_new(FALSE, FALSE, sizeof(struct hc_tile));
+    for (int number = 0; number < tiling->count; number++) {
+        if (tiling->owners[number] == hc_job.rank) {
+            const struct hc_tile tile = {
+                .number = number, .index = (int)own->len, .box = hc_tiling_box(tiling, number)};
+            g_array_append_val(own, tile);
+        }
+    }
+    struct hc_tiles *tiles = g_new(struct hc_tiles, 1);
+    *tiles = (struct hc_tiles){.tiling = tiling, .count = (int)own->len, .idle_ranks = own->len == 0};
+    tiles->own = (struct hc_tile *)g_array_free(own, FALSE);
+    hc_job_reduce(&tiles->idle_ranks, 1, MPI_INT, MPI_SUM);
+    return tiles;
+}
+
+void hc_tiles_free(struct hc_tiles *tiles)
+{
+    if (!tiles)
+        return;
+    for (int i = 0; i < tiles->count; i++)
+        hc_store_destroy(&tiles->own[i].state);
+    hc_tiling_free(tiles->tiling);
+    g_free(tiles->own);
+    g_free(tiles);
+}
+
+static int by_number(const void *number, const void *tile)
+{
+    return *(const int *)number - ((const struct hc_tile *)tile)->number;
+}
+
+/* NULL if another rank owns it. */
+static const struct hc_tile *find_tile(const struct hc_tiles *tiles, int number)
+{
+    return bsearch(&number, tiles->own, tiles->count, sizeof *tiles->own, by_number);
+}
+
+/* Of the message that brings a tile the face beyond one of its sides, in this exchange. */
+static starpu_mpi_tag_t tag_of(const struct hc_tiles *tiles, int tile, int side)
+{
+    return (tiles->exchanges * tiles->tiling->count + tile) * 2 + side;
+}
+
+/* Packs a tile's faces, and hands each to the neighbour: through incoming if it is this rank's, or else by MPI. */
+static void give_faces(const struct hc_tiles *tiles, const struct hc_tile *tile, const struct hc_exchange *exchange,
+                       starpu_data_handle_t (*incoming)[2])
+{
+    struct hc_task task = {0};
+    int neighbours[2];
+    for (int side = 0; side < 2; side++) {
+        neighbours[side] = hc_tiling_neighbour(tiles->tiling, tile->number, exchange->axis, side);
+        if (neighbours[side] < 0)
+            continue;
+        task.data[side].handle = hc_temporary_new(exchange->face_bytes(tile, exchange->context));
+        task.data[side].mode = STARPU_W;
+        if (!find_tile(tiles, neighbours[side]))
+            task.priority = HC_PRIORITY_URGENT;
+    }
+    if (neighbours[0] < 0 && neighbours[1] < 0)
+        return;
+    exchange->pack(tile, &task, exchange->context);
+    hc_task_submit(&task);
+
+    for (int side = 0; side < 2; side++) {
+        const struct hc_tile *neighbour = find_tile(tiles, neighbours[side]);
+        if (neighbour) {
+            incoming[neighbour->index][1 - side] = task.data[side].handle;
+        } else if (neighbours[side] >= 0) {
+            starpu_mpi_isend_detached(task.data[side].handle, tiles->tiling->owners[neighbours[side]],
+                                      tag_of(tiles, neighbours[side], 1 - side), MPI_COMM_WORLD, NULL, NULL);
+            starpu_data_unregister_submit(task.data[side].handle);
+        }
+    }
+}
+
+static void sweep_tile(const struct hc_tiles *tiles, const struct hc_tile *tile, const struct hc_exchange *exchange,
+                       starpu_data_handle_t faces[2])
+{
+    struct hc_task task = {.priority = HC_PRIORITY_SWEEP};
+    for (int side = 0; side < 2; side++) {
+        const int neighbour = hc_tiling_neighbour(tiles->tiling, tile->number, exchange->axis, side);
+        if (neighbour >= 0 && !faces[side]) {
+            /* A receive has its memory from the moment that it is posted. */
+            const size_t bytes = exchange->face_bytes(tile, exchange->context);
+            task.held_bytes += bytes;
+            faces[side] = hc_temporary_new(bytes);
+            starpu_mpi_irecv_detached(faces[side], tiles->tiling->owners[neighbour], tag_of(tiles, tile->number, side),
+                                      MPI_COMM_WORLD, NULL, NULL);
+        }
+        task.data[side].handle = faces[side];
+        task.data[side].mode = STARPU_R;
+    }
+    exchange->sweep(tile, &task, exchange->context);
+    hc_task_submit(&task);
+    for (int side = 0; side < 2; side++)
+        if (faces[side])
+            starpu_data_unregister_submit(faces[side]);
+}
+
+void hc_tiles_sweep(struct hc_tiles *tiles, const struct hc_exchange *exchange)
+{
+    size_t state_bytes = 0;
+    for (int i = 0; i < tiles->count; i++)
+        state_bytes += tiles->own[i].state.bytes;
+    hc_tasks_throttle(MAX(state_bytes / STATE_PER_BUDGET, (size_t)LEAST_BUDGET_BYTES));
+
+    starpu_data_handle_t(*incoming)[2] = g_malloc0_n(tiles->count + 1, sizeof *incoming);
+    for (int i = 0; i < tiles->count; i++)
+        give_faces(tiles, &tiles->own[i], exchange, incoming);
+    for (int i = 0; i < tiles->count; i++)
+        sweep_tile(tiles, &tiles->own[i], exchange, incoming[i]);
+    g_free(incoming);
+    tiles->exchanges++;
+}

@@ -1,0 +1,49 @@
+/* This rank's tiles, and the exchange of their faces before a sweep. */
+#ifndef RUNTIME_TILES_H
+#define RUNTIME_TILES_H
+
+#include <stdint.h>
+
+#include "runtime/store.h"
+#include "runtime/tasks.h"
+#include "runtime/tiling.h"
+
+struct hc_tile {
+    int number; /* in the tiling */
+    int index;  /* among this rank's tiles */
+    struct hc_box box;
+    struct hc_store state; /* its user creates it, and hc_tiles_free destroys it */
+};
+
+struct hc_tiles {
+    struct hc_tiling *tiling;
+    struct hc_tile *own; /* in the order of their numbers */
+    int count;           /* may be 0 */
+    int idle_ranks;      /* in the job, with no tile */
+    int64_t exchanges;   /* so far */
+};
+
+/* Collective. Cuts the grid, and shares the tiles among the ranks by the speed of their workers. */
+struct hc_tiles *hc_tiles_new(struct hc_grid grid, const int size[3]);
+void hc_tiles_free(struct hc_tiles *tiles);
+
+/* Both tasks come with their priority and faces filled in. The callbacks fill in the rest; the runtime submits them. */
+struct hc_exchange {
+    int axis;
+    size_t (*face_bytes)(const struct hc_tile *tile, void *context);
+    /* Writes the tile's low and high faces to data[HC_LOW_FACE] and data[HC_HIGH_FACE]. */
+    void (*pack)(const struct hc_tile *tile, struct hc_task *task, void *context);
+    /* Reads there the faces of the tiles below and above. */
+    void (*sweep)(const struct hc_tile *tile, struct hc_task *task, void *context);
+    void *context;
+};
+
+/* Where a tile has no neighbour, the face's handle is NULL, and the callback may put another there. */
+enum { HC_LOW_FACE, HC_HIGH_FACE, HC_AFTER_FACES };
+
+/* Submits a sweep of every tile, after the packing and the messages that it needs. Every rank makes the same calls in
+ * the same order. It waits only if earlier sweeps still hold too much memory. A task's arguments are copied as soon as
+ * its callback returns. */
+void hc_tiles_sweep(struct hc_tiles *tiles, const struct hc_exchange *exchange);
+
+#endif

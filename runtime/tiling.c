@@ -1,0 +1,173 @@
+#include "runtime/tiling.h"
+
+#include <math.h>
+#include <stdint.h>
+
+#include <glib.h>
+
+enum { TILES_PER_WORKER = 8 };
+
+static int tiles_along(int cells, int size)
+{
+    return CLAMP((cells - 1) / size + 1, 1, MAX(cells / HC_TILE_GRAIN, 1));
+}
+
+double hc_tiling_count(struct hc_grid grid, const int size[3])
+{
+    double count = 1;
+    for (int axis = 0; axis < 3; axis++)
+        count *= tiles_along(grid.cells[axis], size[axis]);
+    return count;
+}
+
+/* Halves the longest side that may be cut, unless it is down to the shortest. */
+static bool halve(int size[3], int axes, int shortest)
+{
+    int longest = axes - 1;
+    for (int axis = axes - 2; axis >= 0; axis--)
+        if (size[axis] > size[longest])
+            longest = axis;
+    if (size[longest] <= shortest)
+        return false;
+    size[longest] = MAX((size[longest] + 1) / 2, shortest);
+    return true;
+}
+
+void hc_tiling_choose_size(struct hc_grid grid, bool whole_columns, int shortest, int longest, int workers, int size[3])
+{
+    const int axes = whole_columns ? 2 : 3;
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] = axis < axes ? MIN(grid.cells[axis], longest) : grid.cells[axis];
+    while (hc_tiling_count(grid, size) < TILES_PER_WORKER * workers && halve(size, axes, shortest))
+        continue;
+    /* Wide halos cost less than workers with nothing to do. */
+    while (hc_tiling_count(grid, size) < workers && halve(size, axes, HC_TILE_GRAIN))
+        continue;
+}
+
+struct hc_tiling *hc_tiling_new(struct hc_grid grid, const int size[3])
+{
+    struct hc_tiling *tiling = g_new0(struct hc_tiling, 1);
+    tiling->grid = grid;
+    for (int axis = 0; axis < 3; axis++)
+        tiling->along[axis] = tiles_along(grid.cells[axis], size[axis]);
+    tiling->count = (int)hc_tiling_count(grid, size);
+    tiling->owners = g_new0(int, tiling->count);
+    return tiling;
+}
+
+void hc_tiling_free(struct hc_tiling *tiling)
+{
+    if (tiling)
+        g_free(tiling->owners);
+    g_free(tiling);
+}
+
+static int stride_of(const struct hc_tiling *tiling, int axis)
+{
+    return (axis > 0 ? tiling->along[0] : 1) * (axis > 1 ? tiling->along[1] : 1);
+}
+
+static int place_of(const struct hc_tiling *tiling, int tile, int axis)
+{
+    return tile / stride_of(tiling, axis) % tiling->along[axis];
+}
+
+/* The first cell of the tiles at a place along the axis. The last tiles take the cells beyond the last whole grain. */
+static int cut_at(const struct hc_tiling *tiling, int axis, int place)
+{
+    const int cells = tiling->grid.cells[axis], along = tiling->along[axis];
+    return place == along ? cells
+                          : (int)(((int64_t)place * (cells / HC_TILE_GRAIN) + along - 1) / along) * HC_TILE_GRAIN;
+}
+
+struct hc_box hc_tiling_box(const struct hc_tiling *tiling, int tile)
+{
+    struct hc_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        const int place = place_of(tiling, tile, axis);
+        box.origin[axis] = cut_at(tiling, axis, place);
+        box.cells[axis] = cut_at(tiling, axis, place + 1) - box.origin[axis];
+    }
+    return box;
+}
+
+int hc_tiling_neighbour(const struct hc_tiling *tiling, int tile, int axis, int side)
+{
+    const int along = tiling->along[axis], place = place_of(tiling, tile, axis), next = place + (side ? 1 : -1);
+    if (!tiling->grid.periodic[axis] && (next < 0 || next >= along))
+        return -1;
+    return tile + ((next + along) % along - place) * stride_of(tiling, axis);
+}
+
+struct parcel {
+    int tile, place;
+    double cost;
+};
+
+static int by_place(const void *left, const void *right)
+{
+    const struct parcel *a = left, *b = right;
+    return a->place != b->place ? a->place - b->place : a->tile - b->tile;
+}
+
+/* Orders the tiles along the axis on which they spread over most cells, so that a cut crosses few faces. */
+static void line_up(const struct hc_tiling *tiling, struct parcel *parcels, int count)
+{
+    int widest = 0, widest_span = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        int low = INT_MAX, high = 0;
+        for (int i = 0; i < count; i++) {
+            const int place = place_of(tiling, parcels[i].tile, axis);
+            low = MIN(low, place);
+            high = MAX(high, place);
+        }
+        const int span = high > low ? cut_at(tiling, axis, high + 1) - cut_at(tiling, axis, low) : 0;
+        if (span >= widest_span) {
+            widest = axis;
+            widest_span = span;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        parcels[i].place = place_of(tiling, parcels[i].tile, widest);
+    qsort(parcels, count, sizeof *parcels, by_place);
+}
+
+/* Recursive coordinate bisection. The lower ranks always get a tile, so rank 0 has one. */
+static void bisect(struct hc_tiling *tiling, struct parcel *parcels, int count, int first_rank, int ranks,
+                   const double *speeds)
+{
+    if (ranks == 1 || count <= 1) {
+        for (int i = 0; i < count; i++)
+            tiling->owners[parcels[i].tile] = first_rank;
+        return;
+    }
+    line_up(tiling, parcels, count);
+    const int lower_ranks = (ranks + 1) / 2;
+    double cost = 0, speed = 0, lower_speed = 0;
+    for (int i = 0; i < count; i++)
+        cost += parcels[i].cost;
+    for (int i = 0; i < ranks; i++) {
+        speed += speeds[first_rank + i];
+        lower_speed += i < lower_ranks ? speeds[first_rank + i] : 0;
+    }
+
+    int lower = 0;
+    for (double wanted = cost * lower_speed / speed; lower < count && wanted >= parcels[lower].cost / 2; lower++)
+        wanted -= parcels[lower].cost;
+    /* No rank idles while another has two tiles. */
+    const int spare = count - (ranks - lower_ranks);
+    lower = CLAMP(lower, MAX(MIN(lower_ranks, spare), 1), MAX(lower_ranks, spare));
+    lower = MIN(lower, count);
+    bisect(tiling, parcels, lower, first_rank, lower_ranks, speeds);
+    bisect(tiling, parcels + lower, count - lower, first_rank + lower_ranks, ranks - lower_ranks, speeds);
+}
+
+void hc_tiling_share(struct hc_tiling *tiling, const double *costs, int ranks, const double *speeds)
+{
+    g_autofree struct parcel *parcels = g_new(struct parcel, tiling->count);
+    for (int tile = 0; tile < tiling->count; tile++)
+        parcels[tile] =
+            (struct parcel){tile, 0, costs ? costs[tile] : (double)hc_box_cells(hc_tiling_box(tiling, tile))};
+    bisect(tiling, parcels, tiling->count, 0, ranks, speeds);
+}

@@ -1,0 +1,51 @@
+/* Starts and stops StarPU on this rank's share of the node. */
+#ifndef RUNTIME_WORKERS_H
+#define RUNTIME_WORKERS_H
+
+#include "runtime/launch.h"
+
+enum { HC_AS_GIVEN = -1 };
+
+struct hc_worker_options {
+    const char *scheduler; /* NULL: STARPU_SCHED, or else dmda with a device and lws without */
+    /* The most cores or devices of each kind for a rank. HC_AS_GIVEN takes its cores and CUDA GPUs, and no OpenCL. */
+    int most[HC_WORKER_KINDS];
+};
+
+struct hc_worker {
+    enum hc_worker_kind kind;
+    int core;                /* hwloc's logical number of the hardware thread that it is bound to, or -1 */
+    struct hc_device device; /* unless it is a CPU core */
+    struct hc_queue *queue;  /* likewise */
+};
+
+/* This rank's workers, by StarPU's numbers. A CUDA GPU has one for each of its streams. */
+struct hc_workers {
+    struct hc_worker *each;
+    int count, of_kind[HC_WORKER_KINDS];
+    const char *scheduler;
+    double speed;      /* a guess, in cores */
+    char *calibration; /* a folder for measurements that outlast the run */
+    char *advice;      /* NULL, or a sentence on why the workers are fewer or slower than they could be */
+};
+
+extern struct hc_workers hc_workers;
+
+struct hc_scheduler {
+    const char *name, *advice;
+};
+
+/* StarPU's policies that can run these tasks, up to a NULL name. */
+extern const struct hc_scheduler hc_schedulers[];
+
+/* Both are collective, and lie between hc_job_start and hc_job_stop. Stop also follows a start that failed. */
+bool hc_workers_start(const struct hc_worker_options *options, GError **error);
+void hc_workers_stop(void);
+
+/* The number of the worker that is running the caller's task. */
+int hc_worker_self(void);
+
+/* Runs the function on each device worker's own thread, and waits. */
+bool hc_workers_each_device(bool (*function)(int worker, void *context, GError **error), void *context, GError **error);
+
+#endif
