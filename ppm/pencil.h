@@ -10,12 +10,10 @@
 #ifdef HC_ON_DEVICE
 #include <hetchem/vector/device.h>
 #define HC_PLANE_PARTS 1
-#define HC_UNROLL _Pragma("unroll")
 /* Arrays stay in a thread's registers only if every loop over them is unrolled. */
 #define HC_UNROLL_ON_DEVICE HC_UNROLL
 #else
 #define HC_PLANE_PARTS (HC_PLANE / HC_LANES)
-#define HC_UNROLL _Pragma("GCC unroll 16")
 #define HC_UNROLL_ON_DEVICE
 #endif
 

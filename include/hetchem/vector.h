@@ -67,6 +67,11 @@ typedef ulong uint64_t;
 #define HC_R(literal) ((hc_real)(literal))
 #define HC_EPSILON HC_R(HC_PRECISION == 32 ? 0x1p-23 : 0x1p-52)
 #define HC_EACH_LANE(lane) for (int lane = 0; (lane) < HC_LANES; (lane)++)
+#ifdef HC_ON_DEVICE
+#define HC_UNROLL _Pragma("unroll")
+#else
+#define HC_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 #define HC_(name) hc_##name
 #define HC_BITS HC_PRECISION

@@ -62,7 +62,7 @@ static int by_node(gconstpointer a, gconstpointer b)
     return ((const struct store *)a)->node - ((const struct store *)b)->node;
 }
 
-static struct hc_program assemble(struct hc_plan *plan, const struct hc_graph *graph, GArray *stores,
+static struct hc_rate_program assemble(struct hc_plan *plan, const struct hc_graph *graph, GArray *stores,
                                   const int *carried)
 {
     const int nodes = hc_graph_size(graph);
@@ -94,7 +94,7 @@ static struct hc_program assemble(struct hc_plan *plan, const struct hc_graph *g
         release(&assembler, node, node);
     }
     plan->tables.registers = MAX(plan->tables.registers, assembler.registers);
-    return (struct hc_program){((int32_t)plan->words->len - first) / HC_INSTRUCTION_WORDS, first};
+    return (struct hc_rate_program){((int32_t)plan->words->len - first) / HC_INSTRUCTION_WORDS, first};
 }
 
 static void add_store(GArray *stores, hc_node node, int32_t op, int32_t place)

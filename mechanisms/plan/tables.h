@@ -32,7 +32,7 @@ struct hc_eliminations {
 enum { HC_OP_CARRIED = HC_OP_SELECT + 1, HC_OP_STORE_RATE, HC_OP_STORE_WIDE };
 enum { HC_INSTRUCTION_WORDS = 5 };
 
-struct hc_program {
+struct hc_rate_program {
     int32_t count, first;
 };
 
@@ -50,7 +50,7 @@ struct hc_tables {
     /* setup runs once per cell. It stores the rate constants that stay fixed, and as wide values the unit of
      * concentration and then what live carries over. live stores, as wide values, those that move within a step.
      * report stores every rate constant as written, wide. */
-    struct hc_program setup, live, report;
+    struct hc_rate_program setup, live, report;
     int32_t registers, carried;
     int32_t input_count;                /* HC_OP_INPUT past this reads the cell's concentrations */
     int32_t live_count, live_reactions; /* words: the reaction of each value that live stores */

@@ -55,8 +55,8 @@ HC_INLINE HC_VEC HC_(exp_of_sum)(HC_VEC x, HC_VEC tail)
     p = HC_(fma)(p, r, HC_K(0.5));
     p = HC_(fma)(p, r * r, r) + 1;
     /* Two factors let the result overflow, or fade through the subnormals, as it should. */
-    const HC_VEC half = HC_(fma)(n, HC_K(0.5), HC_ROUNDER) - HC_ROUNDER;
-    return p * HC_(two_to)(half) * HC_(two_to)(n - half);
+    const HC_VEC n_half = HC_(fma)(n, HC_K(0.5), HC_ROUNDER) - HC_ROUNDER;
+    return p * HC_(two_to)(n_half) * HC_(two_to)(n - n_half);
 }
 
 HC_INLINE HC_VEC HC_(exp)(HC_VEC x)
