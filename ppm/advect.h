@@ -12,11 +12,13 @@
 #include "ppm/pencil.h"
 #include "ppm/sweep.h"
 
-#ifdef HC_ON_DEVICE
-enum { HC_GROUP = HC_DEVICE_GROUP };
+#ifdef HC_LANE_THREADS
+enum { HC_GROUP = HC_THREAD_TRACERS(HC_PRECISION) };
 #else
 enum { HC_GROUP = 16 }; /* whose streams fit the first-level cache */
 #endif
+
+#define HC_EACH_TRACER(t, a) HC_UNROLL_ON_DEVICE for (int t = 0; (t) < HC_GROUP && (t) < (a)->count; (t)++)
 
 enum { HC_WINDOW = 2 * HC_EDGE };
 
@@ -27,13 +29,21 @@ struct hc_end {
     HC_GLOBAL double *crossed;
 };
 
+HC_INLINE struct hc_end hc_end_of(int boundary, HC_GLOBAL const hc_real *halo, HC_GLOBAL double *crossed)
+{
+    const struct hc_end end = {boundary, halo, crossed};
+    return end;
+}
+
 struct hc_advection {
     struct hc_pencil pencil;
     struct hc_end low, high;
     HC_GLOBAL const hc_real *flux, *inflow;
     hc_real scale;
+    int tracers;
     int fields;                         /* in a halo */
     int first, count;                   /* the group's fields */
+    unsigned skipped;                   /* a bit for each of them that PPB moves */
     bool with_air;                      /* the last group of a pencil also writes the air */
     HC_GLOBAL const hc_real *following; /* the fields that this core sweeps next */
 };
@@ -68,6 +78,8 @@ HC_INLINE struct hc_advection hc_advection_of(struct hc_sweep sweep, struct hc_p
     a.inflow = inflow;
     a.scale = (hc_real)sweep.scale;
     a.fields = hc_sweep_fields(sweep);
+    a.tracers = sweep.tracers;
+    a.skipped = 0;
     a.first = HC_FIRST_TRACER;
     a.count = 0;
     a.with_air = false;
@@ -75,11 +87,39 @@ HC_INLINE struct hc_advection hc_advection_of(struct hc_sweep sweep, struct hc_p
     return a;
 }
 
-HC_INLINE void hc_choose_group(struct hc_advection *a, int tracers, int group, int size)
+HC_INLINE void hc_choose_group(struct hc_advection *a, struct hc_sweep sweep, int group, int size)
 {
     a->first = HC_FIRST_TRACER + group * size;
-    a->count = hc_clamp_index(tracers - group * size, 0, size);
-    a->with_air = (group + 1) * size >= tracers;
+    a->count = hc_clamp_index(sweep.tracers - group * size, 0, size);
+    a->with_air = (group + 1) * size >= sweep.tracers;
+    a->skipped = 0;
+    HC_UNROLL_ON_DEVICE
+    for (int i = 0; i < HC_MOST_PPB_TRACERS; i++)
+        if (i < sweep.ppb_count && sweep.ppb[i] / size == group)
+            a->skipped |= 1U << sweep.ppb[i] % size;
+}
+
+/* Where a cell's air is, and how far apart its fields are. */
+struct hc_source {
+    HC_GLOBAL const hc_real *air;
+    int stride;
+};
+
+/* A cell of the tile or of a halo. */
+HC_INLINE struct hc_source hc_source_of(const struct hc_advection *a, int cell, int lane)
+{
+    const int cells = a->pencil.cells, depth = HC_TRACER_HALO_DEPTH;
+    struct hc_source source;
+    if (cell >= 0 && cell < cells) {
+        source.stride = HC_BRIQUETTE;
+        source.air = hc_plane_at(&a->pencil, HC_AIR, cell) + lane;
+    } else {
+        const int plane = hc_clamp_index(cell < 0 ? cell + depth : cell - cells, 0, depth - 1);
+        source.stride = depth * HC_PLANE;
+        source.air = (cell < 0 ? a->low.halo : a->high.halo) + (size_t)a->pencil.index * a->fields * source.stride +
+                     plane * HC_PLANE + lane;
+    }
+    return source;
 }
 
 HC_INLINE hc_vec hc_face_flux(const struct hc_advection *a, int face, int lane)
@@ -90,7 +130,8 @@ HC_INLINE hc_vec hc_face_flux(const struct hc_advection *a, int face, int lane)
 HC_INLINE void hc_add_crossing(const struct hc_advection *a, struct hc_end end, int field, int lane, hc_vec entering,
                                hc_vec q)
 {
-    HC_GLOBAL double *sum = end.crossed + ((size_t)a->pencil.index * a->fields + field) * HC_PLANE + lane;
+    HC_GLOBAL double *sum =
+        end.crossed + ((size_t)a->pencil.index * (HC_FIRST_TRACER + a->tracers) + field) * HC_PLANE + lane;
     hcd_store(sum, hcd_load(sum) + hc_widen(entering) * hc_widen(q));
 }
 
@@ -102,11 +143,10 @@ HC_INLINE void hc_open_end(const struct hc_advection *a, struct hc_stream *strea
     const hc_vec entering = cell < 0 ? hc_face_flux(a, 0, lane) : -hc_face_flux(a, cell, lane);
     const hc_mask enters = hc_greater(entering, hc_splat(0));
     const bool counted = end.crossed && (cell == -1 || cell == a->pencil.cells);
-    HC_UNROLL_ON_DEVICE
-    for (int t = 0; t < HC_GROUP && t < a->count; t++) {
+    HC_EACH_TRACER (t, a) {
         const hc_vec inflow = hc_splat(a->inflow[a->first + t - HC_FIRST_TRACER]);
         streams[t].q[slot] = hc_select(enters, inflow, streams[t].q[slot]);
-        if (counted)
+        if (counted && !(a->skipped >> t & 1))
             hc_add_crossing(a, end, a->first + t, lane, entering, streams[t].q[slot]);
     }
     if (counted && a->with_air)
@@ -117,34 +157,23 @@ HC_INLINE void hc_open_end(const struct hc_advection *a, struct hc_stream *strea
 HC_INLINE void hc_read_cell(const struct hc_advection *a, hc_vec *air, struct hc_stream *streams, int slot, int cell,
                             int lane)
 {
-    const int cells = a->pencil.cells, depth = HC_TRACER_HALO_DEPTH;
-    const bool beyond = cell < 0 || cell >= cells;
-    const struct hc_end end = cell < 0 ? a->low : a->high;
-    if (slot >= HC_EDGE && beyond && end.boundary != HC_NEIGHBOUR) {
+    const int boundary = cell < 0 ? a->low.boundary : cell < a->pencil.cells ? HC_NEIGHBOUR : a->high.boundary;
+    if (slot >= HC_EDGE && boundary != HC_NEIGHBOUR) {
         air[slot] = air[slot - 1];
-        HC_UNROLL_ON_DEVICE
-        for (int t = 0; t < HC_GROUP && t < a->count; t++)
+        HC_EACH_TRACER (t, a)
             streams[t].q[slot] = streams[t].q[slot - 1];
     } else {
-        HC_GLOBAL const hc_real *from = hc_plane_at(&a->pencil, HC_AIR, beyond ? 0 : cell) + lane;
-        int stride = HC_BRIQUETTE;
-        if (beyond && end.boundary == HC_NEIGHBOUR) {
-            const int plane = hc_clamp_index(cell < 0 ? cell + depth : cell - cells, 0, depth - 1);
-            stride = depth * HC_PLANE;
-            from = end.halo + (size_t)a->pencil.index * a->fields * stride + plane * HC_PLANE + lane;
-        }
-        air[slot] = hc_load(from);
-        from += a->first * stride;
-        HC_UNROLL_ON_DEVICE
-        for (int t = 0; t < HC_GROUP && t < a->count; t++)
-            streams[t].q[slot] = hc_load(from + t * stride);
+        const struct hc_source from = hc_source_of(a, boundary == HC_NEIGHBOUR ? cell : 0, lane);
+        air[slot] = hc_load(from.air);
+        HC_EACH_TRACER (t, a)
+            streams[t].q[slot] = hc_load(from.air + (a->first + t) * from.stride);
     }
-    if (beyond && end.boundary == HC_OPEN)
+    if (boundary == HC_OPEN)
         hc_open_end(a, streams, slot, cell, lane);
 }
 
 /* Fills half of every window with a briquette. */
-HC_INLINE void hc_read_briquette(const struct hc_advection *a, hc_vec *air, struct hc_stream *streams, int half,
+HC_INLINE void hc_read_briquette(const struct hc_advection *a, hc_vec *air, struct hc_stream *streams, int slot,
                                  int briquette, int lane)
 {
     const int first = briquette * HC_EDGE;
@@ -152,18 +181,17 @@ HC_INLINE void hc_read_briquette(const struct hc_advection *a, hc_vec *air, stru
         HC_GLOBAL const hc_real *from = hc_plane_at(&a->pencil, HC_AIR, first) + lane;
         HC_UNROLL
         for (int i = 0; i < HC_EDGE; i++)
-            air[half + i] = hc_load(from + i * HC_PLANE);
-        HC_UNROLL_ON_DEVICE
-        for (int t = 0; t < HC_GROUP && t < a->count; t++) {
+            air[slot + i] = hc_load(from + i * HC_PLANE);
+        HC_EACH_TRACER (t, a) {
             HC_UNROLL
             for (int i = 0; i < HC_EDGE; i++)
-                streams[t].q[half + i] = hc_load(from + (a->first + t) * HC_BRIQUETTE + i * HC_PLANE);
+                streams[t].q[slot + i] = hc_load(from + (a->first + t) * HC_BRIQUETTE + i * HC_PLANE);
         }
         return;
     }
     HC_UNROLL_ON_DEVICE
     for (int i = 0; i < HC_EDGE; i++)
-        hc_read_cell(a, air, streams, half + i, first + i, lane);
+        hc_read_cell(a, air, streams, slot + i, first + i, lane);
 }
 
 /* Padded lanes have no air, and must not divide by it. */
@@ -233,8 +261,7 @@ HC_INLINE void hc_move_tracer(struct hc_stream *stream, const struct hc_airflow 
 HC_INLINE void hc_start_streams(const struct hc_advection *a, hc_vec *air, struct hc_stream *streams, int lane)
 {
     hc_read_briquette(a, air, streams, 0, -1, lane);
-    HC_UNROLL_ON_DEVICE
-    for (int t = 0; t < HC_GROUP && t < a->count; t++) {
+    HC_EACH_TRACER (t, a) {
         struct hc_stream *s = &streams[t];
         s->parabola.low = s->parabola.high = s->begun.slope = s->begun.low = s->gain = hc_splat(0);
     }
@@ -248,7 +275,7 @@ HC_INLINE HC_GLOBAL const hc_real *hc_needed_soon(const struct hc_advection *a, 
 }
 
 /* Briquette -1 only primes the streams. A thread with nothing to do still meets the barriers. */
-HC_INLINE void hc_advect_pencil(const struct hc_advection *a, bool uneven)
+HC_PENCIL_INLINE void hc_advect_pencil(const struct hc_advection *a, bool uneven)
 {
     const bool busy = a->count > 0 || a->with_air;
     hc_vec air[HC_PLANE_PARTS][HC_WINDOW];
@@ -270,13 +297,12 @@ HC_INLINE void hc_advect_pencil(const struct hc_advection *a, bool uneven)
             hc_write_block(&a->pencil, briquette, HC_AIR, &moved_air);
 
         HC_GLOBAL const hc_real *soon = hc_needed_soon(a, briquette);
-        HC_UNROLL_ON_DEVICE
-        for (int t = 0; t < HC_GROUP && t < a->count; t++) {
+        HC_EACH_TRACER (t, a) {
             struct hc_block moved;
             hc_prefetch_block(soon + t * HC_BRIQUETTE);
             for (int part = 0; part < HC_PLANE_PARTS; part++)
                 hc_move_tracer(&streams[part][t], flows[part], part, uneven, &moved);
-            if (briquette >= 0)
+            if (briquette >= 0 && !(a->skipped >> t & 1))
                 hc_write_block(&a->pencil, briquette, a->first + t, &moved);
         }
     }

@@ -17,6 +17,9 @@ enum {
     HC_BRIQUETTE = 64 /* cells in a briquette */
 };
 
+/* PPB's ten fields: the mean; x, y, z; xx, yy, zz; yz, xz, xy. Each kind is indexed by an axis. */
+enum { HC_LINEAR = 1, HC_SQUARE = 4, HC_MIXED = 7, HC_MOMENTS = 10 };
+
 struct hc_shape {
     int cells[3]; /* real cells along each axis, at least 1 */
     int fields;

@@ -1,7 +1,7 @@
 /* Tracer transport's entry points on a CPU, built for each instruction set and precision. */
 #include <hetchem/vector/variants.h>
 
-#include "ppm/advect.h"
+#include "ppm/advect_moments.h"
 #include "ppm/pack.h"
 #include "ppm/transport.h"
 
@@ -37,10 +37,15 @@ static void advect_uneven(struct hc_advection advection)
     hc_advect_pencil(&advection, true);
 }
 
+static __attribute__((noinline)) void advect_moments(struct hc_advection advection, struct hc_ppb_tracer tracer)
+{
+    hc_advect_moments(&advection, tracer, true);
+}
+
 static void sweep(const struct hc_sweep *sweep, const struct hc_sweep_arrays *arrays)
 {
     const int axis = hc_pass_axis(sweep->pass), pencils = hc_pencil_count(sweep->shape, axis);
-    const int groups = hc_group_count(sweep->tracers, HC_GROUP), size = hc_group_count(sweep->tracers, groups);
+    const int groups = hc_tracer_groups(sweep->tracers, HC_GROUP), size = hc_tracer_groups(sweep->tracers, groups);
     const struct hc_end low = {sweep->boundary[HC_LOW], arrays->halo[HC_LOW], arrays->crossed[HC_LOW]};
     const struct hc_end high = {sweep->boundary[HC_HIGH], arrays->halo[HC_HIGH], arrays->crossed[HC_HIGH]};
     hc_real *state = arrays->state;
@@ -49,8 +54,10 @@ static void sweep(const struct hc_sweep *sweep, const struct hc_sweep_arrays *ar
         const struct hc_pencil pencil = hc_pencil_at(state, sweep->shape, sweep->pass, index, 0);
         const hc_real *next_pencil = state + hc_pencil_offset(sweep->shape, axis, (index + 1) % pencils);
         struct hc_advection advection = hc_advection_of(*sweep, pencil, arrays->flux, arrays->inflow, low, high);
+        for (int i = 0; i < sweep->ppb_count; i++)
+            advect_moments(advection, hc_ppb_tracer_of(*sweep, i));
         for (int group = 0; group < groups; group++) {
-            hc_choose_group(&advection, sweep->tracers, group, size);
+            hc_choose_group(&advection, *sweep, group, size);
             advection.following = advection.with_air ? next_pencil + HC_FIRST_TRACER * HC_BRIQUETTE
                                                      : pencil.first + (advection.first + size) * HC_BRIQUETTE;
             (sweep->uneven ? advect_uneven : advect_even)(advection);

@@ -7,21 +7,32 @@
 
 #include "ppm/briquette.h"
 
-#ifdef HC_ON_DEVICE
+#if defined(HC_ON_DEVICE) || defined(HC_EMULATED)
 #include <hetchem/vector/device.h>
+#define HC_LANE_THREADS 1
 #define HC_PLANE_PARTS 1
+#define HC_PENCIL_INLINE HC_DEVICE_INLINE /* of a function that meets a barrier */
+#else
+#define HC_PLANE_PARTS (HC_PLANE / HC_LANES)
+#define HC_PENCIL_INLINE HC_INLINE
+#endif
+
+#ifdef HC_ON_DEVICE
+#define HC_UNROLL _Pragma("unroll")
 /* Arrays stay in a thread's registers only if every loop over them is unrolled. */
 #define HC_UNROLL_ON_DEVICE HC_UNROLL
 #else
-#define HC_PLANE_PARTS (HC_PLANE / HC_LANES)
+#define HC_UNROLL _Pragma("GCC unroll 16")
 #define HC_UNROLL_ON_DEVICE
 #endif
 
 /* Smaller magnitudes are stored as 0, which keeps their differences and products clear of subnormals. */
 #if HC_PRECISION == 32
 #define HC_TINY 0x1p-100f
+#define HC_DEVICE_NAME(name) name##_f32
 #else
 #define HC_TINY 0x1p-800
+#define HC_DEVICE_NAME(name) name##_f64
 #endif
 
 /* One field of one briquette. */
@@ -64,17 +75,17 @@ HC_INLINE HC_GLOBAL const hc_real *hc_plane_at(const struct hc_pencil *pencil, i
 }
 
 /* No thread may write a briquette back until all the pencil's threads have read it. */
-HC_INLINE void hc_pencil_barrier(void)
+HC_PENCIL_INLINE void hc_pencil_barrier(void)
 {
-#ifdef HC_ON_DEVICE
-    HC_BARRIER();
+#ifdef HC_LANE_THREADS
+    hc_barrier();
 #endif
 }
 
 /* Starts to fetch one field of a briquette. A GPU hides the wait behind its other threads. */
 HC_INLINE void hc_prefetch_block(HC_GLOBAL const hc_real *block)
 {
-#ifdef HC_ON_DEVICE
+#ifdef HC_LANE_THREADS
     (void)block;
 #else
     HC_UNROLL
@@ -83,7 +94,7 @@ HC_INLINE void hc_prefetch_block(HC_GLOBAL const hc_real *block)
 #endif
 }
 
-#ifdef HC_ON_DEVICE
+#ifdef HC_LANE_THREADS
 
 HC_INLINE void hc_store_turned(HC_GLOBAL hc_real *to, struct hc_block *block, int turn, int lane)
 {

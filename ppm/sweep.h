@@ -11,11 +11,14 @@ enum hc_boundary {
     HC_OPEN       /* air enters with the inflow mixing ratios and leaves with the last cell's */
 };
 
-/* Field 0 is the air mass of the cell, and the tracers' mixing ratios follow. A sweep leaves any further fields alone,
- * in the order of X. */
+/* Field 0 is the air mass of the cell. The tracers' mixing ratios follow, and then the nine higher moments of each PPB
+ * tracer. A sweep leaves any further fields alone, in the order of X. */
 enum { HC_AIR, HC_FIRST_TRACER };
 
-enum { HC_TRACER_HALO_DEPTH = 3 };
+enum { HC_TRACER_HALO_DEPTH = 3, HC_MOST_PPB_TRACERS = 16 };
+
+/* How many tracers share a GPU thread's registers. */
+#define HC_THREAD_TRACERS(bits) ((bits) == 32 ? 4 : 2)
 
 struct hc_sweep {
     double scale; /* the air mass that crosses a face in this sweep is scale times its flux */
@@ -24,15 +27,25 @@ struct hc_sweep {
     int pass;        /* 0 to 5, in turn: it sets the axis and the order that the briquettes are left in */
     int boundary[2]; /* enum hc_boundary, by enum hc_side */
     int uneven;      /* whether to interpolate in air mass along this axis, as for layers, and not in cell number */
+
+    int ppb_count;
+    int ppb[HC_MOST_PPB_TRACERS]; /* the tracers, numbered from 0 and each once, that move by PPB and not by PPM */
+    double ceiling;               /* PPB keeps them between 0 and this, which may be infinite */
 };
+
+/* The first higher moment of sweep.ppb[index]. */
+HC_INLINE int hc_ppb_field(struct hc_sweep sweep, int index)
+{
+    return HC_FIRST_TRACER + sweep.tracers + index * (HC_MOMENTS - 1);
+}
 
 HC_INLINE int hc_sweep_fields(struct hc_sweep sweep)
 {
-    return HC_FIRST_TRACER + sweep.tracers;
+    return hc_ppb_field(sweep, sweep.ppb_count);
 }
 
 /* Tracers are swept in groups, which share the work on the air. There is always one, since it moves the air. */
-HC_INLINE int hc_group_count(int tracers, int size)
+HC_INLINE int hc_tracer_groups(int tracers, int size)
 {
     return tracers > size ? (tracers + size - 1) / size : 1;
 }

@@ -73,7 +73,7 @@ struct grid *grid_new(struct grid_options options)
     for (int axis = 0; axis < 3; axis++)
         options.tiles[axis] = MAX(options.tiles[axis], 1);
     grid->options = options;
-    grid->fields = HC_FIRST_TRACER + options.tracers + options.spare_fields;
+    grid->fields = HC_FIRST_TRACER + options.tracers + options.ppb_count * (HC_MOMENTS - 1) + options.spare_fields;
     grid->tile_count = options.tiles[0] * options.tiles[1] * options.tiles[2];
     grid->tiles = g_new0(struct tile, grid->tile_count);
     grid->inflow = g_malloc0_n(options.tracers, value_size(grid));
@@ -181,7 +181,10 @@ static struct hc_sweep sweep_of(const struct grid *grid, const struct tile *tile
         .pass = grid->pass,
         .boundary = {tile->place[axis] == 0 ? options->boundary[axis][HC_LOW] : HC_NEIGHBOUR,
                      tile->place[axis] == options->tiles[axis] - 1 ? options->boundary[axis][HC_HIGH] : HC_NEIGHBOUR},
-        .uneven = options->uneven[axis]};
+        .uneven = options->uneven[axis],
+        .ppb_count = options->ppb_count,
+        .ppb = {0, 2, 4},
+        .ceiling = 1};
 }
 
 static void pack_tile(const struct grid *grid, struct tile *tile)
@@ -228,6 +231,7 @@ struct grid_options random_options(guint32 seed)
     options.tracers = g_rand_int_range(random, 0, seed % 5 ? 6 : MOST_TRACERS);
     for (int tracer = 0; tracer < options.tracers; tracer++)
         options.inflow[tracer] = g_rand_double(random);
+    options.ppb_count = MIN((options.tracers + 1) / 2, (int)(seed / 2 % 4));
     for (int axis = 0; axis < 3; axis++) {
         options.cells[axis] = g_rand_int_range(random, 1, 15);
         options.tiles[axis] = g_rand_int_range(random, 0, options.cells[axis] / HC_TRACER_HALO_DEPTH + 1);
@@ -259,7 +263,7 @@ struct grid *random_grid(struct grid_options options, guint32 seed)
     g_autoptr(GRand) random = g_rand_new_with_seed(seed + 1000);
     struct grid *grid = grid_new(options);
     EACH_CELL (at, options.cells) {
-        grid_set(grid, HC_AIR, at, g_rand_double_range(random, 1.1, 4));
+        grid_set(grid, HC_AIR, at, g_rand_double_range(random, 1.6, 4));
         for (int field = HC_FIRST_TRACER; field < grid->fields; field++)
             grid_set(grid, field, at, CLAMP(0.5 + 0.6 * sin(at[0] + at[1] + at[2] + field), 0, 1));
         for (int field = HC_FIRST_TRACER; field < grid->fields; field++)

@@ -16,6 +16,7 @@ struct grid_options {
     int cells[3];
     int tiles[3]; /* 0 is 1 */
     int tracers;
+    int ppb_count; /* of every other tracer, from the first */
     int spare_fields;
     int boundary[3][2]; /* HC_NEIGHBOUR is periodic */
     bool uneven[3];

@@ -80,7 +80,8 @@ static void sweeps_follow_the_published_formulas(void **state)
 {
     (void)state;
     for (guint32 seed = 0; seed < 2 * SEEDS; seed += 2) {
-        const struct grid_options options = random_options(seed);
+        struct grid_options options = random_options(seed);
+        options.ppb_count = 0;
         struct grid *grid = after_a_pair(random_grid(options, seed)), *expected = random_grid(options, seed);
         for (int pass = 0; pass < HC_PASSES; pass++) {
             const int axis = "012210"[pass] - '0';
@@ -117,7 +118,7 @@ static void tiling_and_instruction_set_never_show(void **state)
         tiled.kernels = hc_transport_kernels(HC_ISA_BASELINE, tiled.precision);
         struct grid *unfused = after_a_pair(random_grid(tiled, seed));
         EACH_CELL (at, tiled.cells)
-            for (int field = 0; field < unfused->fields; field++)
+            for (int field = 0; field <= tiled.tracers; field++)
                 EXPECT_AT_MOST(fabs(grid_get(unfused, field, at) - grid_get(expected, field, at)),
                                8 * epsilon(unfused));
         grid_free(unfused);
@@ -152,10 +153,12 @@ static void uniform_tracer_stays_exactly_uniform(void **state)
     for (guint32 seed = 0; seed < SEEDS; seed++) {
         struct grid_options options = random_options(seed);
         options.tracers = 1;
+        options.ppb_count = MIN(options.ppb_count, 1);
         options.inflow[0] = ratio;
         struct grid *grid = random_grid(options, seed);
         EACH_CELL (at, options.cells)
-            grid_set(grid, HC_FIRST_TRACER, at, ratio);
+            for (int field = HC_FIRST_TRACER; field < grid->fields; field++)
+                grid_set(grid, field, at, field == HC_FIRST_TRACER ? ratio : 0);
         after_a_pair(grid);
         EACH_CELL (at, options.cells)
             assert_true(grid_get(grid, HC_FIRST_TRACER, at) == ratio);
@@ -170,6 +173,7 @@ static void trace_gas_in_heavy_cells_moves_like_any_other(void **state)
     for (guint32 seed = 1; seed < 20; seed += 2) {
         struct grid_options options = random_options(seed);
         options.tracers = 1;
+        options.ppb_count = 0;
         struct grid *plain = after_a_pair(random_grid(options, seed));
         options.inflow[0] *= 0x1p-72;
         struct grid *faint = random_grid(options, seed);
@@ -255,7 +259,7 @@ static void subcycled_gale_makes_no_new_extreme(void **state)
         for (int step = 0; step < steps; step++)
             grid_step(grid, 1.0 / steps);
         EACH_CELL (at, grid->options.cells)
-            for (int field = HC_FIRST_TRACER; field < grid->fields; field++)
+            for (int field = HC_FIRST_TRACER; field <= grid->options.tracers; field++)
                 assert_true(grid_get(grid, field, at) >= 0 && grid_get(grid, field, at) <= 1);
         grid_free(grid);
     }

@@ -1,0 +1,96 @@
+/* The device kernels, in their own launch geometry, give the CPU's bits. An argument asks for fewer cases. */
+#include "ppm/device.h"
+#include "tests/ppm/grid.h"
+#include "tests/ppm/launcher.h"
+#include "tests/unit.h"
+
+static guint32 seeds = 12;
+static int bits;
+static int launches_of[HC_TRANSPORT_KERNELS][2];
+
+static void run(struct hc_launch geometry, const struct argument *arguments, int count)
+{
+    launches_of[geometry.kernel][bits == 64]++;
+    launch(hc_transport_kernel_name(geometry.kernel, bits), geometry.groups, geometry.threads, arguments, count);
+}
+
+static struct argument reals(const void *data, size_t count)
+{
+    return (struct argument){data, count * bits / 8, false};
+}
+
+static void pack_on_device(const struct hc_halo *halo, const void *state, void *low, void *high)
+{
+    const struct argument arguments[] = {VALUE(*halo), reals(state, hc_state_size(halo->shape)),
+                                         reals(low, hc_halo_size(*halo)), reals(high, hc_halo_size(*halo))};
+    if (low || high)
+        run(hc_pack_launch(*halo), arguments, G_N_ELEMENTS(arguments));
+}
+
+static void sweep_on_device(const struct hc_sweep *sweep, const struct hc_sweep_arrays *arrays)
+{
+    const size_t halo = hc_halo_size(hc_sweep_halo(*sweep));
+    const size_t crossed = hc_crossed_size(sweep->shape, hc_pass_axis(sweep->pass), sweep->tracers) * sizeof(double);
+    struct hc_launch launches[HC_MOST_LAUNCHES];
+    const int count = hc_sweep_launches(*sweep, bits, launches);
+    for (int i = 0; i < count; i++) {
+        const struct argument arguments[] = {VALUE(*sweep),
+                                             VALUE(launches[i].first),
+                                             VALUE(launches[i].count),
+                                             reals(arrays->state, hc_state_size(sweep->shape)),
+                                             reals(arrays->flux, hc_flux_size(sweep->shape)),
+                                             reals(arrays->halo[HC_LOW], halo),
+                                             reals(arrays->halo[HC_HIGH], halo),
+                                             reals(arrays->inflow, sweep->tracers),
+                                             {arrays->crossed[HC_LOW], crossed, false},
+                                             {arrays->crossed[HC_HIGH], crossed, false}};
+        run(launches[i], arguments, G_N_ELEMENTS(arguments));
+    }
+}
+
+static struct grid *after_a_pair(struct grid_options options, const struct hc_transport_kernels *kernels, guint32 seed)
+{
+    options.kernels = kernels;
+    struct grid *grid = random_grid(options, seed);
+    grid_step(grid, 1);
+    grid_step(grid, 1);
+    return grid;
+}
+
+/* Three briquettes along x, with an idle pencil in the last group; and every kernel and boundary. */
+static struct grid_options small_case(enum hc_precision precision)
+{
+    return (struct grid_options){.cells = {9, 2, 3},
+                                 .tracers = 5,
+                                 .ppb_count = 1,
+                                 .boundary = {{HC_OPEN, HC_OPEN}, {HC_NEIGHBOUR, HC_NEIGHBOUR}, {HC_WALL, HC_OPEN}},
+                                 .uneven[HC_Z] = true,
+                                 .inflow = {0.1, 0.2, 0.3, 0.4, 0.5},
+                                 .precision = precision};
+}
+
+static void transport_matches_the_cpu(void **state)
+{
+    (void)state;
+    static const struct hc_transport_kernels device = {.pack = pack_on_device, .sweep = sweep_on_device};
+    for (guint32 seed = 0; seed < seeds; seed++) {
+        const struct grid_options options = seed < 2 ? small_case(seed) : random_options(seed);
+        bits = options.precision == HC_SINGLE ? 32 : 64;
+        struct grid *expected = after_a_pair(options, hc_transport_kernels(HC_ISA_SCALAR, options.precision), seed);
+        struct grid *grid = after_a_pair(options, &device, seed);
+        assert_true(grids_equal(grid, expected));
+        assert_true(grid_padding_is_zero(grid));
+        grid_free(grid);
+        grid_free(expected);
+    }
+    for (int kernel = 0; kernel < HC_TRANSPORT_KERNELS; kernel++)
+        assert_true(launches_of[kernel][0] > 0 && launches_of[kernel][1] > 0);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(transport_matches_the_cpu)};
+    if (argc > 1)
+        seeds = g_ascii_strtoull(argv[1], NULL, 10);
+    return cmocka_run_group_tests(tests, launcher_start, launcher_stop);
+}

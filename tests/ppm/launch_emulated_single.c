@@ -1,0 +1,2 @@
+#define HC_PRECISION 32
+#include "tests/ppm/emulated_kernels.h"
