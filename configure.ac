@@ -21,8 +21,6 @@ PKG_CHECK_MODULES([FYAML], [libfyaml])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is missing])])
 AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])
-PKG_CHECK_MODULES([OPENCL], [OpenCL], [have_opencl=yes], [have_opencl=no])
-AM_CONDITIONAL([HAVE_OPENCL], [test "$have_opencl" = yes])
 
 m4_include([runtime/configure.m4])
 

@@ -99,12 +99,6 @@ HC_INLINE void hc_choose_group(struct hc_advection *a, struct hc_sweep sweep, in
             a->skipped |= 1U << sweep.ppb[i] % size;
 }
 
-/* Where a cell's air is, and how far apart its fields are. */
-struct hc_source {
-    HC_GLOBAL const hc_real *air;
-    int stride;
-};
-
 /* A cell of the tile or of a halo. */
 HC_INLINE struct hc_source hc_source_of(const struct hc_advection *a, int cell, int lane)
 {
@@ -112,12 +106,12 @@ HC_INLINE struct hc_source hc_source_of(const struct hc_advection *a, int cell, 
     struct hc_source source;
     if (cell >= 0 && cell < cells) {
         source.stride = HC_BRIQUETTE;
-        source.air = hc_plane_at(&a->pencil, HC_AIR, cell) + lane;
+        source.first = hc_plane_at(&a->pencil, HC_AIR, cell) + lane;
     } else {
         const int plane = hc_clamp_index(cell < 0 ? cell + depth : cell - cells, 0, depth - 1);
         source.stride = depth * HC_PLANE;
-        source.air = (cell < 0 ? a->low.halo : a->high.halo) + (size_t)a->pencil.index * a->fields * source.stride +
-                     plane * HC_PLANE + lane;
+        source.first = (cell < 0 ? a->low.halo : a->high.halo) + (size_t)a->pencil.index * a->fields * source.stride +
+                       plane * HC_PLANE + lane;
     }
     return source;
 }
@@ -164,9 +158,9 @@ HC_INLINE void hc_read_cell(const struct hc_advection *a, hc_vec *air, struct hc
             streams[t].q[slot] = streams[t].q[slot - 1];
     } else {
         const struct hc_source from = hc_source_of(a, boundary == HC_NEIGHBOUR ? cell : 0, lane);
-        air[slot] = hc_load(from.air);
+        air[slot] = hc_load(from.first);
         HC_EACH_TRACER (t, a)
-            streams[t].q[slot] = hc_load(from.air + (a->first + t) * from.stride);
+            streams[t].q[slot] = hc_load(from.first + (a->first + t) * from.stride);
     }
     if (boundary == HC_OPEN)
         hc_open_end(a, streams, slot, cell, lane);

@@ -34,11 +34,11 @@ HC_INLINE struct hc_carried hc_read_moments(const struct hc_advection *a, struct
     const bool flat = (cell < 0 || cell > last) && boundary != HC_NEIGHBOUR;
     const struct hc_source from = hc_source_of(a, flat ? hc_clamp_index(cell, 0, last) : cell, lane);
     struct hc_carried read;
-    read.carrier = hc_load(from.air);
+    read.carrier = hc_load(from.first);
     HC_UNROLL
     for (int k = 0; k < HC_MOMENTS; k++)
         read.moments.of[k] =
-            flat && k != HC_MEAN ? hc_splat(0) : hc_load(from.air + hc_moment_field(tracer, k) * from.stride);
+            flat && k != HC_MEAN ? hc_splat(0) : hc_load(from.first + hc_moment_field(tracer, k) * from.stride);
     hc_vec *of = read.moments.of;
     if (flat && boundary == HC_OPEN)
         of[HC_MEAN] = hc_splat(a->inflow[tracer.mean - HC_FIRST_TRACER]);

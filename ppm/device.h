@@ -15,7 +15,7 @@ enum { HC_PACK_THREADS = 256, HC_SWEEP_THREADS = 64, HC_MOST_LAUNCHES = 3 };
 
 #ifndef __OPENCL_VERSION__
 
-struct hc_launch {
+struct hc_geometry {
     int kernel;
     int groups, threads; /* a one-dimensional grid */
     int first, count;    /* a sweep kernel's arguments: which shares of each pencil it takes */
@@ -30,21 +30,21 @@ static inline const char *hc_transport_kernel_name(int kernel, int bits)
     return names[kernel][bits == 64];
 }
 
-static inline struct hc_launch hc_pack_launch(struct hc_halo halo)
+static inline struct hc_geometry hc_pack_launch(struct hc_halo halo)
 {
     const int groups = (int)((hc_halo_size(halo) + HC_PACK_THREADS - 1) / HC_PACK_THREADS);
-    const struct hc_launch launch = {HC_KERNEL_PACK, groups, HC_PACK_THREADS, 0, 0};
+    const struct hc_geometry launch = {HC_KERNEL_PACK, groups, HC_PACK_THREADS, 0, 0};
     return launch;
 }
 
 /* Returns how many launches make a sweep. They must run in order: the last one rewrites the air that all read. */
-static inline int hc_sweep_launches(struct hc_sweep sweep, int bits, struct hc_launch launches[HC_MOST_LAUNCHES])
+static inline int hc_sweep_launches(struct hc_sweep sweep, int bits, struct hc_geometry launches[HC_MOST_LAUNCHES])
 {
     const int ppm = sweep.uneven ? HC_KERNEL_PPM_UNEVEN : HC_KERNEL_PPM;
     const int last = hc_tracer_groups(sweep.tracers, HC_THREAD_TRACERS(bits)) - 1;
-    const struct hc_launch all[HC_MOST_LAUNCHES] = {{HC_KERNEL_PPB, 0, HC_SWEEP_THREADS, 0, sweep.ppb_count},
-                                                    {ppm, 0, HC_SWEEP_THREADS, 0, last},
-                                                    {ppm, 0, HC_SWEEP_THREADS, last, 1}};
+    const struct hc_geometry all[HC_MOST_LAUNCHES] = {{HC_KERNEL_PPB, 0, HC_SWEEP_THREADS, 0, sweep.ppb_count},
+                                                      {ppm, 0, HC_SWEEP_THREADS, 0, last},
+                                                      {ppm, 0, HC_SWEEP_THREADS, last, 1}};
     const size_t lanes = (size_t)hc_pencil_count(sweep.shape, hc_pass_axis(sweep.pass)) * HC_PLANE;
     int count = 0;
     for (int i = 0; i < HC_MOST_LAUNCHES; i++) {

@@ -44,30 +44,44 @@ HC_INLINE hc_vec hc_trend(hc_vec below, hc_vec above)
     return hc_copysign(eighth, below) + hc_copysign(eighth, above);
 }
 
+/* Half the magnitude of the limited slope between two steps, whose weighted sum is twice the centred slope. */
+HC_INLINE hc_vec hc_half_slope(hc_vec below, hc_vec above, hc_vec sum)
+{
+    return hc_min(hc_min(hc_abs(below), hc_abs(above)), hc_trend(below, above) * sum);
+}
+
+/* Twice the magnitude of the rise from a cell to its edge, among equal cells, given the step across that edge. */
+HC_INLINE hc_vec hc_edge_rise(hc_vec step, hc_vec own_slope, hc_vec other_slope)
+{
+    return hc_fma(hc_splat(HC_R(2.0 / 3)), own_slope - other_slope, hc_abs(step));
+}
+
+/* A parabola is monotone if neither rise is more than twice the other. */
+HC_INLINE struct hc_parabola hc_monotone(hc_vec low, hc_vec high, hc_vec trend)
+{
+    const struct hc_parabola parabola = {trend * hc_min(low, high + high), trend * hc_min(high, low + low)};
+    return parabola;
+}
+
 /* The parabola of q[1], from q[0] to q[3]; begun moves on from q[1] to q[2]. The first two results along a pencil are
  * void. The spacing is read only if uneven. */
 HC_INLINE struct hc_parabola hc_next_parabola(struct hc_begun_parabola *begun, const hc_vec *q, bool uneven,
                                               const struct hc_spacing *spacing)
 {
-    const hc_vec below = q[1] - q[0], step = q[2] - q[1], above = q[3] - q[2], size = hc_abs(step);
-    const hc_vec centred = uneven ? hc_fma(spacing->slope_below, step, spacing->slope_above * above) : step + above;
-    const hc_vec slope = hc_min(hc_min(size, hc_abs(above)), hc_trend(step, above) * centred);
-    const hc_vec low = begun->low;
+    const hc_vec below = q[1] - q[0], step = q[2] - q[1], above = q[3] - q[2], size = hc_abs(step), low = begun->low;
+    const hc_vec sum = uneven ? hc_fma(spacing->slope_below, step, spacing->slope_above * above) : step + above;
+    const hc_vec slope = hc_half_slope(step, above, sum);
     hc_vec high;
     if (uneven) {
         high = hc_fma(spacing->edge_slope_below, begun->slope, spacing->edge_step * size);
         high = hc_min(hc_max(hc_fnma(spacing->edge_slope_above, slope, high), hc_splat(0)), size + size);
         begun->low = size + size - high;
     } else {
-        const hc_vec two_thirds = hc_splat(HC_R(2.0 / 3)), steepening = slope - begun->slope;
-        high = hc_fnma(two_thirds, steepening, size);
-        begun->low = hc_fma(two_thirds, steepening, size);
+        high = hc_edge_rise(step, begun->slope, slope);
+        begun->low = hc_edge_rise(step, slope, begun->slope);
     }
     begun->slope = slope;
-
-    const hc_vec trend = hc_trend(below, step);
-    const struct hc_parabola parabola = {trend * hc_min(low, high + high), trend * hc_min(high, low + low)};
-    return parabola;
+    return hc_monotone(low, high, hc_trend(below, step));
 }
 
 /* The mean over the slab of width c at the high face exceeds the cell's by near high + far low.

@@ -18,11 +18,9 @@
 #endif
 
 #ifdef HC_ON_DEVICE
-#define HC_UNROLL _Pragma("unroll")
 /* Arrays stay in a thread's registers only if every loop over them is unrolled. */
 #define HC_UNROLL_ON_DEVICE HC_UNROLL
 #else
-#define HC_UNROLL _Pragma("GCC unroll 16")
 #define HC_UNROLL_ON_DEVICE
 #endif
 
@@ -74,6 +72,12 @@ HC_INLINE HC_GLOBAL const hc_real *hc_plane_at(const struct hc_pencil *pencil, i
     return pencil->first + at / HC_EDGE * pencil->stride + field * HC_BRIQUETTE + at % HC_EDGE * HC_PLANE;
 }
 
+/* Where a cell's first field is, in a tile or a halo, and how far apart its fields are. */
+struct hc_source {
+    HC_GLOBAL const hc_real *first;
+    int stride;
+};
+
 /* No thread may write a briquette back until all the pencil's threads have read it. */
 HC_PENCIL_INLINE void hc_pencil_barrier(void)
 {
@@ -82,26 +86,37 @@ HC_PENCIL_INLINE void hc_pencil_barrier(void)
 #endif
 }
 
-/* Starts to fetch one field of a briquette. A GPU hides the wait behind its other threads. */
-HC_INLINE void hc_prefetch_block(HC_GLOBAL const hc_real *block)
+/* Starts to fetch a cache line. A GPU hides the wait behind its other threads. */
+HC_INLINE void hc_prefetch(HC_GLOBAL const hc_real *value)
 {
 #ifdef HC_LANE_THREADS
-    (void)block;
+    (void)value;
 #else
+    __builtin_prefetch(value, 1);
+#endif
+}
+
+HC_INLINE void hc_prefetch_block(HC_GLOBAL const hc_real *block)
+{
     HC_UNROLL
     for (int at = 0; at < HC_BRIQUETTE; at += 64 / sizeof *block)
-        __builtin_prefetch(block + at, 1);
-#endif
+        hc_prefetch(block + at);
 }
 
 #ifdef HC_LANE_THREADS
 
-HC_INLINE void hc_store_turned(HC_GLOBAL hc_real *to, struct hc_block *block, int turn, int lane)
+/* Where a cell goes in its briquette. */
+HC_INLINE int hc_turned_offset(int turn, int plane, int lane)
 {
     const int step = turn ? turn : HC_PLANE, digit = turn == HC_EDGE ? lane / HC_EDGE : turn ? lane % HC_EDGE : 0;
+    return lane + digit * (HC_PLANE - step) + plane * step;
+}
+
+HC_INLINE void hc_store_turned(HC_GLOBAL hc_real *to, struct hc_block *block, int turn, int lane)
+{
     HC_UNROLL
     for (int plane = 0; plane < HC_EDGE; plane++)
-        to[lane + digit * (HC_PLANE - step) + plane * step] = block->plane[plane][0];
+        to[hc_turned_offset(turn, plane, lane)] = block->plane[plane][0];
 }
 
 #else

@@ -1,5 +1,6 @@
 /* The device kernels, in their own launch geometry, give the CPU's bits. An argument asks for fewer cases. */
-#include "ppm/device.h"
+#include "ppm/gas/device.h"
+#include "tests/ppm/gas_tile.h"
 #include "tests/ppm/grid.h"
 #include "tests/ppm/launcher.h"
 #include "tests/unit.h"
@@ -8,7 +9,7 @@ static guint32 seeds = 12;
 static int bits;
 static int launches_of[HC_TRANSPORT_KERNELS][2];
 
-static void run(struct hc_launch geometry, const struct argument *arguments, int count)
+static void run(struct hc_geometry geometry, const struct argument *arguments, int count)
 {
     launches_of[geometry.kernel][bits == 64]++;
     launch(hc_transport_kernel_name(geometry.kernel, bits), geometry.groups, geometry.threads, arguments, count);
@@ -31,7 +32,7 @@ static void sweep_on_device(const struct hc_sweep *sweep, const struct hc_sweep_
 {
     const size_t halo = hc_halo_size(hc_sweep_halo(*sweep));
     const size_t crossed = hc_crossed_size(sweep->shape, hc_pass_axis(sweep->pass), sweep->tracers) * sizeof(double);
-    struct hc_launch launches[HC_MOST_LAUNCHES];
+    struct hc_geometry launches[HC_MOST_LAUNCHES];
     const int count = hc_sweep_launches(*sweep, bits, launches);
     for (int i = 0; i < count; i++) {
         const struct argument arguments[] = {VALUE(*sweep),
@@ -87,9 +88,38 @@ static void transport_matches_the_cpu(void **state)
         assert_true(launches_of[kernel][0] > 0 && launches_of[kernel][1] > 0);
 }
 
+static void sweep_gas_on_device(const struct hc_gas_sweep *sweep, const struct hc_gas_arrays *arrays)
+{
+    const struct hc_geometry geometry = hc_gas_launch(*sweep);
+    const size_t halo = hc_halo_size(hc_gas_halo(sweep->shape, sweep->pass));
+    const struct argument arguments[] = {VALUE(*sweep),
+                                         reals(arrays->state, hc_state_size(sweep->shape)),
+                                         reals(arrays->halo[HC_LOW], halo),
+                                         reals(arrays->halo[HC_HIGH], halo),
+                                         {arrays->reports, geometry.groups * sizeof *arrays->reports, false},
+                                         reals(arrays->mass_flux, hc_flux_size(sweep->shape))};
+    launch(hc_gas_kernel_name(geometry.kernel, bits), geometry.groups, geometry.threads, arguments,
+           G_N_ELEMENTS(arguments));
+}
+
+static void gas_dynamics_matches_the_cpu(void **state)
+{
+    (void)state;
+    static const enum hc_isa fused[] = {HC_ISA_SCALAR, HC_ISA_AVX2, HC_ISA_AVX512};
+    for (guint32 seed = 0; seed < seeds + 2; seed++) {
+        bits = seed % 2 == HC_SINGLE ? 32 : 64;
+        g_autoptr(GBytes) found = swept_gas(&(struct hc_gas_kernels){sweep_gas_on_device}, seed);
+        for (size_t i = 0; i < G_N_ELEMENTS(fused) && hc_isa_available(fused[i]); i++) {
+            g_autoptr(GBytes) expected = swept_gas(hc_gas_kernels(fused[i], seed % 2), seed);
+            assert_true(g_bytes_equal(found, expected));
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(transport_matches_the_cpu)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(transport_matches_the_cpu),
+                                       cmocka_unit_test(gas_dynamics_matches_the_cpu)};
     if (argc > 1)
         seeds = g_ascii_strtoull(argv[1], NULL, 10);
     return cmocka_run_group_tests(tests, launcher_start, launcher_stop);

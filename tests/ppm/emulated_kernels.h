@@ -1,5 +1,6 @@
 /* The device kernels in one precision, compiled for the host. */
 #define HC_EMULATED
+#include "ppm/gas/gas.cu"
 #include "ppm/transport.cu"
 
 #include "tests/emulator.h"
@@ -11,6 +12,7 @@
 #define SWEEP_ARGUMENTS                                                                                                \
     COPY(struct hc_sweep, 0), COPY(int, 1), COPY(int, 2), ARRAY(3), ARRAY(4), ARRAY(5), ARRAY(6), ARRAY(7), ARRAY(8),  \
         ARRAY(9)
+#define GAS_ARGUMENTS COPY(struct hc_gas_sweep, 0), ARRAY(1), ARRAY(2), ARRAY(3), ARRAY(4), ARRAY(5)
 
 struct call {
     const char *kernel;
@@ -29,6 +31,10 @@ static void run_thread(void *data)
         HC_DEVICE_NAME(hc_ppm_uneven)(SWEEP_ARGUMENTS);
     else if (g_str_has_prefix(call->kernel, "hc_ppb_f"))
         HC_DEVICE_NAME(hc_ppb)(SWEEP_ARGUMENTS);
+    else if (g_str_has_prefix(call->kernel, "hc_one_fluid_f"))
+        HC_DEVICE_NAME(hc_one_fluid)(GAS_ARGUMENTS);
+    else if (g_str_has_prefix(call->kernel, "hc_two_fluids_f"))
+        HC_DEVICE_NAME(hc_two_fluids)(GAS_ARGUMENTS);
     else
         fail_msg("there is no kernel %s", call->kernel);
 }

@@ -6,7 +6,7 @@
 
 enum { MOST_ARGUMENTS = 10 };
 
-extern const char hc_text_transport_cu[];
+extern const char hc_text_transport_cu[], hc_text_gas_cu[];
 
 static cl_device_id device;
 static cl_context context;
@@ -15,7 +15,7 @@ static cl_program programs[2];
 
 static cl_program build(int bits)
 {
-    const char *sources[] = {hc_text_transport_cu};
+    const char *sources[] = {hc_text_transport_cu, hc_text_gas_cu};
     g_autofree char *options =
         g_strdup_printf("-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt -DHC_PRECISION=%d", bits);
     cl_program program = clCreateProgramWithSource(context, G_N_ELEMENTS(sources), sources, NULL, NULL);

@@ -1,4 +1,4 @@
-"""What can be proved of the transport kernels' GPU forms without a GPU."""
+"""What can be proved of the transport and gas kernels' GPU forms without a GPU."""
 
 import os
 import re
@@ -34,7 +34,7 @@ def test_oclgrind_finds_no_race_and_no_stray_access(tmp_path):
 
 @pytest.mark.parametrize("bits", [32, 64])
 @pytest.mark.parametrize("architecture", ["sm_80", "sm_90"])
-@pytest.mark.parametrize(("source", "kernels"), [("transport.cu", 4)])
+@pytest.mark.parametrize(("source", "kernels"), [("transport.cu", 4), ("gas/gas.cu", 2)])
 def test_cuda_kernels_spill_nothing(tmp_path, source, kernels, architecture, bits):
     flags = [f"-I{SOURCE}", f"-I{SOURCE}/include", f"-DHC_PRECISION={bits}", f"-arch={architecture}", "--fmad=false"]
     output = run("nvcc", *flags, "-cubin", "-Xptxas=-v", "-o", tmp_path / "out.cubin", SOURCE / "ppm" / source)

@@ -1,0 +1,91 @@
+/* The two-shock Riemann solver: both waves are given a shock's jump conditions, and a fan is sampled linearly. */
+#ifndef PPM_GAS_RIEMANN_H
+#define PPM_GAS_RIEMANN_H
+
+#include "ppm/gas/fluid.h"
+
+enum { HC_RIEMANN_ITERATIONS = 2 };
+
+struct hc_riemann_side {
+    hc_vec density, velocity, pressure, gamma, weight;
+    hc_vec impedance_squared; /* (density times sound speed)^2 */
+    hc_vec hardening;         /* the rise of the wave's squared mass flux with the pressure behind it */
+};
+
+HC_INLINE struct hc_riemann_side hc_riemann_side_of(struct hc_fluids fluids, struct hc_gas_state state, hc_vec f)
+{
+    struct hc_riemann_side side;
+    side.weight = hc_weight(fluids, f);
+    side.gamma = hc_gamma(fluids, f);
+    side.density = state.moles * side.weight;
+    side.velocity = state.velocity;
+    side.pressure = state.pressure;
+    side.impedance_squared = side.gamma * side.density * side.pressure;
+    side.hardening = HC_R(0.5) * (side.gamma + 1) * side.density;
+    return side;
+}
+
+/* M, the mass that crosses a side's wave in unit time, when the pressure behind it is star. */
+HC_INLINE hc_vec hc_mass_flux(const struct hc_riemann_side *side, hc_vec star)
+{
+    return hc_sqrt(hc_fma(side->hardening, star - side->pressure, side->impedance_squared));
+}
+
+/* One Newton step on the mismatch between the velocities behind the two waves.
+ * Each has |du/dp| = (1 + C^2 / M^2) / 2M, with C the impedance. */
+HC_INLINE hc_vec hc_improved_pressure(const struct hc_riemann_side *low, const struct hc_riemann_side *high,
+                                      hc_vec star)
+{
+    const hc_vec per_low = 1 / hc_mass_flux(low, star), per_high = 1 / hc_mass_flux(high, star), one = hc_splat(1);
+    const hc_vec mismatch =
+        hc_fma(star - low->pressure, per_low, hc_fma(star - high->pressure, per_high, high->velocity - low->velocity));
+    const hc_vec twice_slope = hc_fma(per_low, hc_fma(low->impedance_squared * per_low, per_low, one),
+                                      per_high * hc_fma(high->impedance_squared * per_high, per_high, one));
+    return star - (mismatch + mismatch) / twice_slope;
+}
+
+/* The state at the face, which lies on the upwind side of the contact. */
+HC_INLINE struct hc_gas_state hc_sample(bool mixed, const struct hc_riemann_side *low,
+                                        const struct hc_riemann_side *high, hc_vec pressure)
+{
+    const hc_vec low_flux = hc_mass_flux(low, pressure), high_flux = hc_mass_flux(high, pressure);
+    const hc_vec push = hc_fma(high_flux, high->velocity - low->velocity, low->pressure - high->pressure);
+    const hc_vec velocity = low->velocity + push / (low_flux + high_flux);
+    const hc_mask from_low = hc_greater(velocity, hc_splat(0));
+    const hc_vec density = hc_select(from_low, low->density, high->density),
+                 far_velocity = hc_select(from_low, low->velocity, high->velocity),
+                 far_pressure = hc_select(from_low, low->pressure, high->pressure),
+                 gamma = hc_select(from_low, low->gamma, high->gamma), flux = hc_select(from_low, low_flux, high_flux);
+
+    const hc_vec volume = 1 / density, rise = pressure - far_pressure, star_volume = volume - rise / (flux * flux);
+    const hc_vec approach = hc_select(from_low, far_velocity, -far_velocity);
+    /* The speeds at which the wave's head and tail leave the face, upwind. */
+    const hc_mask shock = hc_greater(rise, hc_splat(0));
+    const hc_vec head = hc_select(shock, flux * volume, hc_sqrt(gamma * far_pressure * volume)) - approach;
+    const hc_vec tail = hc_select(shock, head, hc_sqrt(gamma * pressure * star_volume) - hc_abs(velocity));
+    const hc_vec passed = hc_clamp(head / hc_max(head - tail, hc_splat(HC_TINY)), 0, 1);
+
+    struct hc_gas_state face;
+    face.moles = hc_fma(passed, 1 / star_volume - density, density);
+    if (mixed)
+        face.moles /= hc_select(from_low, low->weight, high->weight);
+    face.velocity = hc_fma(passed, velocity - far_velocity, far_velocity);
+    face.pressure = hc_fma(passed, rise, far_pressure);
+    return face;
+}
+
+HC_INLINE struct hc_gas_state hc_riemann(bool mixed, const struct hc_riemann_side *low,
+                                         const struct hc_riemann_side *high, hc_vec *floors)
+{
+    const hc_vec low_impedance = hc_sqrt(low->impedance_squared), high_impedance = hc_sqrt(high->impedance_squared);
+    const hc_vec least = HC_R(1e-6) * hc_min(low->pressure, high->pressure);
+    const hc_vec push = hc_fma(high_impedance, low->velocity - high->velocity, high->pressure - low->pressure);
+    hc_vec star = hc_fma(low_impedance / (low_impedance + high_impedance), push, low->pressure);
+    HC_UNROLL
+    for (int iteration = 0; iteration < HC_RIEMANN_ITERATIONS; iteration++)
+        star = hc_improved_pressure(low, high, hc_max(least, star));
+    star = hc_floored(star, least, floors);
+    return hc_sample(mixed, low, high, star);
+}
+
+#endif

@@ -1,0 +1,273 @@
+/* The stages of a gas sweep, each for one vector of cells or faces, from the rings to the rings. */
+#ifndef PPM_GAS_STAGES_H
+#define PPM_GAS_STAGES_H
+
+#include "ppm/gas/riemann.h"
+#include "ppm/gas/trace.h"
+#include "ppm/gas/workspace.h"
+
+/* What a sweep leaves of the record of a shock. */
+#define HC_SHOCK_FADE HC_R(0.75)
+
+HC_INLINE HC_LOCAL struct hc_gas_cell *hc_ring_cell(const struct hc_gas_pencil *g, int cell, int column)
+{
+    return &g->rings->cells[hc_cell_slot(cell)][column];
+}
+
+HC_INLINE hc_vec hc_ring_density(const struct hc_gas_pencil *g, int cell, int column)
+{
+    return g->fluids.mixed ? hc_read_field(hc_gas_source_of(g, cell, column), HC_DENSITY)
+                           : hc_ring_cell(g, cell, column)->value[HC_MOLES];
+}
+
+HC_INLINE void hc_find_primitives(const struct hc_gas_pencil *g, int cell, int column)
+{
+    const struct hc_gas_source source = hc_gas_source_of(g, cell, column);
+    const hc_vec f = hc_read_fraction(g, source);
+    hc_vec conserved[HC_CONSERVED];
+    HC_UNROLL
+    for (int k = 0; k < HC_CONSERVED; k++)
+        conserved[k] = hc_read_field(source, hc_stored_field(g, k));
+    conserved[HC_MOMENTUM] *= source.momentum_sign;
+
+    const struct hc_derived derived = hc_derive(g->fluids, conserved, f);
+    HC_LOCAL struct hc_gas_cell *to = hc_ring_cell(g, cell, column);
+    to->value[HC_MOLES] = conserved[HC_DENSITY] / hc_weight(g->fluids, f);
+    HC_UNROLL
+    for (int k = 0; k < 3; k++)
+        to->value[HC_VELOCITY + k] = derived.velocity[k];
+    to->value[HC_PRESSURE] = derived.pressure;
+    to->sound = derived.sound;
+    to->shock = hc_read_field(source, HC_SHOCK);
+}
+
+HC_INLINE void hc_find_slopes(const struct hc_gas_pencil *g, int cell, int column)
+{
+    HC_LOCAL struct hc_gas_cell *here = hc_ring_cell(g, cell, column);
+    HC_LOCAL const hc_vec *below = hc_ring_cell(g, cell - 1, column)->value;
+    HC_LOCAL const hc_vec *above = hc_ring_cell(g, cell + 1, column)->value;
+    HC_UNROLL
+    for (int k = 0; k < HC_PRIMITIVES; k++) {
+        const hc_vec step_below = here->value[k] - below[k], step_above = above[k] - here->value[k];
+        here->slope[k] = hc_half_slope(step_below, step_above, step_below + step_above);
+    }
+    const hc_vec jump = hc_shock_jump(below[HC_VELOCITY], above[HC_VELOCITY], below[HC_PRESSURE], above[HC_PRESSURE]);
+    const hc_vec outer_rise =
+        hc_ring_cell(g, cell + 2, column)->value[HC_PRESSURE] - hc_ring_cell(g, cell - 2, column)->value[HC_PRESSURE];
+    here->steepness = hc_steepness(jump, above[HC_PRESSURE] - below[HC_PRESSURE], outer_rise);
+    here->shock = hc_max(jump, HC_SHOCK_FADE * here->shock);
+}
+
+HC_INLINE struct hc_parabola hc_flattened_parabola(const struct hc_gas_pencil *g, int cell, int column, int k,
+                                                   hc_vec kept)
+{
+    HC_LOCAL const struct hc_gas_cell *below = hc_ring_cell(g, cell - 1, column), *here = hc_ring_cell(g, cell, column),
+                                      *above = hc_ring_cell(g, cell + 1, column);
+    const hc_vec step_below = here->value[k] - below->value[k], step_above = above->value[k] - here->value[k];
+    return hc_monotone(hc_edge_rise(step_below, here->slope[k], below->slope[k]),
+                       hc_edge_rise(step_above, here->slope[k], above->slope[k]),
+                       kept * hc_trend(step_below, step_above));
+}
+
+/* Constrains the volume fraction, and finds its mean over what drifts to each face. Returns the cell's mean. */
+HC_INLINE hc_vec hc_trace_fraction(const struct hc_gas_pencil *g, int cell, int column, hc_vec velocity)
+{
+    const struct hc_gas_source source = hc_gas_source_of(g, cell, column);
+    const hc_vec mean = hc_read_moment(g, source, HC_MEAN), slope = hc_read_moment(g, source, HC_S),
+                 curve = hc_read_moment(g, source, HC_SS), constraint = hc_constraint(mean, slope, curve, 1);
+    HC_LOCAL struct hc_traced_fraction *to = &g->fractions->traced[hc_face_slot(cell)][column];
+    to->constraint = constraint;
+    HC_UNROLL
+    for (int side = HC_LOW; side <= HC_HIGH; side++) {
+        const hc_vec width = hc_max(hc_signed(side, velocity), hc_splat(0)) * g->nu;
+        const hc_vec centre = hc_signed(side, HC_R(0.5) * (1 - width));
+        to->at[side] = hc_slab_mean(mean, constraint * slope, constraint * curve, centre, width, 1);
+    }
+    return mean;
+}
+
+/* A neighbouring tile counts the floors of its own cells. */
+HC_INLINE void hc_trace_cell(const struct hc_gas_pencil *g, int cell, int column, struct hc_gas_tally *tally)
+{
+    HC_LOCAL const struct hc_gas_cell *below = hc_ring_cell(g, cell - 1, column), *here = hc_ring_cell(g, cell, column),
+                                      *above = hc_ring_cell(g, cell + 1, column);
+    const hc_vec kept = 1 - hc_flattening(below->steepness, here->steepness, above->steepness,
+                                          below->value[HC_PRESSURE], above->value[HC_PRESSURE]);
+    const hc_vec f = g->fluids.mixed ? hc_trace_fraction(g, cell, column, here->value[HC_VELOCITY]) : hc_splat(1);
+    struct hc_profile profile;
+    profile.mean.moles = here->value[HC_MOLES];
+    profile.mean.velocity = here->value[HC_VELOCITY];
+    profile.mean.pressure = here->value[HC_PRESSURE];
+    profile.moles = hc_flattened_parabola(g, cell, column, HC_MOLES, kept);
+    profile.velocity = hc_flattened_parabola(g, cell, column, HC_VELOCITY, kept);
+    profile.pressure = hc_flattened_parabola(g, cell, column, HC_PRESSURE, kept);
+    profile.sound = here->sound;
+    profile.per_sound = 1 / profile.sound;
+    profile.stiffness = profile.mean.moles * hc_weight(g->fluids, f) * profile.sound * profile.sound;
+    profile.per_stiffness = 1 / profile.stiffness;
+
+    HC_LOCAL struct hc_traced_cell *to = &g->rings->traced[hc_face_slot(cell)][column];
+    hc_vec floors = tally->floors;
+    HC_UNROLL
+    for (int k = 0; k < 2; k++) {
+        to->at[k] = hc_trace(&profile, k, g->nu, &floors);
+        to->across[k] = hc_flattened_parabola(g, cell, column, HC_VELOCITY + 1 + k, kept);
+    }
+    if (cell >= 0 && cell < g->pencil.cells)
+        tally->floors = floors;
+}
+
+HC_INLINE struct hc_riemann_side hc_traced_side(const struct hc_gas_pencil *g, int cell, int column, int side)
+{
+    const hc_vec f = g->fluids.mixed ? g->fractions->traced[hc_face_slot(cell)][column].at[side] : hc_splat(1);
+    return hc_riemann_side_of(g->fluids, g->rings->traced[hc_face_slot(cell)][column].at[side], f);
+}
+
+HC_INLINE struct hc_gas_state hc_solve_face(const struct hc_gas_pencil *g, int face, int column,
+                                            struct hc_gas_tally *tally)
+{
+    const struct hc_riemann_side low = hc_traced_side(g, face - 1, column, HC_HIGH),
+                                 high = hc_traced_side(g, face, column, HC_LOW);
+    const bool last = face == g->pencil.cells;
+    hc_vec floors = tally->floors;
+    struct hc_gas_state state = hc_riemann(g->fluids.mixed, &low, &high, &floors);
+    if (!last || g->high != HC_NEIGHBOUR)
+        tally->floors = floors;
+    if ((face == 0 && g->low == HC_WALL) || (last && g->high == HC_WALL))
+        state.velocity = hc_splat(0);
+    return state;
+}
+
+HC_INLINE struct hc_carried hc_constrained_cell(const struct hc_gas_pencil *g, int cell, int column)
+{
+    const struct hc_gas_source source = hc_gas_source_of(g, cell, column);
+    struct hc_carried read;
+    HC_UNROLL
+    for (int k = 0; k < HC_MOMENTS; k++)
+        read.moments.of[k] = hc_read_moment(g, source, k);
+    read.moments = hc_constrained(read.moments, g->fractions->traced[hc_face_slot(cell)][column].constraint);
+    read.carrier = g->by_moles ? hc_ring_cell(g, cell, column)->value[HC_MOLES] : hc_splat(1);
+    return read;
+}
+
+/* Cuts the piece of volume fraction that crosses a face, and returns its mean. */
+HC_INLINE hc_vec hc_cut_fraction(const struct hc_gas_pencil *g, int face, int column, hc_vec moles, hc_vec volume)
+{
+    const struct hc_carried piece =
+        hc_crossing_piece(hc_constrained_cell(g, face - 1, column), hc_constrained_cell(g, face, column),
+                          g->by_moles ? moles : volume, 1);
+    g->fractions->pieces[hc_face_slot(face)][column] = piece;
+    return piece.moments.of[HC_MEAN];
+}
+
+/* A velocity in the plane: its mean over the slab that crosses the face. */
+HC_INLINE hc_vec hc_carried_velocity(const struct hc_gas_pencil *g, int face, int column, int k, hc_vec volume)
+{
+    const hc_mask rises = hc_greater(volume, hc_splat(0));
+    const struct hc_slab slab = hc_slab_of(hc_abs(volume), hc_splat(1));
+    const struct hc_parabola below = g->rings->traced[hc_face_slot(face - 1)][column].across[k],
+                             above = g->rings->traced[hc_face_slot(face)][column].across[k];
+    return hc_select(rises,
+                     hc_ring_cell(g, face - 1, column)->value[HC_VELOCITY + 1 + k] + hc_toward(HC_HIGH, slab, below),
+                     hc_ring_cell(g, face, column)->value[HC_VELOCITY + 1 + k] - hc_toward(HC_LOW, slab, above));
+}
+
+/* The same f in the volume fraction's flux and in the energy's keeps the pressure flat across an interface.
+ *
+ * Nothing else damps shear between the rows of a shock that lies along the grid, and it would ripple. So where any
+ * sweep has lately seen a shock, viscosity acts on the velocities in the plane. It does nothing to a flow along one
+ * axis. */
+HC_INLINE void hc_find_fluxes(const struct hc_gas_pencil *g, int face, int part, struct hc_gas_state state)
+{
+    const int column = g->pencil.lane + part;
+    HC_LOCAL const struct hc_gas_cell *below = hc_ring_cell(g, face - 1, column),
+                                      *above = hc_ring_cell(g, face, column);
+    const hc_vec volume = state.velocity * g->nu, moles = state.moles * volume;
+    const hc_vec f = g->fluids.mixed ? hc_cut_fraction(g, face, column, moles, volume) : hc_splat(1);
+    const hc_vec mass = moles * hc_weight(g->fluids, f);
+    const hc_vec friction = hc_min(hc_max(below->shock, above->shock) * g->viscosity, hc_splat(HC_R(0.25))) *
+                            hc_min(hc_ring_density(g, face - 1, column), hc_ring_density(g, face, column));
+    struct hc_gas_face found;
+    hc_vec speed_squared = state.velocity * state.velocity, twice_work = hc_splat(0);
+    HC_UNROLL
+    for (int k = 0; k < 2; k++) {
+        const hc_vec carried = hc_carried_velocity(g, face, column, k, volume);
+        const hc_vec low = below->value[HC_VELOCITY + 1 + k], high = above->value[HC_VELOCITY + 1 + k];
+        const hc_vec stress = friction * (low - high);
+        found.flux[HC_MOMENTUM + 1 + k] = hc_fma(mass, carried, stress);
+        speed_squared = hc_fma(carried, carried, speed_squared);
+        twice_work = hc_fma(stress, low + high, twice_work);
+    }
+    found.flux[HC_DENSITY] = mass;
+    found.flux[HC_MOMENTUM] = hc_fma(mass, state.velocity, state.pressure * g->nu);
+    found.flux[HC_ENERGY] =
+        hc_fma(volume * state.pressure, hc_heat(g->fluids, f) + 1, HC_R(0.5) * hc_fma(mass, speed_squared, twice_work));
+
+    g->rings->faces[hc_face_slot(face)][column] = found;
+    if (face == 0)
+        g->rings->first_face[column] = found;
+    if (g->mass_flux)
+        hc_store(g->mass_flux + face * HC_PLANE + column * HC_LANES,
+                 hc_select(g->across[part].real, mass, hc_splat(0)));
+}
+
+/* Fields are in the sweep's order. */
+HC_INLINE void hc_apply_drive(const struct hc_gas_pencil *g, int cell, int part, hc_vec *fields)
+{
+    hc_vec place[3];
+    HC_UNROLL
+    for (int k = 0; k < 3; k++)
+        place[k] = ((k ? g->across[part].place[k - 1] : hc_splat(cell)) + (g->origin[k] + HC_R(0.5))) * g->spacing[k];
+    const hc_vec radius = hc_sqrt(place[0] * place[0] + (place[1] * place[1] + place[2] * place[2]));
+    const hc_mask driven = hc_greater(radius, hc_splat(g->drive_radius));
+    const hc_real momentum = g->drive_density * g->drive_velocity;
+    const hc_real energy = g->drive_pressure * g->fluids.heat + HC_R(0.5) * momentum * g->drive_velocity;
+    HC_UNROLL
+    for (int k = 0; k < hc_gas_fields(1 + g->fluids.mixed); k++) {
+        const bool is_momentum = k >= HC_MOMENTUM && k < HC_ENERGY;
+        const hc_vec scalar = hc_splat(k == HC_DENSITY ? g->drive_density : k == HC_ENERGY ? energy : 0);
+        fields[k] = hc_select(driven, is_momentum ? momentum / radius * place[k - HC_MOMENTUM] : scalar, fields[k]);
+    }
+}
+
+HC_INLINE void hc_check_cell(const struct hc_gas_pencil *g, int cell, hc_mask real, const hc_vec *fields,
+                             struct hc_gas_tally *tally)
+{
+    const struct hc_derived after = hc_derive(g->fluids, fields, g->fluids.mixed ? fields[HC_FRACTION] : hc_splat(1));
+    hc_vec fastest = tally->fastest;
+    HC_UNROLL
+    for (int k = 0; k < 3; k++)
+        fastest = hc_max((hc_abs(after.velocity[k]) + after.sound) * g->per_spacing[k], fastest);
+    tally->fastest = fastest;
+    hc_count(&tally->floors, after.floored);
+    tally->first_failure =
+        hc_select(real & ~after.sane, hc_min(tally->first_failure, hc_splat(cell)), tally->first_failure);
+}
+
+/* The cell's fields after the sweep, in the sweep's order. */
+HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part, hc_vec *fields,
+                              struct hc_gas_tally *tally)
+{
+    const int column = g->pencil.lane + part;
+    const unsigned low = hc_face_slot(cell), high = hc_face_slot(cell + 1);
+    const struct hc_gas_source source = hc_gas_source_of(g, cell, column);
+    HC_UNROLL
+    for (int k = 0; k < HC_CONSERVED; k++)
+        fields[k] = hc_read_field(source, hc_stored_field(g, k)) +
+                    (g->rings->faces[low][column].flux[k] - g->rings->faces[high][column].flux[k]);
+    fields[HC_SHOCK] = hc_ring_cell(g, cell, column)->shock;
+    if (g->fluids.mixed) {
+        const struct hc_moments moved =
+            hc_remapped(hc_constrained_cell(g, cell, column), g->fractions->pieces[low][column],
+                        g->fractions->pieces[high][column], 1);
+        HC_UNROLL
+        for (int k = 0; k < HC_MOMENTS; k++)
+            fields[HC_FRACTION + k] = moved.of[k];
+        fields[HC_FRACTION] = hc_clamp(fields[HC_FRACTION], 0, 1);
+    }
+    if (g->drive_radius > 0)
+        hc_apply_drive(g, cell, part, fields);
+    hc_check_cell(g, cell, g->across[part].real, fields, tally);
+}
+
+#endif

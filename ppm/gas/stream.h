@@ -1,0 +1,177 @@
+/* The gas sweep of one pencil, in place: every stage in one pass over its briquettes. */
+#ifndef PPM_GAS_STREAM_H
+#define PPM_GAS_STREAM_H
+
+#include "ppm/gas/stages.h"
+
+enum hc_gas_stage { HC_PRIMITIVE, HC_SLOPE, HC_TRACE, HC_RIEMANN, HC_FLUX, HC_UPDATE, HC_GAS_STAGES };
+
+/* What a CPU, or one thread, keeps to itself. */
+struct hc_gas_items {
+    struct hc_gas_tally tally[HC_ITEMS];
+    struct hc_gas_state face[HC_ITEMS];
+    hc_vec updated[HC_MOST_GAS_FIELDS][HC_ITEMS];
+};
+
+HC_INLINE double hc_spacing_along(struct hc_gas_sweep sweep, int axis)
+{
+    return axis == HC_X ? sweep.spacing[HC_X] : axis == HC_Y ? sweep.spacing[HC_Y] : sweep.spacing[HC_Z];
+}
+
+HC_INLINE void hc_place_lanes(struct hc_gas_pencil *g, struct hc_shape shape)
+{
+    const int row = hc_briquettes_along(shape, g->axis[1]);
+    for (int part = 0; part < HC_PLANE_PARTS; part++) {
+        hc_vec slow = hc_splat(0), fast = hc_splat(0);
+        HC_EACH_LANE (i) {
+            const int lane = g->pencil.lane + part * HC_LANES + i;
+            const int slow_cell = g->pencil.index % row * HC_EDGE + lane / HC_EDGE;
+            const int fast_cell = g->pencil.index / row * HC_EDGE + lane % HC_EDGE;
+            HC_LANE(slow, i) = slow_cell;
+            HC_LANE(fast, i) = fast_cell;
+        }
+        g->across[part].place[0] = slow;
+        g->across[part].place[1] = fast;
+        g->across[part].real = hc_less(slow, hc_splat(hc_cells_along(shape, g->axis[1]))) &
+                               hc_less(fast, hc_splat(hc_cells_along(shape, g->axis[2])));
+    }
+}
+
+/* Thread is 0 on a CPU. The caller adds the rings. */
+HC_INLINE void hc_gas_pencil_init(struct hc_gas_pencil *g, struct hc_gas_sweep sweep, bool mixed, int index, int thread,
+                                  HC_GLOBAL hc_real *state, HC_GLOBAL const hc_real *low_halo,
+                                  HC_GLOBAL const hc_real *high_halo, HC_GLOBAL hc_real *mass_flux)
+{
+    const int axis = hc_pass_axis(sweep.pass);
+    const size_t halo_start = (size_t)index * sweep.shape.fields * HC_GAS_HALO_DEPTH * HC_PLANE;
+    g->pencil = hc_pencil_at(state, sweep.shape, sweep.pass, index, thread % HC_PLANE);
+    g->plane = thread / HC_PLANE;
+    g->axis[0] = axis;
+    g->axis[1] = axis == HC_X ? HC_Y : HC_X;
+    g->axis[2] = axis == HC_Z ? HC_Y : HC_Z;
+    HC_UNROLL
+    for (int k = 0; k < 3; k++) {
+        g->origin[k] = g->axis[k] == HC_X   ? sweep.origin[HC_X]
+                       : g->axis[k] == HC_Y ? sweep.origin[HC_Y]
+                                            : sweep.origin[HC_Z];
+        g->spacing[k] = (hc_real)hc_spacing_along(sweep, g->axis[k]);
+        g->per_spacing[k] = 1 / g->spacing[k];
+    }
+    g->nu = (hc_real)(sweep.step / hc_spacing_along(sweep, axis));
+    g->viscosity = (hc_real)sweep.viscosity * g->nu;
+    g->drive_radius = (hc_real)sweep.drive.radius;
+    g->drive_density = (hc_real)sweep.drive.density;
+    g->drive_pressure = (hc_real)sweep.drive.pressure;
+    g->drive_velocity = (hc_real)sweep.drive.radial_velocity;
+    g->fluids = hc_fluids_of(sweep.gas, mixed);
+    g->by_moles = sweep.gas.carrier == HC_BY_MOLES;
+    g->low = sweep.boundary[HC_LOW];
+    g->high = sweep.boundary[HC_HIGH];
+    g->low_halo = low_halo + halo_start;
+    g->high_halo = high_halo + halo_start;
+    g->mass_flux = mass_flux;
+    if (mass_flux)
+        g->mass_flux += hc_flux_start(sweep.shape, axis) + (size_t)index * (g->pencil.cells + 1) * HC_PLANE;
+    g->following = g->pencil.first;
+    hc_place_lanes(g, sweep.shape);
+}
+
+/* Starts to fetch an item's share of the briquette that is read next. */
+HC_INLINE void hc_prefetch_item(const struct hc_gas_pencil *g, bool mixed, int briquette, int item)
+{
+    HC_GLOBAL const hc_real *soon =
+        briquette + 2 < g->pencil.briquettes ? hc_plane_at(&g->pencil, 0, (briquette + 2) * HC_EDGE) : g->following;
+    HC_UNROLL
+    for (int k = 0; k < hc_gas_fields(1 + mixed); k++)
+        hc_prefetch(soon + k * HC_BRIQUETTE + item * HC_LANES);
+}
+
+HC_INLINE void hc_update_item(const struct hc_gas_pencil *g, int cell, int item, struct hc_gas_items *items)
+{
+    const int part = item % HC_PLANE_PARTS, count = hc_gas_fields(1 + g->fluids.mixed);
+    hc_vec fields[HC_MOST_GAS_FIELDS];
+    if (cell < g->pencil.cells)
+        hc_update_cell(g, cell, part, fields, &items->tally[item]);
+    HC_UNROLL
+    for (int k = 0; k < count; k++)
+        items->updated[k][item] =
+            cell < g->pencil.cells
+                ? hc_select(g->across[part].real, hc_zero_below(fields[k], hc_splat(HC_TINY)), hc_splat(0))
+                : hc_splat(0);
+}
+
+/* A stage runs as far ahead of the briquette as the later ones need, and as far beyond the pencil's ends. */
+HC_INLINE void hc_run_stage(const struct hc_gas_pencil *g, int stage, int briquette, struct hc_gas_items *items)
+{
+    const int ahead = stage == HC_PRIMITIVE ? HC_EDGE : stage == HC_SLOPE ? 2 : stage == HC_UPDATE ? 0 : 1;
+    const int first = stage <= HC_TRACE ? -ahead : 0, end = g->pencil.cells + (stage == HC_UPDATE ? HC_EDGE : ahead);
+    for (int item = 0; item < HC_ITEMS; item++) {
+        const int cell = briquette * HC_EDGE + ahead + g->plane + item / HC_PLANE_PARTS;
+        const int part = item % HC_PLANE_PARTS, column = g->pencil.lane + part;
+        if (stage == HC_RIEMANN)
+            hc_prefetch_item(g, g->fluids.mixed, briquette, item);
+        if (cell < first || cell >= end)
+            continue;
+        if (stage == HC_PRIMITIVE)
+            hc_find_primitives(g, cell, column);
+        else if (stage == HC_SLOPE)
+            hc_find_slopes(g, cell, column);
+        else if (stage == HC_TRACE)
+            hc_trace_cell(g, cell, column, &items->tally[item]);
+        else if (stage == HC_RIEMANN)
+            items->face[item] = hc_solve_face(g, cell, column, &items->tally[item]);
+        else if (stage == HC_FLUX)
+            hc_find_fluxes(g, cell, part, items->face[item]);
+        else
+            hc_update_item(g, cell, item, items);
+    }
+}
+
+HC_INLINE void hc_write_items(const struct hc_gas_pencil *g, int briquette, struct hc_gas_items *items)
+{
+    HC_UNROLL_ON_DEVICE
+    for (int k = 0; k < hc_gas_fields(1 + g->fluids.mixed); k++) {
+#ifdef HC_LANE_THREADS
+        g->pencil.first[briquette * g->pencil.stride + hc_stored_field(g, k) * HC_BRIQUETTE +
+                        hc_turned_offset(g->pencil.turn, g->plane, g->pencil.lane)] = items->updated[k][0];
+#else
+        struct hc_block block;
+        HC_UNROLL
+        for (int item = 0; item < HC_ITEMS; item++)
+            block.plane[item / HC_PLANE_PARTS][item % HC_PLANE_PARTS] = items->updated[k][item];
+        hc_write_block(&g->pencil, briquette, hc_stored_field(g, k), &block);
+#endif
+    }
+}
+
+HC_INLINE void hc_clear_items(struct hc_gas_items *items)
+{
+    for (int item = 0; item < HC_ITEMS; item++) {
+        items->tally[item].fastest = items->tally[item].floors = hc_splat(0);
+        items->tally[item].first_failure = hc_splat((hc_real)INFINITY);
+        items->face[item].moles = items->face[item].velocity = items->face[item].pressure = hc_splat(0);
+    }
+}
+
+/* Briquettes -2 and -1 only fill the rings. */
+HC_PENCIL_INLINE void hc_stream_gas(const struct hc_gas_pencil *g, struct hc_gas_items *items)
+{
+    hc_clear_items(items);
+    for (int briquette = -2; briquette < g->pencil.briquettes; briquette++) {
+        hc_run_stage(g, HC_PRIMITIVE, briquette, items);
+        hc_pencil_barrier();
+        hc_run_stage(g, HC_SLOPE, briquette, items);
+        hc_pencil_barrier();
+        hc_run_stage(g, HC_TRACE, briquette, items);
+        hc_pencil_barrier();
+        hc_run_stage(g, HC_RIEMANN, briquette, items);
+        hc_run_stage(g, HC_FLUX, briquette, items);
+        hc_pencil_barrier();
+        hc_run_stage(g, HC_UPDATE, briquette, items);
+        hc_pencil_barrier();
+        if (briquette >= 0)
+            hc_write_items(g, briquette, items);
+    }
+}
+
+#endif

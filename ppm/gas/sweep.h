@@ -1,0 +1,69 @@
+/* What one sweep of gas dynamics is told, and what it reports. Plain values, which a task or a GPU kernel can copy. */
+#ifndef PPM_GAS_SWEEP_H
+#define PPM_GAS_SWEEP_H
+
+#include "ppm/sweep.h"
+
+/* A cell's fields. The first five are conserved, per unit volume. HC_SHOCK is a fading record of the velocity jump of
+ * any shock in the cell, by which one sweep tells the others. Two fluids add the moments of fluid 1's volume fraction.
+ */
+enum { HC_DENSITY, HC_MOMENTUM, HC_ENERGY = HC_MOMENTUM + 3, HC_SHOCK, HC_FRACTION };
+enum { HC_CONSERVED = HC_SHOCK, HC_MOST_GAS_FIELDS = HC_FRACTION + HC_MOMENTS, HC_GAS_HALO_DEPTH = 4 };
+
+/* The volume fraction moves with the moles, which conserves each fluid, or with the volume, which keeps the pressure
+ * flat at any interface. */
+enum hc_carrier { HC_BY_MOLES, HC_BY_VOLUME };
+
+/* A single fluid is fluid 1, and has only gamma[0]. */
+struct hc_gas {
+    double gamma[2];
+    double molar_ratio; /* fluid 1's molar mass over fluid 2's */
+    int fluids;
+    int carrier;
+};
+
+/* After the sweep, cells further than radius from the grid's lowest corner become fluid 2 in this state. */
+struct hc_drive {
+    double radius; /* 0 for no drive */
+    double density, pressure, radial_velocity;
+};
+
+struct hc_gas_sweep {
+    double step;       /* of time */
+    double spacing[3]; /* of the cells */
+    double viscosity;  /* against shear inside shocks, in units of a cell's width times the shock's velocity jump */
+    struct hc_gas gas;
+    struct hc_drive drive;
+    struct hc_shape shape; /* with hc_gas_fields */
+    int origin[3];         /* of the tile, in cells */
+    int pass;
+    /* Both ends read a halo. At HC_WALL, which reflects, and HC_OPEN, which has no gradient, it is the tile's own. */
+    int boundary[2];
+};
+
+/* A sweep writes one of these for each pencil. */
+struct hc_gas_report {
+    double fastest;                  /* the greatest (|velocity| + sound speed) / spacing along any axis, afterwards */
+    double floors;                   /* how many densities and pressures were raised */
+    double entered[2][HC_CONSERVED]; /* through each end that has no neighbour, in cell volumes */
+    int failed;                      /* whether a cell is left with no positive, finite density and pressure */
+    int failed_cell[3];              /* the first along the sweep, in the whole grid */
+};
+
+/* Where rounding or truncation leaves less internal energy than this share of the kinetic, the pressure is worked out
+ * as if there were that much; the total energy is not changed. A deficit beyond HC_FATAL_DEFICIT fails the cell. */
+#define HC_LEAST_HEAT 0x1p-30
+#define HC_FATAL_DEFICIT 0.125
+
+HC_INLINE int hc_gas_fields(int fluids)
+{
+    return fluids == 2 ? HC_MOST_GAS_FIELDS : HC_FRACTION;
+}
+
+HC_INLINE struct hc_halo hc_gas_halo(struct hc_shape shape, int pass)
+{
+    const struct hc_halo halo = {shape, hc_pass_axis(pass), shape.fields, HC_GAS_HALO_DEPTH};
+    return halo;
+}
+
+#endif
