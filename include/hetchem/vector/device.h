@@ -29,7 +29,8 @@
 
 #elif defined(__CUDACC__)
 
-#define HC_KERNEL(max_threads) extern "C" __global__ void __launch_bounds__(max_threads)
+/* Asking for only one resident group lets ptxas take more registers rather than spill. */
+#define HC_KERNEL(max_threads) extern "C" __global__ void __launch_bounds__(max_threads, 1)
 #define HC_DEVICE_INLINE static __device__ __forceinline__
 #define HC_SHARED __shared__
 #define HC_SCRATCH_PARAMETER

@@ -1,0 +1,204 @@
+/* Every build of the vector primitive against libm in long double, and against the scalar build bit for bit. */
+#include <float.h>
+
+#include <hetchem/vector/variants.h>
+
+#include "tests/solver/vector_checks.h"
+#include "tests/unit.h"
+
+HC_VARIANT_TABLE(struct vector_build, native_builds);
+HC_VARIANT_TABLE(struct vector_build, long_builds);
+
+enum { SAMPLES = 20001 };
+
+struct build {
+    const struct vector_build *calls;
+    enum hc_precision precision;
+    bool fused;
+};
+
+static GArray *builds;
+
+static long double exact(enum function function, long double x, long double y)
+{
+    static long double (*const of_one[FUNCTION_COUNT])(long double) = {
+        [EXP] = expl, [LOG] = logl, [LOG10] = log10l, [SIN] = sinl, [COS] = cosl, [SQRT] = sqrtl, [FLOOR] = floorl};
+    switch (function) {
+    case POW:
+        return powl(x, y);
+    case MIN_OF:
+        return x < y ? x : y;
+    case MAX_OF:
+        return x > y ? x : y;
+    case FMA:
+        return fmal(x, y, -1);
+    default:
+        return of_one[function](x);
+    }
+}
+
+static double rounded(long double value, enum hc_precision precision)
+{
+    return precision == HC_SINGLE ? (double)(float)value : (double)value;
+}
+
+static double unit_in_last_place(long double value, enum hc_precision precision)
+{
+    const bool single = precision == HC_SINGLE;
+    const int least = single ? FLT_MIN_EXP - 1 : DBL_MIN_EXP - 1, exponent = value != 0 ? ilogbl(value) : least;
+    return ldexp(single ? FLT_EPSILON : DBL_EPSILON, MAX(exponent, least));
+}
+
+/* The bounds of docs/vector.md, in units in the last place. */
+static double bound(const struct build *build, enum function function, double x, double y)
+{
+    switch (function) {
+    case EXP:
+        return 1.5;
+    case LOG:
+        return 1;
+    case LOG10:
+        return 1.5;
+    case POW:
+        return 2 + fabs(y) / 4 + (build->fused ? 0 : fabs(y * log(x)));
+    case SIN:
+    case COS:
+        return 2;
+    case SQRT:
+    case FMA:
+        return 0.5;
+    default:
+        return 0;
+    }
+}
+
+/* Half of the samples cover the whole range, and half the part that rate laws use. */
+static void draw(GRand *random, enum function function, enum hc_precision precision, bool wide, double *x, double *y)
+{
+    const bool single = precision == HC_SINGLE;
+    const double u = g_rand_double_range(random, -1, 1), v = g_rand_double_range(random, -1, 1);
+    *y = 8 * v;
+    if (function == EXP)
+        *x = !wide ? 2 * u : single ? 95 * u - 7 : 725 * u - 16;
+    else if (function == SIN || function == COS)
+        *x = u * (!wide ? 7 : single ? 4096 : 1e6);
+    else if (function == POW)
+        *x = exp2(wide ? (single ? 15 : 120) * u : u);
+    else if (function == LOG || function == LOG10 || function == SQRT)
+        *x = exp2(!wide ? u : single ? 138 * u - 11 : 1048 * u - 25);
+    else
+        *x = u * exp2(wide ? 30 + 30 * v : 3);
+    *x = rounded(*x, precision);
+    *y = rounded(*y, precision);
+}
+
+static void sample(const struct build *build, enum function function, double *x, double *y, double *result)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(function);
+    for (int i = 0; i < SAMPLES; i++)
+        draw(random, function, build->precision, i % 2, &x[i], &y[i]);
+    build->calls->apply(function, x, y, result, SAMPLES);
+}
+
+static double x[SAMPLES], y[SAMPLES], result[SAMPLES], reference[SAMPLES];
+
+static void functions_keep_their_error_bounds(void **state)
+{
+    (void)state;
+    for (guint b = 0; b < builds->len; b++) {
+        const struct build *build = &g_array_index(builds, struct build, b);
+        for (enum function function = 0; function < (build->fused ? FUNCTION_COUNT : FMA); function++) {
+            sample(build, function, x, y, result);
+            for (int i = 0; i < SAMPLES; i++) {
+                const long double expected = exact(function, x[i], y[i]);
+                const bool absolute = (function == SIN || function == COS) && fabs(x[i]) > 1;
+                const double unit = unit_in_last_place(absolute ? 0.5 : expected, build->precision);
+                const double error = (double)(fabsl(result[i] - expected) / unit);
+                if (!(error <= bound(build, function, x[i], y[i])))
+                    fail_msg("build %u, function %d(%a, %a): %g ulp", b, function, x[i], y[i], error);
+            }
+        }
+    }
+}
+
+static void builds_with_fma_give_the_same_bits(void **state)
+{
+    (void)state;
+    for (guint b = 0; b < builds->len; b++) {
+        const struct build *build = &g_array_index(builds, struct build, b);
+        const struct build scalar = {native_builds[HC_ISA_SCALAR][build->precision], build->precision, true};
+        for (enum function function = 0; build->fused && function < FUNCTION_COUNT; function++) {
+            sample(&scalar, function, x, y, reference);
+            sample(build, function, x, y, result);
+            assert_memory_equal(result, reference, sizeof result);
+        }
+    }
+}
+
+static void special_values_match_libm(void **state)
+{
+    (void)state;
+    static const double special[] = {0, -0.0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 1000, -1000, INFINITY, -INFINITY, NAN};
+    const int count = G_N_ELEMENTS(special) * G_N_ELEMENTS(special);
+    for (int i = 0; i < count; i++) {
+        x[i] = special[i % G_N_ELEMENTS(special)];
+        y[i] = special[i / G_N_ELEMENTS(special)];
+    }
+    for (guint b = 0; b < builds->len; b++) {
+        const struct build *build = &g_array_index(builds, struct build, b);
+        for (enum function function = 0; function < FUNCTION_COUNT; function++) {
+            build->calls->apply(function, x, y, result, count);
+            for (int i = 0; i < count; i++) {
+                const double expected = rounded(exact(function, x[i], y[i]), build->precision);
+                const bool right = isnan(expected)   ? isnan(result[i])
+                                   : isinf(expected) ? result[i] == expected
+                                                     : fabs(result[i] - expected) <= 1e-4 * fabs(expected);
+                if (!right)
+                    fail_msg("build %u, function %d(%g, %g) is %g, not %g", b, function, x[i], y[i], result[i],
+                             expected);
+            }
+        }
+        build->calls->apply(SIN, (double[]){2e6}, y, result, 1);
+        assert_true(isnan(result[0]));
+    }
+}
+
+static void masks_and_memory_work_lane_by_lane(void **state)
+{
+    (void)state;
+    for (guint b = 0; b < builds->len; b++)
+        g_array_index(builds, struct build, b).calls->check_lanes();
+}
+
+static void the_environment_forces_a_build(void **state)
+{
+    (void)state;
+    enum hc_isa isa;
+    struct hc_error error;
+    g_setenv("HETCHEM_ISA", "scalar", TRUE);
+    assert_int_equal(hc_isa_choose(&isa, &error), HC_OK);
+    assert_int_equal(isa, HC_ISA_SCALAR);
+    g_setenv("HETCHEM_ISA", "avx1024", TRUE);
+    assert_int_equal(hc_isa_choose(&isa, &error), HC_BAD_INPUT);
+    assert_non_null(strstr(error.message, "avx1024"));
+    g_unsetenv("HETCHEM_ISA");
+}
+
+int main(void)
+{
+    builds = g_array_new(FALSE, FALSE, sizeof(struct build));
+    for (enum hc_isa isa = 0; isa < HC_ISA_COUNT; isa++) {
+        for (enum hc_precision precision = HC_DOUBLE; precision <= HC_SINGLE && hc_isa_available(isa); precision++) {
+            const bool fused = !g_str_equal(hc_isa_name(isa), "sse2");
+            const struct build pair[] = {{native_builds[isa][precision], precision, fused},
+                                         {long_builds[isa][precision], precision, fused}};
+            g_array_append_vals(builds, pair, 2);
+        }
+    }
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(functions_keep_their_error_bounds), cmocka_unit_test(builds_with_fma_give_the_same_bits),
+        cmocka_unit_test(special_values_match_libm),         cmocka_unit_test(masks_and_memory_work_lane_by_lane),
+        cmocka_unit_test(the_environment_forces_a_build),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
