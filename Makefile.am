@@ -9,6 +9,7 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -Wall
 EXTRA_DIST = LICENSE README.md docs scripts
 CLEANFILES =
 TESTS =
+check_LTLIBRARIES =
 check_PROGRAMS =
 noinst_PROGRAMS =
 nobase_noinst_HEADERS =

@@ -12,11 +12,12 @@ LT_INIT([disable-static])
 AC_CANONICAL_HOST
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])
 AC_DEFINE_UNQUOTED([HC_BUILD_CC], ["$CC"], [The compiler that generated kernels use unless HETCHEM_CC names another.])
+AC_DEFINE_UNQUOTED([HC_BUILD_HOST], ["$host"], [The kind of machine that this build runs on.])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
-PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68 gmodule-no-export-2.0])
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.72 gmodule-no-export-2.0])
 PKG_CHECK_MODULES([FYAML], [libfyaml])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is missing])])

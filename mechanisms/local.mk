@@ -3,8 +3,19 @@ libmechanism_la_SOURCES += \
     mechanisms/model/expression.c mechanisms/model/expression.h mechanisms/model/operation.h \
     mechanisms/model/mechanism.c mechanisms/model/mechanism.h \
     mechanisms/plan/algebra.c mechanisms/plan/bind.c mechanisms/plan/bind.h \
+    mechanisms/plan/levels.c \
     mechanisms/plan/methods.c mechanisms/plan/methods.h mechanisms/plan/network.c mechanisms/plan/network.h \
     mechanisms/plan/plan.c mechanisms/plan/plan.h mechanisms/plan/rates.c \
-    mechanisms/plan/sparsity.c mechanisms/plan/sparsity.h mechanisms/plan/tables.h
+    mechanisms/plan/sparsity.c mechanisms/plan/sparsity.h mechanisms/plan/tables.h \
+    mechanisms/generate/source.c mechanisms/generate/source.h
 
-libsolver_la_SOURCES += mechanisms/api/isa.c
+libsolver_la_SOURCES += \
+    mechanisms/api/failure.c mechanisms/api/isa.c mechanisms/api/solve.c mechanisms/api/solver.c \
+    mechanisms/api/solver.h mechanisms/generate/cache.c mechanisms/generate/cache.h mechanisms/generate/prelude.h \
+    mechanisms/kernel/call.h mechanisms/kernel/cell.h mechanisms/kernel/cpu.h mechanisms/kernel/executor.h \
+    mechanisms/kernel/rates.h mechanisms/kernel/step.h mechanisms/kernel/table.h mechanisms/kernel/work.h
+nodist_libsolver_la_SOURCES += generated/mechanisms/generate/prelude.h.text.c
+SOLVER_KERNELS += mechanisms/kernel/cpu generated/builtin_kernels
+
+generated/builtin_kernels.c:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && printf '#include <hetchem/vector/variants.h>\n#include "mechanisms/kernel/executor.h"\nconst struct hc_executor_list HC_VARIANT(hc_builtin_executors) = {0, 0};\n' >$@

@@ -14,7 +14,7 @@ variants = $(foreach source,$(1),$(foreach isa,$(ISAS),$(source).$(isa)-f32.lo $
 variant_isa = $(firstword $(subst -f, ,$(subst .,,$(suffix $(basename $@)))))
 variant_bits = $(lastword $(subst -f, ,$(basename $@)))
 compile_variant = $(AM_V_CC)$(MKDIR_P) $(@D) && $(LTCOMPILE) $(ISA_FLAGS_$(variant_isa)) -DHC_BUILD_ISA=$(variant_isa) \
-    -DHC_PRECISION=$(variant_bits) -Wdouble-promotion -MT $@ -MD -MP -MF $(@:.lo=.d) -c -o $@ $<
+    -DHC_PRECISION=$(variant_bits) -Wdouble-promotion $(KERNEL_CFLAGS) -MT $@ -MD -MP -MF $(@:.lo=.d) -c -o $@ $<
 $(foreach isa,$(ISAS),$(foreach bits,32 64,$(eval %.$(isa)-f$(bits).lo: %.c ; $$(compile_variant))))
 
 ALL_KERNELS = $(SOLVER_KERNELS) $(PPM_KERNELS) $(PROGRAM_KERNELS) $(TEST_KERNELS)
@@ -25,7 +25,7 @@ CLEANFILES += $(KERNEL_OBJECTS) $(KERNEL_OBJECTS:.lo=.d)
 
 # generated/a/b.txt.text.c defines hc_text_b_txt, a C string holding a/b.txt with the project's headers written in.
 generated/%.text.c: % $(srcdir)/scripts/embed
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/scripts/embed $(srcdir) $< $@
+	$(AM_V_GEN)$(MKDIR_P) $(@D)/$(DEPDIR) && $(srcdir)/scripts/embed $(srcdir) $< $@
 $(eval -include $(shell find generated -name '*.text.c.d' 2>/dev/null))
 
 clean-local:

@@ -22,6 +22,8 @@ bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struc
 /* Both, and the tolerances. */
 struct hc_plan *hc_plan_new(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
                             GError **error);
+/* A copy whose eliminations are in levels, for several threads per cell. It gives the same bits. */
+struct hc_plan *hc_plan_for_teams(const struct hc_plan *serial);
 void hc_plan_free(struct hc_plan *plan);
 
 static inline int32_t *hc_plan_words(const struct hc_plan *plan)

@@ -63,7 +63,7 @@ static int by_node(gconstpointer a, gconstpointer b)
 }
 
 static struct hc_rate_program assemble(struct hc_plan *plan, const struct hc_graph *graph, GArray *stores,
-                                  const int *carried)
+                                       const int *carried)
 {
     const int nodes = hc_graph_size(graph);
     g_autofree int *last_use = g_new0(int, nodes);

@@ -1,0 +1,164 @@
+/* Making, cloning and freeing solvers. */
+#include "mechanisms/api/solver.h"
+
+#include <fenv.h>
+#include <stdlib.h>
+
+#include <hetchem/vector/variants.h>
+
+#include "mechanisms/plan/methods.h"
+
+HC_VARIANT_TABLE(struct hc_cpu_kernel, hc_cpu_kernels);
+
+/* Steps are counted in the working precision, where whole numbers are exact up to 2^24. */
+enum { DEFAULT_MAX_STEPS = 1000000, MOST_STEPS = 16000000 };
+
+/* Compiling an operation takes about 0.2 ms, and saves about 1 ns each time that a vector of cells takes a step; a
+ * typical cell takes a dozen. Past the size limit the code outgrows every cache, and the gain goes. */
+enum { VECTOR_SOLVES_WORTH_COMPILING = 15000, MOST_OPERATIONS_TO_COMPILE = 200000 };
+
+static void clear_core(gpointer data)
+{
+    struct hc_solver_core *core = data;
+    for (int r = 0; r < core->network.count; r++)
+        g_free(core->reactions[r].description);
+    g_free(core->reactions);
+    g_strfreev(core->species_names);
+    hc_network_clear(&core->network);
+    g_free(core->kernel_description);
+    hc_generated_clear(&core->generated);
+    g_free(core->reals);
+    hc_plan_free(core->plan);
+}
+
+static bool check_options(const struct hc_solver_options *options, GError **error)
+{
+    if (options->precision != HC_DOUBLE && options->precision != HC_SINGLE)
+        return hc_refuse(error, HC_NOWHERE, "the precision must be HC_DOUBLE or HC_SINGLE");
+    if (!(options->first_step == 0 || (options->first_step >= 1e-20 && options->first_step <= 1e30)))
+        return hc_refuse(error, HC_NOWHERE, "the first step must be from 1e-20 to 1e30 s, not %g", options->first_step);
+    if (options->max_steps < 0 || options->max_steps > MOST_STEPS)
+        return hc_refuse(error, HC_NOWHERE, "the limit on steps must be from 1 to %d, not %d", MOST_STEPS,
+                         options->max_steps);
+    if (options->input_count < 0 || (options->input_count > 0 && !options->inputs))
+        return hc_refuse(error, HC_NOWHERE, "%d inputs are announced, but not named", options->input_count);
+    return true;
+}
+
+static void *in_precision(const struct hc_plan *plan, enum hc_precision precision)
+{
+    if (precision == HC_DOUBLE)
+        return g_memdup2(hc_plan_numbers(plan), plan->numbers->len * sizeof(double));
+    float *reals = g_new(float, plan->numbers->len);
+    for (guint i = 0; i < plan->numbers->len; i++)
+        reals[i] = (float)hc_plan_numbers(plan)[i];
+    return reals;
+}
+
+static void choose_kernel(struct hc_solver_core *core, const struct hc_solver_options *options, enum hc_isa isa)
+{
+    core->kernel = hc_cpu_kernels[isa][core->precision];
+    const bool asked = options->executor == HC_EXECUTOR_GENERATED;
+    const bool pays = options->expected_solves >= (double)VECTOR_SOLVES_WORTH_COMPILING * core->kernel->lanes;
+    if (asked || (options->executor == HC_EXECUTOR_AUTO && core->plan->operations <= MOST_OPERATIONS_TO_COMPILE))
+        core->generated = hc_generated_find(core->plan, isa, core->precision, asked || pays);
+    core->kernel_description = core->generated.calls
+                                   ? g_strdup_printf("generated (%s), %s", core->generated.origin, hc_isa_name(isa))
+                                   : g_strdup_printf("table, %s", hc_isa_name(isa));
+}
+
+static void keep_labels(struct hc_solver_core *core, const struct hc_mechanism *mechanism)
+{
+    core->network = hc_network_of(mechanism);
+    core->species_names = g_new0(char *, core->network.species + 1);
+    for (int i = 0; i < core->network.species; i++)
+        core->species_names[i] = g_strdup(hc_state_species(mechanism, i)->name);
+    core->reactions = g_new(struct hc_reaction_label, core->network.count);
+    for (int r = 0; r < core->network.count; r++)
+        core->reactions[r] =
+            (struct hc_reaction_label){hc_model_describe_reaction(mechanism, r), hc_reaction_at(mechanism, r)->place};
+}
+
+static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
+                                       enum hc_isa isa, GError **error)
+{
+    const struct hc_method *method = check_options(options, error) ? hc_method_find(options->method, error) : NULL;
+    struct hc_plan *plan = method ? hc_plan_new(mechanism, options, error) : NULL;
+    if (!plan)
+        return NULL;
+    struct hc_solver_core *core = g_atomic_rc_box_new0(struct hc_solver_core);
+    core->plan = plan;
+    core->method = method;
+    core->precision = options->precision;
+    core->reals = in_precision(plan, options->precision);
+    core->first_step = options->first_step != 0 ? options->first_step : 1;
+    core->max_steps = options->max_steps ? options->max_steps : DEFAULT_MAX_STEPS;
+    choose_kernel(core, options, isa);
+    keep_labels(core, mechanism);
+    return core;
+}
+
+static struct hc_solver *solver_new(struct hc_solver_core *core)
+{
+    const struct hc_tables *tables = &core->plan->tables;
+    struct hc_solver *solver = g_new(struct hc_solver, 1);
+    *solver =
+        (struct hc_solver){.core = core,
+                           .workspace = g_aligned_alloc0(1, core->kernel->workspace_bytes(tables, core->method), 128),
+                           .postmortem = {.y = g_new(double, tables->species),
+                                          .error_ratios = g_new(double, tables->species),
+                                          .k = g_new(double, tables->reactions)}};
+    return solver;
+}
+
+enum hc_status hc_solver_create(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
+                                struct hc_solver **solver, struct hc_error *error)
+{
+    GError *cause = NULL;
+    if (solver)
+        *solver = NULL;
+    if (!mechanism || !solver) {
+        hc_refuse(&cause, HC_NOWHERE, "hc_solver_create needs a mechanism and a place for the solver");
+        return hc_error_export(cause, error);
+    }
+    enum hc_isa isa;
+    const enum hc_status status = hc_isa_choose(&isa, error);
+    if (status != HC_OK)
+        return status;
+
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    struct hc_solver_core *core = core_new(mechanism, options ? options : &(struct hc_solver_options){0}, isa, &cause);
+    fesetenv(&callers);
+    if (core)
+        *solver = solver_new(core);
+    return hc_error_export(cause, error);
+}
+
+struct hc_solver *hc_solver_clone(const struct hc_solver *solver)
+{
+    return solver ? solver_new(g_atomic_rc_box_acquire(solver->core)) : NULL;
+}
+
+void hc_solver_free(struct hc_solver *solver)
+{
+    if (!solver)
+        return;
+    g_atomic_rc_box_release_full(solver->core, clear_core);
+    g_aligned_free(solver->workspace);
+    g_free(solver->postmortem.y);
+    g_free(solver->postmortem.error_ratios);
+    g_free(solver->postmortem.k);
+    g_free(solver);
+}
+
+const char *hc_solver_kernel(const struct hc_solver *solver)
+{
+    return solver ? solver->core->kernel_description : NULL;
+}
+
+const char *hc_solver_notice(const struct hc_solver *solver)
+{
+    return solver ? solver->core->generated.notice : NULL;
+}

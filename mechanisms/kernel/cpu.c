@@ -1,0 +1,190 @@
+/* Keeps every lane busy: when a cell ends, its lane takes the next one. */
+#include "mechanisms/kernel/cpu.h"
+
+#include <hetchem/vector/variants.h>
+
+#include "mechanisms/kernel/cell.h"
+#include "mechanisms/kernel/table.h"
+
+_Static_assert((int)HC_CELL_EMPTY == HC_EMPTY && (int)HC_CELL_TOO_MANY_STEPS == HC_TOO_MANY_STEPS,
+               "the kernels' statuses are the API's");
+
+#define OUT_OF_LINE static __attribute__((noinline))
+
+OUT_OF_LINE void table_forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
+{
+    hc_table_forcing(w, k, y, f);
+}
+
+OUT_OF_LINE void interpret(const struct hc_work *w, struct hc_rate_program program, const struct hc_rate_frame *frame)
+{
+    hc_run_program(w, program, frame);
+}
+
+HC_STEP_INLINE void forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
+{
+    if (w->executor)
+        w->executor->forcing(k, y, w->products, f);
+    else
+        table_forcing(w, k, y, f);
+}
+
+HC_STEP_INLINE void factor(const struct hc_work *w, hc_vec shift)
+{
+    if (w->executor)
+        w->executor->factor(w->k, w->y, &shift, w->products, w->lu);
+    else
+        hc_table_factor(w, shift);
+}
+
+HC_STEP_INLINE void solve(const struct hc_work *w, hc_slots x)
+{
+    if (w->executor)
+        w->executor->solve(w->lu, x);
+    else
+        hc_table_solve(w, x);
+}
+
+HC_STEP_INLINE void run_program(const struct hc_work *w, struct hc_rate_program program,
+                                const struct hc_rate_frame *frame)
+{
+    interpret(w, program, frame);
+}
+
+/* The cells in the lanes, and those that wait with their rate constants ready, a vector at a time. */
+struct queue {
+    struct hc_control control;
+    int64_t cells[HC_LANES];
+    int64_t next_cell;
+    hc_vec *ready_rates;
+    hcd_vec *ready_carried;
+};
+
+static size_t ready_carried_count(const struct hc_tables *tables)
+{
+    return tables->carried > tables->reactions ? tables->carried : tables->reactions; /* report_rates borrows them */
+}
+
+static size_t workspace_bytes(const struct hc_tables *tables, const struct hc_method *method)
+{
+    const struct hc_slot_plan slots = hc_plan_slots(tables, method->stages);
+    return (slots.wide_count + ready_carried_count(tables)) * sizeof(hcd_vec) +
+           ((size_t)slots.count + tables->reactions) * sizeof(hc_vec);
+}
+
+static struct hc_work open_workspace(const struct hc_cpu_job *job, struct queue *queue)
+{
+    const struct hc_slot_plan slots = hc_plan_slots(job->tables, job->method->stages);
+    struct hc_work w = {.tables = job->tables,
+                        .method = job->method,
+                        .words = job->words,
+                        .numbers = job->numbers,
+                        .reals = job->reals,
+                        .executor = job->executor,
+                        .call = &job->call,
+                        .concentrations = job->cells->concentrations.data,
+                        .inputs = job->cells->inputs.data,
+                        .step_sizes = job->cells->step_sizes.data,
+                        .fluxes = job->cells->fluxes.data};
+    hcd_vec *wide = job->workspace;
+    queue->ready_carried = wide + slots.wide_count;
+    queue->ready_rates = (hc_vec *)(queue->ready_carried + ready_carried_count(job->tables));
+    hc_place_slots(&w, queue->ready_rates + job->tables->reactions);
+    hc_place_wide_slots(&w, wide);
+    return w;
+}
+
+static void copy_lane(double *to, hc_slots slots, int count, int lane)
+{
+    for (int i = 0; i < count; i++)
+        to[i] = (double)*hc_lane_of(slots, i, lane);
+}
+
+static void record_failure(struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane, int status)
+{
+    struct hc_outcome *outcome = &job->outcome;
+    if (outcome->failed_cells++ && outcome->failed_cell < (size_t)queue->cells[lane])
+        return;
+    outcome->failed_cell = queue->cells[lane];
+    outcome->failure = status;
+    struct hc_postmortem *postmortem = job->postmortem;
+    postmortem->elapsed = HC_LANE(queue->control.elapsed, lane);
+    postmortem->step = (double)HC_LANE(queue->control.h, lane);
+    postmortem->steps = (double)HC_LANE(queue->control.steps, lane);
+    copy_lane(postmortem->y, w->y, w->tables->species, lane);
+    copy_lane(postmortem->error_ratios, w->f, w->tables->species, lane);
+    copy_lane(postmortem->k, w->k, w->tables->reactions, lane);
+}
+
+static void set_status(const struct hc_cpu_job *job, int64_t cell, int status)
+{
+    if (job->cells->statuses)
+        job->cells->statuses[cell] = status;
+}
+
+static void retire(struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane)
+{
+    const int status = hc_end_cell(w, &queue->control, lane, queue->cells[lane], ((double *)w->carried)[lane]);
+    set_status(job, queue->cells[lane], status);
+    job->outcome.steps += (int64_t)HC_LANE(queue->control.steps, lane);
+    if (status == HC_SOLVED)
+        job->outcome.solved_cells++;
+    else
+        record_failure(job, w, queue, lane, status);
+}
+
+/* Returns false if no cell is left for the lane. */
+static bool refill(const struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane)
+{
+    while (queue->next_cell < job->call.count) {
+        const int64_t cell = queue->next_cell++;
+        const int ready = (int)(cell % HC_LANES);
+        if (ready == 0)
+            hc_set_up_cells(w, cell, queue->ready_rates, queue->ready_carried);
+        const double *carried = (double *)queue->ready_carried + ready, unit = carried[0];
+        if (unit == 0) {
+            set_status(job, cell, HC_EMPTY);
+            continue;
+        }
+        for (int i = 0; i < w->tables->carried; i++)
+            ((double *)&w->carried[i])[lane] = carried[i * HC_LANES];
+        hc_begin_cell(w, &queue->control, lane, cell, (hc_real *)queue->ready_rates + ready, unit);
+        queue->cells[lane] = cell;
+        return true;
+    }
+    return false;
+}
+
+static void solve_cells(struct hc_cpu_job *job)
+{
+    struct queue queue = {.control.status = hc_splat(HC_EMPTY)};
+    const struct hc_work w = open_workspace(job, &queue);
+    uint64_t occupied = 0;
+    HC_EACH_LANE (lane)
+        occupied |= (uint64_t)refill(job, &w, &queue, lane) << lane;
+    while (occupied) {
+        const uint64_t ended = occupied & ~hc_mask_bits(hc_equal(queue.control.status, hc_splat(HC_RUNNING)));
+        if (!ended) {
+            hc_step(&w, &queue.control);
+            continue;
+        }
+        const int lane = __builtin_ctzll(ended);
+        retire(job, &w, &queue, lane);
+        if (!refill(job, &w, &queue, lane))
+            occupied &= ~(1ULL << lane);
+    }
+}
+
+static void report_rates(struct hc_cpu_job *job, double *rate_constants)
+{
+    struct queue queue = {0};
+    const struct hc_work w = open_workspace(job, &queue);
+    hc_set_up_cells(&w, 0, queue.ready_rates, queue.ready_carried);
+    hc_begin_cell(&w, &queue.control, 0, 0, (hc_real *)queue.ready_rates, *(double *)queue.ready_carried);
+    const struct hc_rate_frame frame = {.time = hcd_splat(job->call.start), .y = w.y, .wide = queue.ready_carried};
+    run_program(&w, job->tables->report, &frame);
+    for (int r = 0; r < job->tables->reactions; r++)
+        rate_constants[r] = *(double *)&queue.ready_carried[r];
+}
+
+const struct hc_cpu_kernel HC_VARIANT(hc_cpu_kernels) = {HC_LANES, workspace_bytes, solve_cells, report_rates};

@@ -1,0 +1,18 @@
+/* What a generated kernel offers in place of the table executor. Every array is one of vectors. */
+#ifndef MECHANISMS_KERNEL_EXECUTOR_H
+#define MECHANISMS_KERNEL_EXECUTOR_H
+
+struct hc_executor_calls {
+    const char *key; /* of the plan that it unrolls */
+    void (*forcing)(const void *k, const void *y, void *products, void *f);
+    void (*factor)(const void *k, const void *y, const void *shift, void *products, void *lu);
+    void (*solve)(const void *lu, void *x);
+};
+
+/* The kernels of the built-in mechanisms, for one instruction set and precision. */
+struct hc_executor_list {
+    int count;
+    const struct hc_executor_calls *executors;
+};
+
+#endif

@@ -1,0 +1,108 @@
+/* Where a kernel keeps the cells in progress, and how it shares their work among threads.
+ *
+ * A CPU has one thread, whose lanes are cells. A device defines HC_TEAM, the threads per cell: with 1 the slots lie in
+ * device memory, interleaved so that neighbouring threads read neighbouring values; with more they lie in the memory
+ * that the team shares. Slots in double precision always lie in device memory. */
+#ifndef MECHANISMS_KERNEL_WORK_H
+#define MECHANISMS_KERNEL_WORK_H
+
+#include "mechanisms/kernel/call.h"
+
+#ifdef HC_TEAM
+#include <hetchem/vector/device.h>
+#define HC_STEP_INLINE HC_DEVICE_INLINE
+#define HC_INTERLEAVE 32
+#else
+#define HC_STEP_INLINE HC_INLINE
+#define HC_INTERLEAVE 1
+#define HC_TEAM 1
+#endif
+
+#if HC_TEAM > 1
+#define HC_WORK HC_LOCAL
+#define HC_WORK_STRIDE 1
+#define hc_member() hc_thread()
+#define hc_team_barrier() hc_barrier()
+#else
+#define HC_WORK HC_GLOBAL
+#define HC_WORK_STRIDE HC_INTERLEAVE
+#define hc_member() 0
+#define hc_team_barrier() ((void)0)
+#endif
+
+/* Each member of the team takes its share of the items. */
+#define HC_EACH_ITEM(i, count) for (int i = hc_member(); i < (count); i += HC_TEAM)
+#define HC_SLOT(slots, i) (slots)[(i)*HC_WORK_STRIDE]
+#define HC_GLOBAL_SLOT(slots, i) (slots)[(i)*HC_INTERLEAVE]
+
+typedef HC_WORK hc_vec *hc_slots;
+typedef HC_GLOBAL hcd_vec *hc_wide_slots;
+
+struct hc_work {
+    const struct hc_tables *tables;
+    HC_GLOBAL const struct hc_method *method;
+    HC_GLOBAL const int32_t *words;
+    HC_GLOBAL const double *numbers;
+    HC_GLOBAL const hc_real *reals;           /* the numbers in the working precision */
+    const struct hc_executor_calls *executor; /* on a CPU */
+
+    const struct hc_call *call;
+    HC_GLOBAL void *concentrations, *inputs, *step_sizes, *fluxes;
+
+    hc_slots k, y, stage_y, f, stages, lu, products, k_slope, f_slope;
+    hc_wide_slots carried, registers, live, live_later;
+};
+
+HC_STEP_INLINE void hc_place_slots(struct hc_work *w, hc_slots slots)
+{
+    const struct hc_slot_plan s = hc_plan_slots(w->tables, w->method->stages);
+    w->k = &HC_SLOT(slots, s.k);
+    w->y = &HC_SLOT(slots, s.y);
+    w->stage_y = &HC_SLOT(slots, s.stage_y);
+    w->f = &HC_SLOT(slots, s.f);
+    w->stages = &HC_SLOT(slots, s.stages);
+    w->lu = &HC_SLOT(slots, s.lu);
+    w->products = &HC_SLOT(slots, s.products);
+    w->k_slope = &HC_SLOT(slots, s.k_slope);
+    w->f_slope = &HC_SLOT(slots, s.f_slope);
+}
+
+HC_STEP_INLINE void hc_place_wide_slots(struct hc_work *w, hc_wide_slots wide)
+{
+    const struct hc_slot_plan s = hc_plan_slots(w->tables, w->method->stages);
+    w->carried = &HC_GLOBAL_SLOT(wide, s.carried);
+    w->registers = &HC_GLOBAL_SLOT(wide, s.registers);
+    w->live = &HC_GLOBAL_SLOT(wide, s.live);
+    w->live_later = &HC_GLOBAL_SLOT(wide, s.live_later);
+}
+
+/* One lane of one slot. */
+HC_STEP_INLINE HC_WORK hc_real *hc_lane_of(hc_slots slots, int slot, int lane)
+{
+    return (HC_WORK hc_real *)&HC_SLOT(slots, slot) + lane;
+}
+
+HC_STEP_INLINE int64_t hc_place_of(const struct hc_layout *layout, int64_t cell, int item)
+{
+    return layout->offset + (cell >> 6) * layout->block_stride + (cell & 63) * layout->cell_stride +
+           item * layout->item_stride;
+}
+
+HC_STEP_INLINE double hc_read_item(HC_GLOBAL const void *data, const struct hc_layout *layout, int64_t cell, int item)
+{
+    const int64_t place = hc_place_of(layout, cell, item);
+    return layout->bits == 32 ? (double)((HC_GLOBAL const float *)data)[place]
+                              : ((HC_GLOBAL const double *)data)[place];
+}
+
+HC_STEP_INLINE void hc_write_item(HC_GLOBAL void *data, const struct hc_layout *layout, int64_t cell, int item,
+                                  double value)
+{
+    const int64_t place = hc_place_of(layout, cell, item);
+    if (layout->bits == 32)
+        ((HC_GLOBAL float *)data)[place] = (float)value;
+    else
+        ((HC_GLOBAL double *)data)[place] = value;
+}
+
+#endif
