@@ -59,6 +59,7 @@ include mechanisms/checks/local.mk
 include ppm/local.mk
 include runtime/local.mk
 include codelets/local.mk
+include codelets/solver/local.mk
 include drivers/local.mk
 include drivers/box/local.mk
 include bench/local.mk

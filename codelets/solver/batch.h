@@ -1,0 +1,24 @@
+/* What one launch of the chemistry kernels works on, and its geometry. The host and the device both read this. */
+#ifndef CODELETS_SOLVER_BATCH_H
+#define CODELETS_SOLVER_BATCH_H
+
+#include "mechanisms/kernel/call.h"
+
+/* Threads in a team, and in a group where each thread has a cell. Cells' slots are interleaved by 32 in either case. */
+enum { HC_TEAM_THREADS = 32, HC_CELL_THREADS = 128 };
+
+/* The cells from first on, as many as the scratch buffers hold. */
+struct hc_batch {
+    struct hc_tables tables;
+    struct hc_call call;
+    int64_t first, count;
+    /* Per cell: the values in the buffer `reals`, which start with its rate constants, and in `wides`. */
+    int64_t real_slots, wide_slots;
+};
+
+/* What the buffer `results` holds for each cell of a call. */
+struct hc_cell_result {
+    int32_t status, steps;
+};
+
+#endif

@@ -1,0 +1,145 @@
+#include "codelets/solver/device_solver.h"
+
+#include "mechanisms/api/solver.h"
+
+extern const struct hc_program hc_program_solver_team, hc_program_solver_thread;
+
+static const struct hc_program *program_of(const struct hc_device_solver *solver)
+{
+    return solver->teams ? &hc_program_solver_team : &hc_program_solver_thread;
+}
+
+static bool choose_teams(struct hc_device_solver *solver, enum hc_device_strategy strategy, GError **error)
+{
+    const struct hc_device *device = hc_queue_device(solver->queue);
+    const char *named = g_getenv("HETCHEM_DEVICE_SOLVER");
+    if (strategy == HC_STRATEGY_AUTO && named && *named) {
+        if (!g_str_equal(named, "team") && !g_str_equal(named, "thread"))
+            return hc_refuse(error, HC_NOWHERE, "HETCHEM_DEVICE_SOLVER is team or thread, not '%s'", named);
+        strategy = g_str_equal(named, "team") ? HC_STRATEGY_TEAM : HC_STRATEGY_THREAD;
+    }
+    const bool fits = solver->shared_bytes <= device->shared_bytes;
+    if (strategy == HC_STRATEGY_TEAM && !fits)
+        return hc_refuse(error, HC_NOWHERE,
+                         "a team needs %zu bytes of shared memory for this mechanism, and %s has %zu",
+                         solver->shared_bytes, device->name, device->shared_bytes);
+    solver->teams = strategy == HC_STRATEGY_AUTO ? fits && !device->emulated : strategy == HC_STRATEGY_TEAM;
+    return true;
+}
+
+static bool upload_plan(struct hc_device_solver *solver, const struct hc_solver_core *core, size_t real_bytes,
+                        GError **error)
+{
+    struct hc_plan *levelled = solver->teams ? hc_plan_for_teams(core->plan) : NULL;
+    const struct hc_plan *plan = levelled ? levelled : core->plan;
+    const struct {
+        void **buffer;
+        const void *contents;
+        size_t bytes;
+    } parts[] = {{&solver->method, core->method, sizeof *core->method},
+                 {&solver->words, hc_plan_words(plan), plan->words->len * sizeof(int32_t)},
+                 {&solver->numbers, hc_plan_numbers(plan), plan->numbers->len * sizeof(double)},
+                 {&solver->coefficients, core->reals, plan->numbers->len * real_bytes}};
+    bool uploaded = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(parts) && uploaded; i++) {
+        *parts[i].buffer = hc_buffer_new(solver->queue, parts[i].bytes, parts[i].contents, error);
+        uploaded = *parts[i].buffer != NULL;
+    }
+    solver->batch.tables = plan->tables;
+    hc_plan_free(levelled);
+    return uploaded;
+}
+
+static bool allocate_scratch(struct hc_device_solver *solver, size_t most_cells, size_t real_bytes, GError **error)
+{
+    const size_t reals = solver->batch.real_slots * real_bytes, wides = solver->batch.wide_slots * sizeof(double);
+    const size_t affordable = hc_queue_device(solver->queue)->memory_bytes / 8 / (reals + wides);
+    const size_t groups = (MAX(1, MIN(most_cells, affordable)) + HC_CELL_THREADS - 1) / HC_CELL_THREADS;
+    solver->capacity = (int64_t)groups * HC_CELL_THREADS;
+    solver->reals = hc_buffer_new(solver->queue, solver->capacity * reals, NULL, error);
+    solver->wides = solver->reals ? hc_buffer_new(solver->queue, solver->capacity * wides, NULL, error) : NULL;
+    return solver->wides != NULL;
+}
+
+struct hc_device_solver *hc_device_solver_new(const struct hc_solver *host, struct hc_queue *queue, size_t most_cells,
+                                              enum hc_device_strategy strategy, GError **error)
+{
+    const struct hc_solver_core *core = host->core;
+    const struct hc_slot_plan slots = hc_plan_slots(&core->plan->tables, core->method->stages);
+    const size_t real_bytes = core->precision == HC_SINGLE ? sizeof(float) : sizeof(double);
+    struct hc_device_solver *solver = g_new(struct hc_device_solver, 1);
+    *solver = (struct hc_device_solver){
+        .queue = queue, .precision = core->precision, .shared_bytes = slots.count * real_bytes};
+    const bool chosen = choose_teams(solver, strategy, error);
+    solver->batch.real_slots = solver->teams ? core->plan->tables.reactions : slots.count;
+    solver->batch.wide_slots = slots.wide_count;
+    if (!chosen || !upload_plan(solver, core, real_bytes, error) ||
+        !allocate_scratch(solver, most_cells, real_bytes, error) ||
+        !hc_queue_load(queue, program_of(solver), solver->precision, error))
+        g_clear_pointer(&solver, hc_device_solver_free);
+    return solver;
+}
+
+void hc_device_solver_free(struct hc_device_solver *solver)
+{
+    if (!solver)
+        return;
+    void *buffers[] = {solver->method,       solver->words, solver->numbers,
+                       solver->coefficients, solver->reals, solver->wides};
+    for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
+        if (buffers[i])
+            hc_buffer_free(solver->queue, buffers[i]);
+    g_free(solver);
+}
+
+static void set_offset(struct hc_layout *layout, const struct hc_array *array, const void *base)
+{
+    if (array->data)
+        layout->offset = ((const char *)array->data - (const char *)base) / (layout->bits / 8);
+}
+
+struct hc_call hc_device_call(const struct hc_solver *solver, const struct hc_cells *cells, const void *base,
+                              double start, double duration)
+{
+    struct hc_call call = hc_solver_call(solver, cells, start, duration);
+    set_offset(&call.concentrations, &cells->concentrations, base);
+    set_offset(&call.inputs, &cells->inputs, base);
+    set_offset(&call.step_sizes, &cells->step_sizes, base);
+    set_offset(&call.fluxes, &cells->fluxes, base);
+    return call;
+}
+
+struct hc_launch hc_device_solver_launch(struct hc_device_solver *solver, const struct hc_program *program,
+                                         const char *kernel, void *const *cells, void *const *results)
+{
+    return (struct hc_launch){
+        .program = program,
+        .precision = solver->precision,
+        .kernel = kernel,
+        .groups = (solver->batch.count + HC_CELL_THREADS - 1) / HC_CELL_THREADS,
+        .threads = HC_CELL_THREADS,
+        .arguments = {HC_ARGUMENT(solver->batch), HC_ARGUMENT(solver->method), HC_ARGUMENT(solver->words),
+                      HC_ARGUMENT(solver->numbers), HC_ARGUMENT(solver->coefficients), HC_ARGUMENT(*cells),
+                      HC_ARGUMENT(solver->reals), HC_ARGUMENT(solver->wides), HC_ARGUMENT(*results)}};
+}
+
+bool hc_device_solve(struct hc_device_solver *solver, const struct hc_call *call, void *cells, void *results,
+                     GError **error)
+{
+    struct hc_batch *batch = &solver->batch;
+    batch->call = *call;
+    for (batch->first = 0; batch->first < call->count; batch->first += batch->count) {
+        batch->count = MIN(solver->capacity, call->count - batch->first);
+        const struct hc_launch set_up =
+            hc_device_solver_launch(solver, program_of(solver), "set_up_cells", &cells, &results);
+        struct hc_launch solve = hc_device_solver_launch(solver, program_of(solver), "solve_cells", &cells, &results);
+        if (solver->teams) {
+            solve.groups = batch->count;
+            solve.threads = HC_TEAM_THREADS;
+            solve.shared_bytes = solver->shared_bytes;
+        }
+        if (!hc_launch(solver->queue, &set_up, error) || !hc_launch(solver->queue, &solve, error))
+            return false;
+    }
+    return true;
+}

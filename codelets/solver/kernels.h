@@ -1,0 +1,93 @@
+/* The chemistry solver on a device, with HC_TEAM threads per cell: the CPU's step and table executor, unchanged. */
+#ifndef CODELETS_SOLVER_KERNELS_H
+#define CODELETS_SOLVER_KERNELS_H
+
+#include "codelets/solver/batch.h"
+#include "mechanisms/kernel/cell.h"
+#include "mechanisms/kernel/table.h"
+
+HC_STEP_INLINE void forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
+{
+    hc_table_forcing(w, k, y, f);
+}
+
+HC_STEP_INLINE void factor(const struct hc_work *w, hc_vec shift)
+{
+    hc_table_factor(w, shift);
+}
+
+HC_STEP_INLINE void solve(const struct hc_work *w, hc_slots x)
+{
+    hc_table_solve(w, x);
+}
+
+HC_STEP_INLINE void run_program(const struct hc_work *w, struct hc_rate_program program,
+                                const struct hc_rate_frame *frame)
+{
+    hc_run_program(w, program, frame);
+}
+
+/* Every kernel of the solver takes these. cells holds all four of the call's arrays, each at its layout's offset. */
+#define HC_SOLVER_PARAMETERS                                                                                           \
+    struct hc_batch batch, HC_GLOBAL const struct hc_method *method, HC_GLOBAL const int32_t *words,                   \
+        HC_GLOBAL const double *numbers, HC_GLOBAL const hc_real *coefficients, HC_GLOBAL void *cells,                 \
+        HC_GLOBAL hc_real *reals, HC_GLOBAL double *wides, HC_GLOBAL struct hc_cell_result *results
+#define HC_SOLVER_WORK                                                                                                 \
+    {                                                                                                                  \
+        &batch.tables, method, words, numbers, coefficients, 0, &batch.call, cells, cells, cells, cells                \
+    }
+
+/* Where the slots of the batch's cell of that index start. */
+HC_STEP_INLINE int64_t slots_of(int64_t index, int64_t slots)
+{
+    return index / HC_INTERLEAVE * HC_INTERLEAVE * slots + index % HC_INTERLEAVE;
+}
+
+HC_STEP_INLINE int64_t thread_index(void)
+{
+    return (int64_t)hc_group() * hc_group_size() + hc_thread();
+}
+
+/* Readies the cell of that index, whose slots are placed and whose rate constants are set up. */
+HC_STEP_INLINE void begin_device_cell(const struct hc_work *w, struct hc_control *control, int64_t cell,
+                                      HC_GLOBAL const hc_real *rates)
+{
+    HC_EACH_ITEM (r, w->tables->live_count ? w->tables->reactions : 0)
+        HC_SLOT(w->k_slope, r) = 0;
+    hc_begin_cell(w, control, 0, cell, rates, w->carried[0]);
+}
+
+HC_STEP_INLINE void end_device_cell(const struct hc_work *w, struct hc_control *control, int64_t cell,
+                                    HC_GLOBAL struct hc_cell_result *results)
+{
+    const int status = hc_end_cell(w, control, 0, cell, w->carried[0]);
+    if (hc_member() == 0) {
+        results[cell].status = status;
+        results[cell].steps = (int32_t)control->steps;
+    }
+}
+
+HC_STEP_INLINE void solve_device_cell(const struct hc_work *w, int64_t cell, HC_GLOBAL const hc_real *rates,
+                                      HC_GLOBAL struct hc_cell_result *results)
+{
+    struct hc_control control;
+    begin_device_cell(w, &control, cell, rates);
+    while (control.status == HC_RUNNING)
+        hc_step(w, &control);
+    end_device_cell(w, &control, cell, results);
+}
+
+/* A thread per cell evaluates its rate constants, and marks it empty until it is solved. */
+HC_KERNEL(HC_CELL_THREADS) set_up_cells(HC_SOLVER_PARAMETERS)
+{
+    const int64_t index = thread_index();
+    if (index >= batch.count)
+        return;
+    struct hc_work w = HC_SOLVER_WORK;
+    hc_place_wide_slots(&w, wides + slots_of(index, batch.wide_slots));
+    hc_set_up_cells(&w, batch.first + index, reals + slots_of(index, batch.real_slots), w.carried);
+    results[batch.first + index].status = HC_EMPTY;
+    results[batch.first + index].steps = 0;
+}
+
+#endif

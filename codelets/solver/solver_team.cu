@@ -1,0 +1,14 @@
+/* A group of threads per cell, with the cell's LU factors and stages in the memory that they share. */
+#define HC_TEAM 32
+#include "codelets/solver/kernels.h"
+
+HC_KERNEL(HC_TEAM) solve_cells(HC_SOLVER_PARAMETERS HC_SCRATCH_PARAMETER)
+{
+    HC_SCRATCH_BEGIN;
+    const int64_t index = hc_group();
+    struct hc_work w = HC_SOLVER_WORK;
+    hc_place_wide_slots(&w, wides + slots_of(index, batch.wide_slots));
+    hc_place_slots(&w, (hc_slots)hc_scratch);
+    if (w.carried[0] != 0)
+        solve_device_cell(&w, batch.first + index, reals + slots_of(index, batch.real_slots), results);
+}
