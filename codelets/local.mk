@@ -1,1 +1,7 @@
-# Sources of codelets/.
+libprogram_la_SOURCES += \
+    codelets/halo.c codelets/halo.h codelets/advection.c codelets/advection.h \
+    codelets/chemistry.c codelets/chemistry.h codelets/react.c codelets/react.h \
+    codelets/snapshot.c codelets/snapshot.h \
+    codelets/cells.h codelets/ledger.h codelets/excerpt.h
+PROGRAM_KERNELS += codelets/cells
+DEVICE_KERNELS += ppm/transport.cu codelets/cells.cu

@@ -2,21 +2,59 @@
 #include <string.h>
 
 #include <config.h>
+#include <glib.h>
+#include <hetchem/status.h>
 
 #include "drivers/commands.h"
 
+/* The first is the default. */
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
+    const char *summary;
 } commands[] = {
-    {NULL, NULL},
+    {"devices", hc_command_devices, "list the workers that a run would have, and the schedulers"},
 };
+
+static void print_help(void)
+{
+    puts("Usage: [mpirun] hetchem [COMMAND] [OPTION...]\n\nCommands:");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        printf("  %-9s %s\n", commands[i].name, commands[i].summary);
+    puts("\n`hetchem COMMAND --help` lists a command's options, and `hetchem --version` gives the version.\n"
+         "The main job is `mpirun hetchem -n 64`.\n"
+         "The exit status is 0 when done, 1 after a failure while running, and 2 for bad usage or input.");
+}
+
+static int dispatch(int argc, char **argv)
+{
+    const char *word = argc > 1 ? argv[1] : "";
+    if (g_str_equal(word, "--help") || g_str_equal(word, "-h") || g_str_equal(word, "help")) {
+        print_help();
+        return HC_OK;
+    }
+    if (g_str_equal(word, "--version")) {
+        puts(PACKAGE_STRING);
+        return HC_OK;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(word, commands[i].name)) {
+            g_autofree char *name = g_strconcat("hetchem ", word, NULL);
+            g_set_prgname(name);
+            return commands[i].run(argc - 1, argv + 1);
+        }
+    }
+    return commands[0].run(argc, argv);
+}
 
 int main(int argc, char **argv)
 {
-    for (int i = 0; argc > 1 && commands[i].name; i++)
-        if (strcmp(argv[1], commands[i].name) == 0)
-            return commands[i].run(argc - 1, argv + 1);
-    puts(PACKAGE_STRING);
-    return 0;
+    /* The program stays in the C locale, for its numbers, but its arguments and messages are UTF-8. */
+    g_setenv("CHARSET", "UTF-8", TRUE);
+    const int status = dispatch(argc, argv);
+    if (status == HC_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        fputs("cannot write to standard output\n", stderr);
+        return HC_FAILED;
+    }
+    return status;
 }

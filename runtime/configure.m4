@@ -47,6 +47,7 @@ AS_IF([test -z "$cuda_lacks"], [AC_DEFINE([HC_WITH_CUDA], [1], [Whether the CUDA
       [test "$with_cuda" = yes], [AC_MSG_ERROR([--with-cuda: $cuda_lacks])])
 AM_CONDITIONAL([WITH_CUDA], [test -z "$cuda_lacks"])
 
-AC_MSG_NOTICE([StarPU: `$PKG_CONFIG --modversion $starpu_module`])
+starpu_version=$($PKG_CONFIG --modversion $starpu_module)
+AC_MSG_NOTICE([StarPU: $starpu_version])
 AC_MSG_NOTICE([OpenCL: ${opencl_lacks:+no, since }${opencl_lacks:-yes}])
 AC_MSG_NOTICE([CUDA: ${cuda_lacks:+no, since }${cuda_lacks:-yes}])

@@ -26,14 +26,16 @@ struct hc_codelet {
     bool (*on_device)(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error);
 };
 
+struct hc_access {
+    starpu_data_handle_t handle;
+    enum starpu_data_access_mode mode;
+};
+
 struct hc_task {
     const struct hc_codelet *codelet;
     const void *arguments; /* copied on submission */
     size_t argument_bytes;
-    struct {
-        starpu_data_handle_t handle;
-        enum starpu_data_access_mode mode;
-    } data[HC_MOST_BUFFERS];
+    struct hc_access data[HC_MOST_BUFFERS];
     double work; /* its time on any one worker should be in proportion to this */
     enum hc_priority priority;
     size_t held_bytes; /* memory that is tied up from now until the task ends */

@@ -284,3 +284,14 @@ bool hc_workers_each_device(bool (*function)(int worker, void *context, GError *
             starpu_execute_on_specific_workers(run_errand, &errand, 1, &worker, "errand");
     return !failure || hc_fail(error, failure->code, "%s", failure->message);
 }
+
+static bool load_program(int worker, void *context, GError **error)
+{
+    const struct hc_launch *wanted = context;
+    return hc_queue_load(hc_workers.each[worker].queue, wanted->program, wanted->precision, error);
+}
+
+bool hc_workers_load(const struct hc_program *program, enum hc_precision precision, GError **error)
+{
+    return hc_workers_each_device(load_program, &(struct hc_launch){.program = program, .precision = precision}, error);
+}

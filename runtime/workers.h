@@ -45,6 +45,9 @@ void hc_workers_stop(void);
 /* The number of the worker that is running the caller's task. */
 int hc_worker_self(void);
 
+/* Compiles or loads the program on each device, so that no task waits for that, and a failure comes before the work. */
+bool hc_workers_load(const struct hc_program *program, enum hc_precision precision, GError **error);
+
 /* Runs the function on each device worker's own thread, and waits. */
 bool hc_workers_each_device(bool (*function)(int worker, void *context, GError **error), void *context, GError **error);
 

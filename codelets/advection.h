@@ -1,0 +1,35 @@
+/* PPM transport of a rank's tiles, as tasks. */
+#ifndef CODELETS_ADVECTION_H
+#define CODELETS_ADVECTION_H
+
+#include "codelets/halo.h"
+#include "ppm/sweep.h"
+
+/* What a tile needs beside its state (ppm/briquette.h, ppm/sweep.h). */
+struct hc_advected_tile {
+    struct hc_store flux;
+    struct hc_store crossed[3][2]; /* empty but at the grid's open ends */
+};
+
+struct hc_advector {
+    struct hc_tiles *tiles;
+    enum hc_isa isa;
+    enum hc_precision precision;
+    int fields;
+    struct hc_sweep tracers;  /* says how many there are, and which move by PPB; the rest is filled in for each task */
+    enum hc_boundary ends[3]; /* of the grid, along each axis that is not periodic */
+
+    /* Made by hc_advector_start: */
+    struct hc_advected_tile *each; /* by the tile's index */
+    struct hc_store inflow;
+    int64_t sweeps; /* of the whole grid, so far */
+};
+
+/* inflow has a mixing ratio for each tracer, in the run's precision. The fluxes start as zeros. */
+bool hc_advector_start(struct hc_advector *advector, const void *inflow, GError **error);
+void hc_advector_stop(struct hc_advector *advector);
+
+/* Submits pairs of steps, X Y Z Z Y X, that together move the air by the fluxes times seconds. */
+void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs);
+
+#endif

@@ -1,0 +1,155 @@
+#include "codelets/chemistry.h"
+
+#include "codelets/react.h"
+
+enum { TYPICAL_STEPS = 10 }; /* for a cell, until its tile has been solved once */
+
+struct hc_cells hc_chemistry_cells(const struct hc_chemistry *chemistry, void *fields, enum hc_precision precision,
+                                   size_t count, ptrdiff_t item_stride)
+{
+    const struct hc_array all = {fields, precision, 1, item_stride, item_stride * hc_chemistry_fields(chemistry)};
+    const size_t field_bytes = item_stride * hc_value_bytes(precision);
+    struct hc_cells cells = {.count = count, .concentrations = all, .inputs = all, .step_sizes = all};
+    cells.concentrations.data = (char *)fields + HC_FIRST_TRACER * field_bytes;
+    cells.inputs.data = (char *)fields + (chemistry->carried_fields + HC_INPUT_FIELDS) * field_bytes;
+    cells.step_sizes.data = (char *)fields + (chemistry->carried_fields + HC_STEP_FIELD) * field_bytes;
+    return cells;
+}
+
+bool hc_chemistry_start(struct hc_chemistry *chemistry, const double *rates, GError **error)
+{
+    chemistry->each = g_new0(struct hc_reacting_tile, chemistry->tiles->count + 1);
+    bool made = hc_react_equip_workers(chemistry, error) &&
+                hc_store_create(&chemistry->rates, chemistry->species * sizeof *rates, rates, error);
+    for (int i = 0; i < chemistry->tiles->count && made; i++) {
+        struct hc_reacting_tile *own = &chemistry->each[i];
+        *own = (struct hc_reacting_tile){.chemistry = chemistry, .tile = &chemistry->tiles->own[i]};
+        own->steps = TYPICAL_STEPS * (int64_t)hc_box_cells(own->tile->box);
+        const size_t entries = hc_ledger_size(hc_tile_shape(own->tile, 0), chemistry->species);
+        made = hc_store_create(&own->ledger, entries * sizeof(double), NULL, error) &&
+               hc_store_create(&own->outcome,
+                               sizeof(struct hc_tile_outcome) + hc_chemistry_fields(chemistry) * sizeof(double), NULL,
+                               error);
+    }
+    return made;
+}
+
+void hc_chemistry_stop(struct hc_chemistry *chemistry)
+{
+    if (!chemistry->each)
+        return;
+    hc_chemistry_wait(chemistry, chemistry->submitted_calls);
+    for (int i = 0; i < chemistry->tiles->count; i++) {
+        hc_store_destroy(&chemistry->each[i].ledger);
+        hc_store_destroy(&chemistry->each[i].outcome);
+    }
+    hc_store_destroy(&chemistry->rates);
+    hc_react_release_workers(chemistry);
+    g_clear_pointer(&chemistry->each, g_free);
+    g_clear_pointer(&chemistry->failure.fields, g_free);
+}
+
+/* Cells sort by their briquette's place in the grid, z first, and then by their place in the briquette. */
+static struct hc_failed_cell locate(const struct hc_reacting_tile *own, int64_t cell)
+{
+    const struct hc_shape shape = hc_tile_shape(own->tile, 0);
+    const int *grid = own->chemistry->tiles->tiling->grid.cells;
+    struct hc_failed_cell failed = {.call = own->calls, .order = cell % HC_BRIQUETTE};
+    int64_t briquette = cell / HC_BRIQUETTE, weight = HC_BRIQUETTE;
+    for (int axis = HC_X, stride = HC_PLANE; axis <= HC_Z; axis++, stride /= HC_EDGE) {
+        const int corner = own->tile->box.origin[axis] + (int)(briquette % hc_briquettes_along(shape, axis)) * HC_EDGE;
+        failed.at[axis] = corner + (int)(cell / stride % HC_EDGE);
+        failed.order += corner / HC_EDGE * weight;
+        weight *= grid[axis] / HC_EDGE + 1;
+        briquette /= hc_briquettes_along(shape, axis);
+    }
+    return failed;
+}
+
+static void note_failure(const struct hc_reacting_tile *own, const struct hc_tile_outcome *outcome)
+{
+    struct hc_failed_cell *earliest = &own->chemistry->failure, failed = locate(own, outcome->failed_cell);
+    if (earliest->fields &&
+        (earliest->call != failed.call ? earliest->call < failed.call : earliest->order < failed.order))
+        return;
+    g_free(earliest->fields);
+    failed.fields = g_memdup2(outcome + 1, hc_chemistry_fields(own->chemistry) * sizeof(double));
+    *earliest = failed;
+}
+
+/* Runs when a call's outcome has reached the host. */
+static void collect(void *argument)
+{
+    struct hc_reacting_tile *own = argument;
+    struct hc_chemistry *chemistry = own->chemistry;
+    const struct hc_tile_outcome *outcome = own->outcome.memory;
+    g_mutex_lock(&chemistry->mutex);
+    /* A device that has failed leaves no outcome. */
+    if (hc_tasks_check(NULL)) {
+        if (outcome->failed_cell >= 0)
+            note_failure(own, outcome);
+        chemistry->solved_cells += outcome->solved_cells;
+        chemistry->steps += own->steps = outcome->steps;
+    }
+    own->calls++;
+    chemistry->ended_calls++;
+    if (chemistry->on_progress && !chemistry->failure.fields)
+        chemistry->on_progress((double)chemistry->ended_calls / chemistry->tiles->count, chemistry->context);
+    starpu_data_handle_t handle = own->outcome.handle;
+    g_cond_signal(&chemistry->call_ended);
+    g_mutex_unlock(&chemistry->mutex);
+    starpu_data_release(handle);
+}
+
+static struct hc_reaction_call call_for(const struct hc_reacting_tile *own, enum hc_posting posting, double start,
+                                        double seconds)
+{
+    const struct hc_chemistry *chemistry = own->chemistry;
+    return (struct hc_reaction_call){chemistry,
+                                     {seconds, hc_tile_shape(own->tile, hc_chemistry_fields(chemistry)),
+                                      chemistry->species, chemistry->carried_fields, posting},
+                                     start,
+                                     own->tile->state.memory};
+}
+
+void hc_chemistry_submit(struct hc_chemistry *chemistry, double start, double seconds)
+{
+    for (struct hc_reacting_tile *own = chemistry->each; own->tile; own++) {
+        const struct hc_reaction_call call = call_for(own, HC_POST_EMISSION, start, seconds);
+        g_mutex_lock(&chemistry->mutex);
+        const double expected_steps = (double)own->steps;
+        g_mutex_unlock(&chemistry->mutex);
+        hc_task_submit(&(struct hc_task){.codelet = &hc_react_codelet,
+                                         .arguments = &call,
+                                         .argument_bytes = sizeof call,
+                                         .data = {[HC_REACT_STATE] = {own->tile->state.handle, STARPU_RW},
+                                                  [HC_REACT_LEDGER] = {own->ledger.handle, STARPU_RW},
+                                                  [HC_REACT_RATES] = {chemistry->rates.handle, STARPU_R},
+                                                  [HC_REACT_OUTCOME] = {own->outcome.handle, STARPU_W}},
+                                         .work = expected_steps});
+        starpu_data_acquire_cb(own->outcome.handle, STARPU_R, collect, own);
+    }
+    chemistry->submitted_calls++;
+}
+
+void hc_chemistry_submit_weighing(struct hc_chemistry *chemistry, enum hc_posting posting)
+{
+    for (const struct hc_reacting_tile *own = chemistry->each; own->tile; own++) {
+        const struct hc_reaction_call call = call_for(own, posting, 0, 0);
+        hc_task_submit(&(struct hc_task){.codelet = &hc_weigh_codelet,
+                                         .arguments = &call,
+                                         .argument_bytes = sizeof call,
+                                         .data = {[HC_REACT_STATE] = {own->tile->state.handle, STARPU_R},
+                                                  [HC_REACT_LEDGER] = {own->ledger.handle, STARPU_RW}},
+                                         .work = (double)hc_state_size(call.post.shape)});
+    }
+}
+
+const struct hc_failed_cell *hc_chemistry_wait(struct hc_chemistry *chemistry, int64_t calls)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&chemistry->mutex);
+    for (const struct hc_reacting_tile *own = chemistry->each; own->tile; own++)
+        while (own->calls < calls)
+            g_cond_wait(&chemistry->call_ended, &chemistry->mutex);
+    return chemistry->failure.fields && chemistry->failure.call < calls ? &chemistry->failure : NULL;
+}

@@ -1,0 +1,23 @@
+/* The codelets that codelets/chemistry.c submits, and what each worker keeps for them. */
+#ifndef CODELETS_REACT_H
+#define CODELETS_REACT_H
+
+#include "codelets/chemistry.h"
+
+enum { HC_REACT_STATE, HC_REACT_LEDGER, HC_REACT_RATES, HC_REACT_OUTCOME };
+
+struct hc_reaction_call {
+    const struct hc_chemistry *chemistry;
+    struct hc_post post;
+    double start;
+    void *home; /* the state's place in the host's memory */
+};
+
+/* Weighing takes only the state and the ledger. */
+extern const struct hc_codelet hc_react_codelet, hc_weigh_codelet;
+
+/* Both set chemistry->workers. */
+bool hc_react_equip_workers(struct hc_chemistry *chemistry, GError **error);
+void hc_react_release_workers(struct hc_chemistry *chemistry);
+
+#endif

@@ -1,0 +1,76 @@
+/* hetchem devices: the workers that a run with the same launcher and options would have. */
+#include <stdio.h>
+
+#include <config.h>
+
+#include "drivers/commands.h"
+#include "drivers/session.h"
+#include "runtime/job.h"
+
+static void describe_cores(GString *text, enum hc_isa isa)
+{
+    const int cores = hc_workers.of_kind[HC_CPU];
+    g_string_append_printf(text, "  cpu: %d core%s, %s", cores, cores == 1 ? "" : "s", hc_isa_name(isa));
+    const char *before = ", bound to hardware thread ";
+    for (const struct hc_worker *worker = hc_workers.each; worker < hc_workers.each + hc_workers.count; worker++) {
+        if (worker->kind == HC_CPU && worker->core >= 0) {
+            g_string_append_printf(text, "%s%d", before, worker->core);
+            before = ", ";
+        }
+    }
+    g_string_append_c(text, '\n');
+}
+
+static void describe_device(GString *text, const struct hc_device *device, int streams)
+{
+    g_string_append_printf(text, "  %s %d: %s, %d units, %.1f GB", hc_worker_kind_name(device->kind), device->number,
+                           device->name, device->units, (double)device->memory_bytes / 1e9);
+    if (*device->address)
+        g_string_append_printf(text, ", at %s", device->address);
+    if (streams > 1)
+        g_string_append_printf(text, ", %d streams", streams);
+    g_string_append_c(text, '\n');
+}
+
+static void print_ranks(const struct hc_session *session)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_append_printf(text, "rank %d on %s\n", hc_job.rank, g_get_host_name());
+    describe_cores(text, session->isa);
+    for (int first = 0, next = 0; first < hc_workers.count; first = next) {
+        const struct hc_worker *worker = &hc_workers.each[first];
+        while (next < hc_workers.count && hc_workers.each[next].kind == worker->kind &&
+               hc_workers.each[next].device.number == worker->device.number)
+            next++;
+        if (worker->kind != HC_CPU)
+            describe_device(text, &worker->device, next - first);
+    }
+    g_autoptr(GArray) all = hc_job_gather(text->str, (int)text->len, 1);
+    if (all)
+        fwrite(all->data, 1, all->len, stdout);
+}
+
+static void print_build(void)
+{
+    printf("\nStarPU %d.%d.%d, with room for %d cores a rank; CUDA %s; OpenCL %s\n\nSchedulers:\n",
+           STARPU_MAJOR_VERSION, STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, STARPU_MAXCPUS,
+           hc_worker_kind_built(HC_CUDA) ? "built" : "not built",
+           hc_worker_kind_built(HC_OPENCL) ? "built, and used with --opencl N" : "not built");
+    for (const struct hc_scheduler *scheduler = hc_schedulers; scheduler->name; scheduler++)
+        printf("%c %-14s %s\n", scheduler->name == hc_workers.scheduler ? '*' : ' ', scheduler->name,
+               scheduler->advice);
+}
+
+int hc_command_devices(int argc, char **argv)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new("- list the workers of each rank, and the schedulers");
+    struct hc_session session = {0};
+    GError *error = NULL;
+    if (hc_session_begin(&session, context, &argc, &argv, 0, &error) &&
+        hc_session_start_workers(&session, "devices", &error)) {
+        print_ranks(&session);
+        if (hc_job.rank == 0)
+            print_build();
+    }
+    return hc_session_end(&session, error);
+}

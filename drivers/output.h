@@ -1,0 +1,47 @@
+/* CF netCDF output, written by every rank through PnetCDF. All calls are collective. */
+#ifndef DRIVERS_OUTPUT_H
+#define DRIVERS_OUTPUT_H
+
+#include <hetchem/isa.h>
+
+#include "runtime/tiles.h"
+
+struct hc_output_variable {
+    const char
+        *name; /* any text: where netCDF forbids it, the variable gets a legal name and keeps this as long_name */
+    const char *units;
+    const char *standard_name; /* or NULL */
+};
+
+struct hc_output_layout {
+    int cells[3];
+    double origin[3], spacing[3]; /* of the grid's low corner, and of its cells */
+    const char *length_units, *time_units;
+    enum hc_precision precision;
+    const struct hc_output_variable *variables; /* each is (time, z, y, x) */
+    int variable_count;
+    double records;                /* about how many, to see that the disk has room */
+    const char *const *attributes; /* global: a name, its text, and so on up to a NULL */
+};
+
+struct hc_output;
+
+/* Creates the file under another name, so that one at the path is unharmed until hc_output_close succeeds. */
+struct hc_output *hc_output_open(const char *path, const struct hc_output_layout *layout, GError **error);
+
+/* A tile's values of one variable, [z][y][x] in the layout's precision. They must stay until hc_output_write returns,
+ * and may be byte-swapped meanwhile. */
+typedef void *hc_output_values(const struct hc_tile *tile, int variable, void *context);
+
+/* Writes variables first to first + count - 1 at a time. Variable 0 begins a record, and the last ends it. */
+bool hc_output_write(struct hc_output *output, double time, const struct hc_tiles *tiles, int first, int count,
+                     hc_output_values *values, void *context, GError **error);
+
+/* Puts the file in place if no rank has *error set. After a failure while running, the records so far are kept under
+ * the other name, which is added to the message. output may be NULL. */
+bool hc_output_close(struct hc_output *output, GError **error);
+
+/* A name for each text that netCDF accepts, unique and unlike the coordinates'. Legal names stay as they are. */
+char **hc_output_legal_names(const struct hc_output_variable *variables, int count);
+
+#endif

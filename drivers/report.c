@@ -1,0 +1,212 @@
+#include "drivers/report.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include <config.h>
+#include <libfyaml.h>
+
+#include "drivers/progress.h"
+#include "drivers/staged.h"
+#include "runtime/job.h"
+#include "runtime/memory.h"
+
+enum { MOST_WORKERS_PRINTED = 20 };
+
+/* A core, or a device with all its streams. */
+struct worker_row {
+    int rank, number, streams;
+    enum hc_worker_kind kind;
+    struct hc_tally tally;
+};
+
+static double busy_seconds(const struct worker_row *row)
+{
+    double seconds = 0;
+    for (int phase = 0; phase < HC_PHASES; phase++)
+        seconds += row->tally.seconds[phase];
+    return seconds;
+}
+
+/* A device's streams overlap, so its busy time is their mean. */
+static GArray *gather_workers(void)
+{
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct worker_row));
+    for (int i = 0, cores = 0; i < hc_workers.count; i++) {
+        const struct hc_worker *worker = &hc_workers.each[i];
+        const int number = worker->kind == HC_CPU ? cores++ : worker->device.number;
+        if (i == 0 || worker->kind == HC_CPU || worker[-1].kind != worker->kind || worker[-1].device.number != number)
+            g_array_append_vals(rows, &(struct worker_row){.rank = hc_job.rank, .number = number, .kind = worker->kind},
+                                1);
+        struct worker_row *row = &g_array_index(rows, struct worker_row, rows->len - 1);
+        const struct hc_tally tally = hc_tasks_tally(i);
+        row->streams++;
+        row->tally.tasks += tally.tasks;
+        for (int phase = 0; phase < HC_PHASES; phase++)
+            row->tally.seconds[phase] += (tally.seconds[phase] - row->tally.seconds[phase]) / row->streams;
+    }
+    return hc_job_gather(rows->data, (int)rows->len, sizeof(struct worker_row));
+}
+
+/* Takes the value. Creates the mappings on the way to the key. */
+static void put(struct fy_node *mapping, const char *key, struct fy_node *value)
+{
+    struct fy_document *document = fy_node_document(mapping);
+    const char *slash = strchr(key, '/');
+    const size_t length = slash ? (size_t)(slash - key) : strlen(key);
+    struct fy_node_pair *pair = fy_node_mapping_lookup_pair_by_simple_key(mapping, key, length);
+    if (pair && slash) {
+        put(fy_node_pair_value(pair), slash + 1, value);
+    } else if (pair) {
+        fy_node_pair_set_value(pair, value);
+    } else {
+        struct fy_node *child = slash ? fy_node_create_mapping(document) : value;
+        fy_node_mapping_append(mapping, fy_node_create_scalar_copy(document, key, length), child);
+        if (slash)
+            put(child, slash + 1, value);
+    }
+}
+
+static void put_number(struct fy_node *mapping, const char *key, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE] = "null";
+    if (isfinite(value))
+        g_ascii_dtostr(text, sizeof text, value);
+    put(mapping, key, fy_node_build_from_malloc_string(fy_node_document(mapping), strdup(text), FY_NT));
+}
+
+static void put_text(struct fy_node *mapping, const char *key, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    put(mapping, key, fy_node_create_scalar_copy(fy_node_document(mapping), valid, FY_NT));
+}
+
+void hc_report_number(struct hc_report *report, const char *key, double value)
+{
+    if (report->document)
+        put_number(fy_document_root(report->document), key, value);
+}
+
+void hc_report_text(struct hc_report *report, const char *key, const char *text)
+{
+    if (report->document)
+        put_text(fy_document_root(report->document), key, text);
+}
+
+static void add_workers(struct hc_report *report)
+{
+    struct fy_node *list = fy_node_create_sequence(report->document);
+    for (guint i = 0; i < report->workers->len; i++) {
+        const struct worker_row *row = &g_array_index(report->workers, struct worker_row, i);
+        struct fy_node *entry = fy_node_create_mapping(report->document);
+        put_number(entry, "rank", row->rank);
+        put_text(entry, "kind", hc_worker_kind_name(row->kind));
+        put_number(entry, "tasks", (double)row->tally.tasks);
+        put_number(entry, "busy_seconds", busy_seconds(row));
+        put_number(entry, "chemistry_seconds", row->tally.seconds[HC_PHASE_CHEMISTRY]);
+        put_number(entry, "sweep_seconds", row->tally.seconds[HC_PHASE_SWEEPS]);
+        fy_node_sequence_append(list, entry);
+        for (int phase = 0; phase < HC_PHASES; phase++)
+            report->busy_seconds[phase] += row->tally.seconds[phase];
+    }
+    put(fy_document_root(report->document), "workers", list);
+}
+
+void hc_report_begin(struct hc_report *report, const struct hc_session *session, const struct hc_tiles *tiles,
+                     enum hc_precision precision)
+{
+    *report = (struct hc_report){.peak_memory_bytes = hc_memory_peak()};
+    report->workers = gather_workers();
+    report->wall_seconds = 1e-6 * (double)(g_get_monotonic_time() - session->started);
+    if (hc_job.rank > 0)
+        return;
+
+    report->document = fy_document_create(NULL);
+    fy_document_set_root(report->document, fy_node_create_mapping(report->document));
+    hc_report_text(report, "source", PACKAGE_STRING);
+    hc_report_number(report, "cells", (double)session->cells[0] * session->cells[1] * session->cells[2]);
+    hc_report_number(report, "tiles", tiles->tiling->count);
+    hc_report_number(report, "ranks", hc_job.ranks);
+    hc_report_text(report, "scheduler", hc_workers.scheduler);
+    hc_report_text(report, "precision", precision == HC_SINGLE ? "single" : "double");
+    hc_report_text(report, "isa", hc_isa_name(session->isa));
+    hc_report_number(report, "wall_seconds", report->wall_seconds);
+    hc_report_number(report, "peak_memory_bytes", (double)report->peak_memory_bytes);
+    add_workers(report);
+    const double *busy = report->busy_seconds;
+    hc_report_number(report, "chemistry/cell_solves", 0);
+    hc_report_number(report, "chemistry/solver_steps", 0);
+    hc_report_number(report, "chemistry/busy_seconds", busy[HC_PHASE_CHEMISTRY]);
+    hc_report_number(report, "transport/cell_sweeps", 0);
+    hc_report_number(report, "transport/busy_seconds", busy[HC_PHASE_SWEEPS] + busy[HC_PHASE_HALOS]);
+    hc_report_number(report, "transport/halo_seconds", busy[HC_PHASE_HALOS]);
+}
+
+static void print_workers(const GArray *workers, double all_busy)
+{
+    for (guint i = 0; i < workers->len; i++) {
+        const struct worker_row *row = &g_array_index(workers, struct worker_row, i);
+        printf("%-11s rank %d %s %d: %.1f%% of the work, %" G_GINT64_FORMAT " tasks, %.2f s\n", i ? "" : "Workers",
+               row->rank, hc_worker_kind_name(row->kind), row->number, 100 * busy_seconds(row) / all_busy,
+               row->tally.tasks, busy_seconds(row));
+    }
+}
+
+static void print_kinds(const GArray *workers, double all_busy)
+{
+    const char *heading = "Workers";
+    for (enum hc_worker_kind kind = 0; kind < HC_WORKER_KINDS; kind++) {
+        double count = 0, least = INFINITY, most = 0;
+        for (guint i = 0; i < workers->len; i++) {
+            const struct worker_row *row = &g_array_index(workers, struct worker_row, i);
+            if (row->kind == kind) {
+                count++;
+                least = fmin(least, busy_seconds(row));
+                most = fmax(most, busy_seconds(row));
+            }
+        }
+        if (count) {
+            printf("%-11s %.0f %s: from %.2g%% to %.2g%% of the work each; --report lists them\n", heading, count,
+                   hc_worker_kind_name(kind), 100 * least / all_busy, 100 * most / all_busy);
+            heading = "";
+        }
+    }
+}
+
+void hc_report_print(const struct hc_report *report)
+{
+    static const char *const phases[HC_PHASES] = {"chemistry", "sweeps", "halos", "set-up and output"};
+    g_autofree char *wall = hc_format_seconds(report->wall_seconds);
+    printf("%-11s %s on the clock, %.0f MB at most\n%-11s", "Time", wall, (double)report->peak_memory_bytes / 1e6,
+           "Busy");
+    double all_busy = 0;
+    for (int phase = 0; phase < HC_PHASES; phase++) {
+        if (report->busy_seconds[phase] > 0)
+            printf("%s %s %.2f s", all_busy ? "," : "", phases[phase], report->busy_seconds[phase]);
+        all_busy += report->busy_seconds[phase];
+    }
+    printf("\n");
+    (report->workers->len <= MOST_WORKERS_PRINTED ? print_workers : print_kinds)(report->workers, fmax(all_busy, 1e-9));
+}
+
+static bool write_report(struct fy_document *document, const char *path, GError **error)
+{
+    struct hc_staged staged = {0};
+    bool written = hc_staged_begin(&staged, path, 0, error);
+    if (written &&
+        fy_emit_document_to_file(document, FYECF_MODE_JSON | FYECF_INDENT_2 | FYECF_WIDTH_INF, staged.path) != 0)
+        written = hc_fail(error, HC_FAILED, "%s: cannot write it: %s", path, g_strerror(errno));
+    written = written && hc_staged_commit(&staged, error);
+    hc_staged_clear(&staged, false);
+    return written;
+}
+
+bool hc_report_end(struct hc_report *report, const struct hc_session *session, GError **error)
+{
+    if (!report->document)
+        return true;
+    const bool written = !session->report || write_report(report->document, session->report, error);
+    fy_document_destroy(report->document);
+    g_array_unref(report->workers);
+    return written;
+}

@@ -1,0 +1,30 @@
+/* What a run on a grid did and where its time went: the end of its summary, and --report. */
+#ifndef DRIVERS_REPORT_H
+#define DRIVERS_REPORT_H
+
+#include "drivers/session.h"
+
+struct hc_report {
+    double wall_seconds;
+    double busy_seconds[HC_PHASES]; /* summed over the job's workers */
+    int64_t peak_memory_bytes;
+    /* On rank 0 alone: */
+    GArray *workers;
+    struct fy_document *document;
+};
+
+/* Collective, after hc_tasks_wait. It fills in the keys that every run has, with zeros for the counts of work. */
+void hc_report_begin(struct hc_report *report, const struct hc_session *session, const struct hc_tiles *tiles,
+                     enum hc_precision precision);
+
+/* Both add or replace a key. A slash nests it, as in "chemistry/cell_solves". Only rank 0's calls matter. */
+void hc_report_number(struct hc_report *report, const char *key, double value);
+void hc_report_text(struct hc_report *report, const char *key, const char *text);
+
+/* Prints the time in each phase, each worker's share and the memory. */
+void hc_report_print(const struct hc_report *report);
+
+/* Writes --report's file, if there is one, and frees the report. */
+bool hc_report_end(struct hc_report *report, const struct hc_session *session, GError **error);
+
+#endif

@@ -1,0 +1,23 @@
+/* A file that is written beside its destination and takes that name only when it is complete. */
+#ifndef DRIVERS_STAGED_H
+#define DRIVERS_STAGED_H
+
+#include "runtime/error.h"
+
+struct hc_staged {
+    char *destination; /* with symbolic links resolved */
+    char *path;        /* where to write meanwhile */
+};
+
+/* Refuses a destination that is not an ordinary file, that cannot be written, or whose disk lacks the bytes. */
+bool hc_staged_check(const char *destination, double bytes, GError **error);
+/* Checks, and creates the empty file. */
+bool hc_staged_begin(struct hc_staged *staged, const char *destination, double bytes, GError **error);
+bool hc_staged_commit(struct hc_staged *staged, GError **error);
+/* Also removes the file, unless it was committed or is to be kept. */
+void hc_staged_clear(struct hc_staged *staged, bool keep);
+
+/* Whether two paths name one file, which need not exist. Either may be NULL. */
+bool hc_same_file(const char *one, const char *other);
+
+#endif
