@@ -1,9 +1,8 @@
 #include "bench/advection.h"
 
-#include <stdlib.h>
-
 #include <glib.h>
 
+#include "bench/arrays.h"
 #include "ppm/transport.h"
 
 struct problem {
@@ -12,45 +11,31 @@ struct problem {
     void *state, *flux, *low, *high;
 };
 
-static void *new_array(enum hc_precision precision, size_t count)
-{
-    const size_t bytes = count * (precision == HC_SINGLE ? sizeof(float) : sizeof(double));
-    void *array = aligned_alloc(64, bytes);
-    return array ? memset(array, 0, bytes) : NULL;
-}
-
-static void put(const struct problem *problem, void *array, size_t offset, double value)
-{
-    if (problem->precision == HC_SINGLE)
-        ((float *)array)[offset] = (float)value;
-    else
-        ((double *)array)[offset] = value;
-}
-
 /* Ridged tracers in a wind that blows both ways and has no divergence, since no component varies along itself. */
 static void fill_cell(const struct problem *problem, const double *wave, int x, int y, int z)
 {
     const struct hc_shape shape = problem->sweep.shape;
     const double wind[3] = {wave[y], wave[z], wave[x]};
-    put(problem, problem->state, hc_cell_offset(shape, HC_AIR, x, y, z), 1);
+    hc_value_set(problem->precision, problem->state, hc_cell_offset(shape, HC_AIR, x, y, z), 1);
     for (int field = HC_FIRST_TRACER; field < shape.fields; field++)
-        put(problem, problem->state, hc_cell_offset(shape, field, x, y, z),
-            1 + wave[(x + 2 * y + 3 * z + field) % shape.cells[HC_X]]);
+        hc_value_set(problem->precision, problem->state, hc_cell_offset(shape, field, x, y, z),
+                     1 + wave[(x + 2 * y + 3 * z + field) % shape.cells[HC_X]]);
     for (int axis = HC_X; axis <= HC_Z; axis++) {
-        put(problem, problem->flux, hc_flux_offset(shape, axis, x, y, z), wind[axis]);
-        put(problem, problem->flux, hc_flux_offset(shape, axis, x, y, z) + HC_PLANE, wind[axis]);
+        hc_value_set(problem->precision, problem->flux, hc_flux_offset(shape, axis, x, y, z), wind[axis]);
+        hc_value_set(problem->precision, problem->flux, hc_flux_offset(shape, axis, x, y, z) + HC_PLANE, wind[axis]);
     }
 }
 
 static void fill(const struct problem *problem, int n)
 {
-    g_autofree double *wave = g_new(double, n);
+    double *wave = g_new(double, n);
     for (int i = 0; i < n; i++)
         wave[i] = 0.5 * sin(2 * G_PI * (i + 0.5) / n);
     for (int z = 0; z < n; z++)
         for (int y = 0; y < n; y++)
             for (int x = 0; x < n; x++)
                 fill_cell(problem, wave, x, y, z);
+    g_free(wave);
 }
 
 static double seconds_per_pair(const struct hc_transport_kernels *kernels, const struct problem *problem)
@@ -70,10 +55,10 @@ double hc_bench_advection(enum hc_isa isa, enum hc_precision precision, int n, i
     const struct hc_sweep sweep = {.scale = 1, .shape = {{n, n, n}, HC_FIRST_TRACER + tracers}, .tracers = tracers};
     const struct problem problem = {precision,
                                     sweep,
-                                    new_array(precision, hc_state_size(sweep.shape)),
-                                    new_array(precision, hc_flux_size(sweep.shape)),
-                                    new_array(precision, hc_halo_size(hc_sweep_halo(sweep))),
-                                    new_array(precision, hc_halo_size(hc_sweep_halo(sweep)))};
+                                    hc_bench_array(precision, hc_state_size(sweep.shape)),
+                                    hc_bench_array(precision, hc_flux_size(sweep.shape)),
+                                    hc_bench_array(precision, hc_halo_size(hc_sweep_halo(sweep))),
+                                    hc_bench_array(precision, hc_halo_size(hc_sweep_halo(sweep)))};
     double best = INFINITY;
     if (problem.state && problem.flux && problem.low && problem.high) {
         fill(&problem, n);

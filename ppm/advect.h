@@ -99,6 +99,12 @@ HC_INLINE void hc_choose_group(struct hc_advection *a, struct hc_sweep sweep, in
             a->skipped |= 1U << sweep.ppb[i] % size;
 }
 
+/* Where a cell's first field is, and how far apart its fields are. */
+struct hc_source {
+    HC_GLOBAL const hc_real *first;
+    int stride;
+};
+
 /* A cell of the tile or of a halo. */
 HC_INLINE struct hc_source hc_source_of(const struct hc_advection *a, int cell, int lane)
 {

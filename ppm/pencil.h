@@ -72,12 +72,6 @@ HC_INLINE HC_GLOBAL const hc_real *hc_plane_at(const struct hc_pencil *pencil, i
     return pencil->first + at / HC_EDGE * pencil->stride + field * HC_BRIQUETTE + at % HC_EDGE * HC_PLANE;
 }
 
-/* Where a cell's first field is, in a tile or a halo, and how far apart its fields are. */
-struct hc_source {
-    HC_GLOBAL const hc_real *first;
-    int stride;
-};
-
 /* No thread may write a briquette back until all the pencil's threads have read it. */
 HC_PENCIL_INLINE void hc_pencil_barrier(void)
 {

@@ -1,4 +1,6 @@
 /* The gas sweep's entry point on a CPU, built for each instruction set and precision. */
+#include "ppm/gas/schedule.h"
+
 #include <hetchem/vector/variants.h>
 
 #include "ppm/gas/gas.h"

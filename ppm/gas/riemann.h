@@ -31,23 +31,42 @@ HC_INLINE hc_vec hc_mass_flux(const struct hc_riemann_side *side, hc_vec star)
     return hc_sqrt(hc_fma(side->hardening, star - side->pressure, side->impedance_squared));
 }
 
+/* Star is the estimate of the pressure between the two waves. */
+struct hc_riemann {
+    struct hc_riemann_side low, high;
+    hc_vec star, least;
+};
+
+/* The acoustic estimate. */
+HC_INLINE struct hc_riemann hc_riemann_guess(struct hc_riemann_side low, struct hc_riemann_side high)
+{
+    const hc_vec low_impedance = hc_sqrt(low.impedance_squared), high_impedance = hc_sqrt(high.impedance_squared);
+    const hc_vec push = hc_fma(high_impedance, low.velocity - high.velocity, high.pressure - low.pressure);
+    const struct hc_riemann problem = {low, high,
+                                       hc_fma(low_impedance / (low_impedance + high_impedance), push, low.pressure),
+                                       HC_R(1e-6) * hc_min(low.pressure, high.pressure)};
+    return problem;
+}
+
 /* One Newton step on the mismatch between the velocities behind the two waves.
  * Each has |du/dp| = (1 + C^2 / M^2) / 2M, with C the impedance. */
-HC_INLINE hc_vec hc_improved_pressure(const struct hc_riemann_side *low, const struct hc_riemann_side *high,
-                                      hc_vec star)
+HC_INLINE void hc_riemann_improve(struct hc_riemann *problem)
 {
+    const struct hc_riemann_side *low = &problem->low, *high = &problem->high;
+    const hc_vec star = hc_max(problem->least, problem->star);
     const hc_vec per_low = 1 / hc_mass_flux(low, star), per_high = 1 / hc_mass_flux(high, star), one = hc_splat(1);
     const hc_vec mismatch =
         hc_fma(star - low->pressure, per_low, hc_fma(star - high->pressure, per_high, high->velocity - low->velocity));
     const hc_vec twice_slope = hc_fma(per_low, hc_fma(low->impedance_squared * per_low, per_low, one),
                                       per_high * hc_fma(high->impedance_squared * per_high, per_high, one));
-    return star - (mismatch + mismatch) / twice_slope;
+    problem->star = star - (mismatch + mismatch) / twice_slope;
 }
 
 /* The state at the face, which lies on the upwind side of the contact. */
-HC_INLINE struct hc_gas_state hc_sample(bool mixed, const struct hc_riemann_side *low,
-                                        const struct hc_riemann_side *high, hc_vec pressure)
+HC_INLINE struct hc_gas_state hc_riemann_sample(const struct hc_riemann *problem, bool mixed, hc_vec *floors)
 {
+    const struct hc_riemann_side *low = &problem->low, *high = &problem->high;
+    const hc_vec pressure = hc_floored(problem->star, problem->least, floors);
     const hc_vec low_flux = hc_mass_flux(low, pressure), high_flux = hc_mass_flux(high, pressure);
     const hc_vec push = hc_fma(high_flux, high->velocity - low->velocity, low->pressure - high->pressure);
     const hc_vec velocity = low->velocity + push / (low_flux + high_flux);
@@ -72,20 +91,6 @@ HC_INLINE struct hc_gas_state hc_sample(bool mixed, const struct hc_riemann_side
     face.velocity = hc_fma(passed, velocity - far_velocity, far_velocity);
     face.pressure = hc_fma(passed, rise, far_pressure);
     return face;
-}
-
-HC_INLINE struct hc_gas_state hc_riemann(bool mixed, const struct hc_riemann_side *low,
-                                         const struct hc_riemann_side *high, hc_vec *floors)
-{
-    const hc_vec low_impedance = hc_sqrt(low->impedance_squared), high_impedance = hc_sqrt(high->impedance_squared);
-    const hc_vec least = HC_R(1e-6) * hc_min(low->pressure, high->pressure);
-    const hc_vec push = hc_fma(high_impedance, low->velocity - high->velocity, high->pressure - low->pressure);
-    hc_vec star = hc_fma(low_impedance / (low_impedance + high_impedance), push, low->pressure);
-    HC_UNROLL
-    for (int iteration = 0; iteration < HC_RIEMANN_ITERATIONS; iteration++)
-        star = hc_improved_pressure(low, high, hc_max(least, star));
-    star = hc_floored(star, least, floors);
-    return hc_sample(mixed, low, high, star);
 }
 
 #endif

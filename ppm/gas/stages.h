@@ -69,9 +69,10 @@ HC_INLINE struct hc_parabola hc_flattened_parabola(const struct hc_gas_pencil *g
                        kept * hc_trend(step_below, step_above));
 }
 
-/* Constrains the volume fraction, and finds its mean over what drifts to each face. Returns the cell's mean. */
-HC_INLINE hc_vec hc_trace_fraction(const struct hc_gas_pencil *g, int cell, int column, hc_vec velocity)
+/* Constrains the volume fraction, and finds its mean over what drifts to each face. */
+HC_INLINE void hc_trace_fraction(const struct hc_gas_pencil *g, int cell, int column)
 {
+    const hc_vec velocity = hc_ring_cell(g, cell, column)->value[HC_VELOCITY];
     const struct hc_gas_source source = hc_gas_source_of(g, cell, column);
     const hc_vec mean = hc_read_moment(g, source, HC_MEAN), slope = hc_read_moment(g, source, HC_S),
                  curve = hc_read_moment(g, source, HC_SS), constraint = hc_constraint(mean, slope, curve, 1);
@@ -83,17 +84,14 @@ HC_INLINE hc_vec hc_trace_fraction(const struct hc_gas_pencil *g, int cell, int 
         const hc_vec centre = hc_signed(side, HC_R(0.5) * (1 - width));
         to->at[side] = hc_slab_mean(mean, constraint * slope, constraint * curve, centre, width, 1);
     }
-    return mean;
 }
 
-/* A neighbouring tile counts the floors of its own cells. */
-HC_INLINE void hc_trace_cell(const struct hc_gas_pencil *g, int cell, int column, struct hc_gas_tally *tally)
+HC_INLINE struct hc_profile hc_find_parabolas(const struct hc_gas_pencil *g, int cell, int column)
 {
     HC_LOCAL const struct hc_gas_cell *below = hc_ring_cell(g, cell - 1, column), *here = hc_ring_cell(g, cell, column),
                                       *above = hc_ring_cell(g, cell + 1, column);
     const hc_vec kept = 1 - hc_flattening(below->steepness, here->steepness, above->steepness,
                                           below->value[HC_PRESSURE], above->value[HC_PRESSURE]);
-    const hc_vec f = g->fluids.mixed ? hc_trace_fraction(g, cell, column, here->value[HC_VELOCITY]) : hc_splat(1);
     struct hc_profile profile;
     profile.mean.moles = here->value[HC_MOLES];
     profile.mean.velocity = here->value[HC_VELOCITY];
@@ -103,16 +101,24 @@ HC_INLINE void hc_trace_cell(const struct hc_gas_pencil *g, int cell, int column
     profile.pressure = hc_flattened_parabola(g, cell, column, HC_PRESSURE, kept);
     profile.sound = here->sound;
     profile.per_sound = 1 / profile.sound;
-    profile.stiffness = profile.mean.moles * hc_weight(g->fluids, f) * profile.sound * profile.sound;
+    profile.stiffness = hc_ring_density(g, cell, column) * profile.sound * profile.sound;
     profile.per_stiffness = 1 / profile.stiffness;
 
-    HC_LOCAL struct hc_traced_cell *to = &g->rings->traced[hc_face_slot(cell)][column];
+    HC_UNROLL
+    for (int k = 0; k < 2; k++)
+        g->rings->traced[hc_face_slot(cell)][column].across[k] =
+            hc_flattened_parabola(g, cell, column, HC_VELOCITY + 1 + k, kept);
+    return profile;
+}
+
+/* A neighbouring tile counts the floors of its own cells. */
+HC_INLINE void hc_trace_cell(const struct hc_gas_pencil *g, int cell, int column, const struct hc_profile *profile,
+                             struct hc_gas_tally *tally)
+{
     hc_vec floors = tally->floors;
     HC_UNROLL
-    for (int k = 0; k < 2; k++) {
-        to->at[k] = hc_trace(&profile, k, g->nu, &floors);
-        to->across[k] = hc_flattened_parabola(g, cell, column, HC_VELOCITY + 1 + k, kept);
-    }
+    for (int side = HC_LOW; side <= HC_HIGH; side++)
+        g->rings->traced[hc_face_slot(cell)][column].at[side] = hc_trace(profile, side, g->nu, &floors);
     if (cell >= 0 && cell < g->pencil.cells)
         tally->floors = floors;
 }
@@ -123,14 +129,17 @@ HC_INLINE struct hc_riemann_side hc_traced_side(const struct hc_gas_pencil *g, i
     return hc_riemann_side_of(g->fluids, g->rings->traced[hc_face_slot(cell)][column].at[side], f);
 }
 
-HC_INLINE struct hc_gas_state hc_solve_face(const struct hc_gas_pencil *g, int face, int column,
-                                            struct hc_gas_tally *tally)
+HC_INLINE struct hc_riemann hc_pose_face(const struct hc_gas_pencil *g, int face, int column)
 {
-    const struct hc_riemann_side low = hc_traced_side(g, face - 1, column, HC_HIGH),
-                                 high = hc_traced_side(g, face, column, HC_LOW);
+    return hc_riemann_guess(hc_traced_side(g, face - 1, column, HC_HIGH), hc_traced_side(g, face, column, HC_LOW));
+}
+
+HC_INLINE struct hc_gas_state hc_sample_face(const struct hc_gas_pencil *g, int face, const struct hc_riemann *problem,
+                                             struct hc_gas_tally *tally)
+{
     const bool last = face == g->pencil.cells;
     hc_vec floors = tally->floors;
-    struct hc_gas_state state = hc_riemann(g->fluids.mixed, &low, &high, &floors);
+    struct hc_gas_state state = hc_riemann_sample(problem, g->fluids.mixed, &floors);
     if (!last || g->high != HC_NEIGHBOUR)
         tally->floors = floors;
     if ((face == 0 && g->low == HC_WALL) || (last && g->high == HC_WALL))
@@ -138,9 +147,9 @@ HC_INLINE struct hc_gas_state hc_solve_face(const struct hc_gas_pencil *g, int f
     return state;
 }
 
-HC_INLINE struct hc_carried hc_constrained_cell(const struct hc_gas_pencil *g, int cell, int column)
+HC_INLINE struct hc_carried hc_constrained_cell(const struct hc_gas_pencil *g, struct hc_gas_source source, int cell,
+                                                int column)
 {
-    const struct hc_gas_source source = hc_gas_source_of(g, cell, column);
     struct hc_carried read;
     HC_UNROLL
     for (int k = 0; k < HC_MOMENTS; k++)
@@ -153,9 +162,9 @@ HC_INLINE struct hc_carried hc_constrained_cell(const struct hc_gas_pencil *g, i
 /* Cuts the piece of volume fraction that crosses a face, and returns its mean. */
 HC_INLINE hc_vec hc_cut_fraction(const struct hc_gas_pencil *g, int face, int column, hc_vec moles, hc_vec volume)
 {
-    const struct hc_carried piece =
-        hc_crossing_piece(hc_constrained_cell(g, face - 1, column), hc_constrained_cell(g, face, column),
-                          g->by_moles ? moles : volume, 1);
+    const struct hc_carried piece = hc_crossing_piece(
+        hc_constrained_cell(g, hc_gas_source_of(g, face - 1, column), face - 1, column),
+        hc_constrained_cell(g, hc_gas_source_of(g, face, column), face, column), g->by_moles ? moles : volume, 1);
     g->fractions->pieces[hc_face_slot(face)][column] = piece;
     return piece.moments.of[HC_MEAN];
 }
@@ -245,12 +254,11 @@ HC_INLINE void hc_check_cell(const struct hc_gas_pencil *g, int cell, hc_mask re
 }
 
 /* The cell's fields after the sweep, in the sweep's order. */
-HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part, hc_vec *fields,
-                              struct hc_gas_tally *tally)
+HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part, hc_vec *fields)
 {
     const int column = g->pencil.lane + part;
     const unsigned low = hc_face_slot(cell), high = hc_face_slot(cell + 1);
-    const struct hc_gas_source source = hc_gas_source_of(g, cell, column);
+    const struct hc_gas_source source = hc_tile_source(g, cell, column);
     HC_UNROLL
     for (int k = 0; k < HC_CONSERVED; k++)
         fields[k] = hc_read_field(source, hc_stored_field(g, k)) +
@@ -258,7 +266,7 @@ HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part,
     fields[HC_SHOCK] = hc_ring_cell(g, cell, column)->shock;
     if (g->fluids.mixed) {
         const struct hc_moments moved =
-            hc_remapped(hc_constrained_cell(g, cell, column), g->fractions->pieces[low][column],
+            hc_remapped(hc_constrained_cell(g, source, cell, column), g->fractions->pieces[low][column],
                         g->fractions->pieces[high][column], 1);
         HC_UNROLL
         for (int k = 0; k < HC_MOMENTS; k++)
@@ -267,7 +275,6 @@ HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part,
     }
     if (g->drive_radius > 0)
         hc_apply_drive(g, cell, part, fields);
-    hc_check_cell(g, cell, g->across[part].real, fields, tally);
 }
 
 #endif

@@ -4,11 +4,27 @@
 
 #include "ppm/gas/stages.h"
 
-enum hc_gas_stage { HC_PRIMITIVE, HC_SLOPE, HC_TRACE, HC_RIEMANN, HC_FLUX, HC_UPDATE, HC_GAS_STAGES };
+/* Stages are short, so that a CPU overlaps one item's divisions and roots with the next item's. */
+enum hc_gas_stage {
+    HC_STAGE_PRIMITIVES,
+    HC_STAGE_SLOPES,
+    HC_STAGE_PARABOLAS,
+    HC_STAGE_CONSTRAINT,
+    HC_STAGE_TRACE,
+    HC_STAGE_GUESS,
+    HC_STAGE_NEWTON,
+    HC_STAGE_SAMPLE,
+    HC_STAGE_FLUXES,
+    HC_STAGE_UPDATE,
+    HC_STAGE_CHECK,
+    HC_GAS_STAGES
+};
 
 /* What a CPU, or one thread, keeps to itself. */
 struct hc_gas_items {
     struct hc_gas_tally tally[HC_ITEMS];
+    struct hc_profile profile[HC_ITEMS];
+    struct hc_riemann problem[HC_ITEMS];
     struct hc_gas_state face[HC_ITEMS];
     hc_vec updated[HC_MOST_GAS_FIELDS][HC_ITEMS];
 };
@@ -76,54 +92,85 @@ HC_INLINE void hc_gas_pencil_init(struct hc_gas_pencil *g, struct hc_gas_sweep s
     hc_place_lanes(g, sweep.shape);
 }
 
-/* Starts to fetch an item's share of the briquette that is read next. */
-HC_INLINE void hc_prefetch_item(const struct hc_gas_pencil *g, bool mixed, int briquette, int item)
+/* Starts to fetch an item's share of the briquette that is read next. Eight stages share the fields, since a core
+ * stalls if it has too many fetches under way. */
+HC_INLINE void hc_prefetch_item(const struct hc_gas_pencil *g, int stage, int briquette, int item)
 {
     HC_GLOBAL const hc_real *soon =
         briquette + 2 < g->pencil.briquettes ? hc_plane_at(&g->pencil, 0, (briquette + 2) * HC_EDGE) : g->following;
     HC_UNROLL
-    for (int k = 0; k < hc_gas_fields(1 + mixed); k++)
-        hc_prefetch(soon + k * HC_BRIQUETTE + item * HC_LANES);
+    for (int k = 0; k < hc_gas_fields(1 + g->fluids.mixed); k++)
+        if (k % 8 + HC_STAGE_SLOPES == stage)
+            hc_prefetch(soon + k * HC_BRIQUETTE + item * HC_LANES);
 }
 
+/* Tiny values and the padding become 0. So does NaN, and a cell without density or energy fails its check. */
 HC_INLINE void hc_update_item(const struct hc_gas_pencil *g, int cell, int item, struct hc_gas_items *items)
 {
     const int part = item % HC_PLANE_PARTS, count = hc_gas_fields(1 + g->fluids.mixed);
+    const hc_vec zero = hc_splat(0), tiny = hc_select(g->across[part].real, hc_splat(HC_TINY), hc_splat(INFINITY));
+    if (cell >= g->pencil.cells) {
+        HC_UNROLL
+        for (int k = 0; k < count; k++)
+            items->updated[k][item] = zero;
+        return;
+    }
     hc_vec fields[HC_MOST_GAS_FIELDS];
-    if (cell < g->pencil.cells)
-        hc_update_cell(g, cell, part, fields, &items->tally[item]);
+    hc_update_cell(g, cell, part, fields);
     HC_UNROLL
     for (int k = 0; k < count; k++)
-        items->updated[k][item] =
-            cell < g->pencil.cells
-                ? hc_select(g->across[part].real, hc_zero_below(fields[k], hc_splat(HC_TINY)), hc_splat(0))
-                : hc_splat(0);
+        items->updated[k][item] = hc_select(hc_greater(hc_abs(fields[k]), tiny), fields[k], zero);
 }
 
-/* A stage runs as far ahead of the briquette as the later ones need, and as far beyond the pencil's ends. */
+HC_INLINE void hc_check_item(const struct hc_gas_pencil *g, int cell, int item, struct hc_gas_items *items)
+{
+    hc_vec fields[HC_FRACTION + 1];
+    HC_UNROLL
+    for (int k = 0; k < HC_FRACTION + g->fluids.mixed; k++)
+        fields[k] = items->updated[k][item];
+    hc_check_cell(g, cell, g->across[item % HC_PLANE_PARTS].real, fields, &items->tally[item]);
+}
+
+/* The stage is a constant. From HC_STAGE_GUESS to HC_STAGE_FLUXES, the cell stands for its low face. */
+HC_INLINE void hc_run_item(const struct hc_gas_pencil *g, int stage, int cell, int item, struct hc_gas_items *items)
+{
+    const int part = item % HC_PLANE_PARTS, column = g->pencil.lane + part;
+    if (stage == HC_STAGE_PRIMITIVES)
+        hc_find_primitives(g, cell, column);
+    if (stage == HC_STAGE_SLOPES)
+        hc_find_slopes(g, cell, column);
+    if (stage == HC_STAGE_PARABOLAS)
+        items->profile[item] = hc_find_parabolas(g, cell, column);
+    if (stage == HC_STAGE_CONSTRAINT && g->fluids.mixed)
+        hc_trace_fraction(g, cell, column);
+    if (stage == HC_STAGE_TRACE)
+        hc_trace_cell(g, cell, column, &items->profile[item], &items->tally[item]);
+    if (stage == HC_STAGE_GUESS)
+        items->problem[item] = hc_pose_face(g, cell, column);
+    if (stage == HC_STAGE_NEWTON)
+        hc_riemann_improve(&items->problem[item]);
+    if (stage == HC_STAGE_SAMPLE)
+        items->face[item] = hc_sample_face(g, cell, &items->problem[item], &items->tally[item]);
+    if (stage == HC_STAGE_FLUXES)
+        hc_find_fluxes(g, cell, part, items->face[item]);
+    if (stage == HC_STAGE_UPDATE)
+        hc_update_item(g, cell, item, items);
+    if (stage == HC_STAGE_CHECK)
+        hc_check_item(g, cell, item, items);
+}
+
+/* A stage runs as far ahead of the briquette as the later ones need, and as far beyond the pencil's ends.
+ * The update also zeroes the padding. */
 HC_INLINE void hc_run_stage(const struct hc_gas_pencil *g, int stage, int briquette, struct hc_gas_items *items)
 {
-    const int ahead = stage == HC_PRIMITIVE ? HC_EDGE : stage == HC_SLOPE ? 2 : stage == HC_UPDATE ? 0 : 1;
-    const int first = stage <= HC_TRACE ? -ahead : 0, end = g->pencil.cells + (stage == HC_UPDATE ? HC_EDGE : ahead);
+    const int ahead = stage == HC_STAGE_PRIMITIVES ? HC_EDGE : stage == HC_STAGE_SLOPES ? 2 : stage < HC_STAGE_UPDATE;
+    const int first = stage <= HC_STAGE_TRACE ? -ahead : 0;
+    const int end = g->pencil.cells + (stage == HC_STAGE_UPDATE ? HC_EDGE : ahead);
     for (int item = 0; item < HC_ITEMS; item++) {
         const int cell = briquette * HC_EDGE + ahead + g->plane + item / HC_PLANE_PARTS;
-        const int part = item % HC_PLANE_PARTS, column = g->pencil.lane + part;
-        if (stage == HC_RIEMANN)
-            hc_prefetch_item(g, g->fluids.mixed, briquette, item);
-        if (cell < first || cell >= end)
-            continue;
-        if (stage == HC_PRIMITIVE)
-            hc_find_primitives(g, cell, column);
-        else if (stage == HC_SLOPE)
-            hc_find_slopes(g, cell, column);
-        else if (stage == HC_TRACE)
-            hc_trace_cell(g, cell, column, &items->tally[item]);
-        else if (stage == HC_RIEMANN)
-            items->face[item] = hc_solve_face(g, cell, column, &items->tally[item]);
-        else if (stage == HC_FLUX)
-            hc_find_fluxes(g, cell, part, items->face[item]);
-        else
-            hc_update_item(g, cell, item, items);
+        hc_prefetch_item(g, stage, briquette, item);
+        if (cell >= first && cell < end)
+            hc_run_item(g, stage, cell, item, items);
     }
 }
 
@@ -158,16 +205,22 @@ HC_PENCIL_INLINE void hc_stream_gas(const struct hc_gas_pencil *g, struct hc_gas
 {
     hc_clear_items(items);
     for (int briquette = -2; briquette < g->pencil.briquettes; briquette++) {
-        hc_run_stage(g, HC_PRIMITIVE, briquette, items);
+        hc_run_stage(g, HC_STAGE_PRIMITIVES, briquette, items);
         hc_pencil_barrier();
-        hc_run_stage(g, HC_SLOPE, briquette, items);
+        hc_run_stage(g, HC_STAGE_SLOPES, briquette, items);
         hc_pencil_barrier();
-        hc_run_stage(g, HC_TRACE, briquette, items);
+        hc_run_stage(g, HC_STAGE_PARABOLAS, briquette, items);
+        hc_run_stage(g, HC_STAGE_CONSTRAINT, briquette, items);
+        hc_run_stage(g, HC_STAGE_TRACE, briquette, items);
         hc_pencil_barrier();
-        hc_run_stage(g, HC_RIEMANN, briquette, items);
-        hc_run_stage(g, HC_FLUX, briquette, items);
+        hc_run_stage(g, HC_STAGE_GUESS, briquette, items);
+        for (int iteration = 0; iteration < HC_RIEMANN_ITERATIONS; iteration++)
+            hc_run_stage(g, HC_STAGE_NEWTON, briquette, items);
+        hc_run_stage(g, HC_STAGE_SAMPLE, briquette, items);
+        hc_run_stage(g, HC_STAGE_FLUXES, briquette, items);
         hc_pencil_barrier();
-        hc_run_stage(g, HC_UPDATE, briquette, items);
+        hc_run_stage(g, HC_STAGE_UPDATE, briquette, items);
+        hc_run_stage(g, HC_STAGE_CHECK, briquette, items);
         hc_pencil_barrier();
         if (briquette >= 0)
             hc_write_items(g, briquette, items);

@@ -93,26 +93,27 @@ struct hc_gas_pencil {
 
 /* A cell from -4 to 3 past the last. Beyond a wall it is a mirror image; beyond an open end, the last cell's. */
 struct hc_gas_source {
-    struct hc_source at;
+    HC_GLOBAL const hc_real *first; /* field; a halo is as deep as a briquette, so its fields lie as far apart */
     hc_real momentum_sign, moment_sign;
 };
+
+HC_INLINE struct hc_gas_source hc_tile_source(const struct hc_gas_pencil *g, int cell, int column)
+{
+    const struct hc_gas_source source = {hc_plane_at(&g->pencil, 0, cell) + column * HC_LANES, 1, 1};
+    return source;
+}
 
 HC_INLINE struct hc_gas_source hc_gas_source_of(const struct hc_gas_pencil *g, int cell, int column)
 {
     const int cells = g->pencil.cells, last = HC_GAS_HALO_DEPTH - 1;
+    if ((unsigned)cell < (unsigned)cells)
+        return hc_tile_source(g, cell, column);
     struct hc_gas_source source;
-    source.momentum_sign = source.moment_sign = 1;
-    if (cell >= 0 && cell < cells) {
-        source.at.first = hc_plane_at(&g->pencil, 0, cell) + column * HC_LANES;
-        source.at.stride = HC_BRIQUETTE;
-        return source;
-    }
     const int boundary = cell < 0 ? g->low : g->high, beyond = cell < 0 ? -1 - cell : cell - cells;
     const int within = boundary == HC_WALL ? hc_clamp_index(beyond, 0, cells - 1) : 0;
     const int from_top = boundary == HC_NEIGHBOUR ? beyond : last - within,
               plane = cell < 0 ? last - from_top : from_top;
-    source.at.first = (cell < 0 ? g->low_halo : g->high_halo) + plane * HC_PLANE + column * HC_LANES;
-    source.at.stride = HC_GAS_HALO_DEPTH * HC_PLANE;
+    source.first = (cell < 0 ? g->low_halo : g->high_halo) + plane * HC_PLANE + column * HC_LANES;
     source.momentum_sign = boundary == HC_WALL ? -1 : 1;
     source.moment_sign = boundary == HC_NEIGHBOUR ? 1 : -1;
     return source;
@@ -120,7 +121,7 @@ HC_INLINE struct hc_gas_source hc_gas_source_of(const struct hc_gas_pencil *g, i
 
 HC_INLINE hc_vec hc_read_field(struct hc_gas_source source, int field)
 {
-    return hc_load(source.at.first + field * source.at.stride);
+    return hc_load(source.first + field * HC_BRIQUETTE);
 }
 
 /* The stored field of one in the sweep's order: the conserved ones, the shock, and the moments. */

@@ -8,7 +8,7 @@
 static inline void set_deforming_wind(struct grid *grid)
 {
     const int n = grid->options.cells[0];
-    g_autofree double *squared = g_new(double, n + 1);
+    double *squared = g_new0(double, n + 1);
     for (int i = 0; i <= n; i++)
         squared[i] = pow(sin(G_PI * (i % n) / n), 2);
     for (int axis = 0; axis < 3; axis++)
@@ -19,6 +19,7 @@ static inline void set_deforming_wind(struct grid *grid)
                     flux *= (squared[at[other] + 1] - squared[at[other]]) / G_PI;
             grid_set_flux(grid, axis, at, flux);
         }
+    g_free(squared);
 }
 
 /* The wind's strength is cos(pi t / 1.5). */

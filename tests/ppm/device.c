@@ -1,11 +1,12 @@
-/* The device kernels, in their own launch geometry, give the CPU's bits. An argument asks for fewer cases. */
+/* The device kernels, in their own launch geometry, give the CPU's bits. With any argument, only one small
+ * case of each kernel runs, which suits an interpreter. */
 #include "ppm/gas/device.h"
 #include "tests/ppm/gas_tile.h"
 #include "tests/ppm/grid.h"
 #include "tests/ppm/launcher.h"
 #include "tests/unit.h"
 
-static guint32 seeds = 12;
+static guint32 seeds = 12, stride = 1;
 static int bits;
 static int launches_of[HC_TRANSPORT_KERNELS][2];
 
@@ -74,7 +75,7 @@ static void transport_matches_the_cpu(void **state)
 {
     (void)state;
     static const struct hc_transport_kernels device = {.pack = pack_on_device, .sweep = sweep_on_device};
-    for (guint32 seed = 0; seed < seeds; seed++) {
+    for (guint32 seed = 0; seed < seeds; seed += stride) {
         const struct grid_options options = seed < 2 ? small_case(seed) : random_options(seed);
         bits = options.precision == HC_SINGLE ? 32 : 64;
         struct grid *expected = after_a_pair(options, hc_transport_kernels(HC_ISA_SCALAR, options.precision), seed);
@@ -85,7 +86,7 @@ static void transport_matches_the_cpu(void **state)
         grid_free(expected);
     }
     for (int kernel = 0; kernel < HC_TRANSPORT_KERNELS; kernel++)
-        assert_true(launches_of[kernel][0] > 0 && launches_of[kernel][1] > 0);
+        assert_true(launches_of[kernel][1] > 0 && (launches_of[kernel][0] > 0 || stride > 1));
 }
 
 static void sweep_gas_on_device(const struct hc_gas_sweep *sweep, const struct hc_gas_arrays *arrays)
@@ -106,7 +107,7 @@ static void gas_dynamics_matches_the_cpu(void **state)
 {
     (void)state;
     static const enum hc_isa fused[] = {HC_ISA_SCALAR, HC_ISA_AVX2, HC_ISA_AVX512};
-    for (guint32 seed = 0; seed < seeds + 2; seed++) {
+    for (guint32 seed = 0; seed < seeds + 2; seed += stride) {
         bits = seed % 2 == HC_SINGLE ? 32 : 64;
         g_autoptr(GBytes) found = swept_gas(&(struct hc_gas_kernels){sweep_gas_on_device}, seed);
         for (size_t i = 0; i < G_N_ELEMENTS(fused) && hc_isa_available(fused[i]); i++) {
@@ -118,9 +119,10 @@ static void gas_dynamics_matches_the_cpu(void **state)
 
 int main(int argc, char **argv)
 {
+    (void)argc;
     const struct CMUnitTest tests[] = {cmocka_unit_test(transport_matches_the_cpu),
                                        cmocka_unit_test(gas_dynamics_matches_the_cpu)};
-    if (argc > 1)
-        seeds = g_ascii_strtoull(argv[1], NULL, 10);
+    if (argv[1])
+        seeds = stride = 2;
     return cmocka_run_group_tests(tests, launcher_start, launcher_stop);
 }

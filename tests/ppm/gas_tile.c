@@ -1,5 +1,6 @@
 #include "tests/ppm/gas_tile.h"
 
+#include "ppm/values.h"
 #include "tests/ppm/grid.h"
 #include "tests/unit.h"
 
@@ -26,17 +27,13 @@ static double random_field(GRand *random, int field)
     return field == HC_DENSITY ? 1 + unit : field == HC_SHOCK || field == HC_FRACTION ? unit : unit - 0.5;
 }
 
-static void *random_state(GRand *random, struct hc_shape shape, enum hc_precision precision, size_t value_size)
+static void *random_state(GRand *random, struct hc_shape shape, enum hc_precision precision)
 {
-    void *state = g_malloc0_n(hc_state_size(shape), value_size);
+    void *state = g_malloc0_n(hc_state_size(shape), hc_value_bytes(precision));
     EACH_CELL (at, shape.cells)
-        for (int field = 0; field < shape.fields; field++) {
-            const size_t offset = hc_cell_offset(shape, field, at[0], at[1], at[2]);
-            if (precision == HC_SINGLE)
-                ((float *)state)[offset] = (float)random_field(random, field);
-            else
-                ((double *)state)[offset] = random_field(random, field);
-        }
+        for (int field = 0; field < shape.fields; field++)
+            hc_value_set(precision, state, hc_cell_offset(shape, field, at[0], at[1], at[2]),
+                         random_field(random, field));
     return state;
 }
 
@@ -44,9 +41,9 @@ GBytes *swept_gas(const struct hc_gas_kernels *kernels, guint32 seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     const enum hc_precision precision = seed % 2;
-    const size_t value_size = precision == HC_SINGLE ? sizeof(float) : sizeof(double);
+    const size_t value_size = hc_value_bytes(precision);
     struct hc_gas_sweep sweep = random_sweep(random, seed);
-    g_autofree void *state = random_state(random, sweep.shape, precision, value_size);
+    g_autofree void *state = random_state(random, sweep.shape, precision);
     g_autofree void *flux = g_malloc0_n(hc_flux_size(sweep.shape), value_size);
     GString *all = g_string_new(NULL);
 

@@ -1,6 +1,6 @@
 #include "tests/ppm/grid.h"
 
-#include <stdlib.h>
+#include "ppm/values.h"
 
 struct tile {
     int place[3], origin[3];
@@ -8,24 +8,6 @@ struct tile {
     void *state, *flux, *packed[2];
     double *crossed[3][2];
 };
-
-static size_t value_size(const struct grid *grid)
-{
-    return grid->options.precision == HC_SINGLE ? sizeof(float) : sizeof(double);
-}
-
-static double get(const struct grid *grid, const void *array, size_t offset)
-{
-    return grid->options.precision == HC_SINGLE ? ((const float *)array)[offset] : ((const double *)array)[offset];
-}
-
-static void put(const struct grid *grid, void *array, size_t offset, double value)
-{
-    if (grid->options.precision == HC_SINGLE)
-        ((float *)array)[offset] = (float)value;
-    else
-        ((double *)array)[offset] = value;
-}
 
 static struct tile *tile_at(const struct grid *grid, const int place[3])
 {
@@ -57,8 +39,8 @@ static void tile_init(struct grid *grid, const int place[3])
         tile->origin[axis] = place[axis] * options->cells[axis] / options->tiles[axis];
         tile->shape.cells[axis] = (place[axis] + 1) * options->cells[axis] / options->tiles[axis] - tile->origin[axis];
     }
-    tile->state = g_malloc0_n(hc_state_size(tile->shape), value_size(grid));
-    tile->flux = g_malloc0_n(hc_flux_size(tile->shape), value_size(grid));
+    tile->state = g_malloc0_n(hc_state_size(tile->shape), hc_value_bytes(grid->options.precision));
+    tile->flux = g_malloc0_n(hc_flux_size(tile->shape), hc_value_bytes(grid->options.precision));
     for (int axis = 0; axis < 3; axis++)
         for (int side = 0; side < 2; side++)
             tile->crossed[axis][side] = g_new0(double, hc_crossed_size(tile->shape, axis, options->tracers));
@@ -76,9 +58,9 @@ struct grid *grid_new(struct grid_options options)
     grid->fields = HC_FIRST_TRACER + options.tracers + options.ppb_count * (HC_MOMENTS - 1) + options.spare_fields;
     grid->tile_count = options.tiles[0] * options.tiles[1] * options.tiles[2];
     grid->tiles = g_new0(struct tile, grid->tile_count);
-    grid->inflow = g_malloc0_n(options.tracers, value_size(grid));
+    grid->inflow = g_malloc0_n(options.tracers, hc_value_bytes(grid->options.precision));
     for (int tracer = 0; tracer < options.tracers; tracer++)
-        put(grid, grid->inflow, tracer, options.inflow[tracer]);
+        hc_value_set(grid->options.precision, grid->inflow, tracer, options.inflow[tracer]);
     EACH_CELL (place, options.tiles)
         tile_init(grid, place);
     EACH_CELL (at, options.cells)
@@ -104,31 +86,32 @@ double grid_get(const struct grid *grid, int field, const int at[3])
 {
     int in[3];
     const struct tile *tile = find(grid, at, in);
-    return get(grid, tile->state, hc_cell_offset(tile->shape, field, in[0], in[1], in[2]));
+    return hc_value_get(grid->options.precision, tile->state, hc_cell_offset(tile->shape, field, in[0], in[1], in[2]));
 }
 
 void grid_set(struct grid *grid, int field, const int at[3], double value)
 {
     int in[3];
     const struct tile *tile = find(grid, at, in);
-    put(grid, tile->state, hc_cell_offset(tile->shape, field, in[0], in[1], in[2]), value);
+    hc_value_set(grid->options.precision, tile->state, hc_cell_offset(tile->shape, field, in[0], in[1], in[2]), value);
 }
 
 double grid_flux(const struct grid *grid, int axis, const int at[3])
 {
     int in[3];
     const struct tile *tile = find(grid, at, in);
-    return get(grid, tile->flux, hc_flux_offset(tile->shape, axis, in[0], in[1], in[2]));
+    return hc_value_get(grid->options.precision, tile->flux, hc_flux_offset(tile->shape, axis, in[0], in[1], in[2]));
 }
 
 void grid_set_flux(struct grid *grid, int axis, const int at[3], double value)
 {
     int in[3], below[3] = {at[0], at[1], at[2]};
     const struct tile *tile = find(grid, at, in);
-    put(grid, tile->flux, hc_flux_offset(tile->shape, axis, in[0], in[1], in[2]), value);
+    hc_value_set(grid->options.precision, tile->flux, hc_flux_offset(tile->shape, axis, in[0], in[1], in[2]), value);
     if (below[axis]-- > 0) {
         tile = find(grid, below, in);
-        put(grid, tile->flux, hc_flux_offset(tile->shape, axis, in[0], in[1], in[2]) + HC_PLANE, value);
+        hc_value_set(grid->options.precision, tile->flux,
+                     hc_flux_offset(tile->shape, axis, in[0], in[1], in[2]) + HC_PLANE, value);
     }
 }
 
@@ -163,7 +146,7 @@ bool grid_padding_is_zero(const struct grid *grid)
     size_t nonzero = 0;
     for (const struct tile *tile = grid->tiles; tile < grid->tiles + grid->tile_count; tile++)
         for (size_t i = 0; i < hc_state_size(tile->shape); i++)
-            nonzero += get(grid, tile->state, i) != 0;
+            nonzero += hc_value_get(grid->options.precision, tile->state, i) != 0;
     for (int field = 0; field < grid->fields; field++)
         EACH_CELL (at, grid->options.cells)
             nonzero -= grid_get(grid, field, at) != 0;
@@ -193,7 +176,7 @@ static void pack_tile(const struct grid *grid, struct tile *tile)
     const struct hc_halo halo = hc_sweep_halo(sweep);
     for (int side = 0; side < 2; side++)
         if (sweep.boundary[side] == HC_NEIGHBOUR)
-            tile->packed[side] = g_malloc_n(hc_halo_size(halo), value_size(grid));
+            tile->packed[side] = g_malloc_n(hc_halo_size(halo), hc_value_bytes(grid->options.precision));
     grid->options.kernels->pack(&halo, tile->state, tile->packed[HC_LOW], tile->packed[HC_HIGH]);
 }
 
@@ -253,7 +236,7 @@ static void set_random_fluxes(struct grid *grid, int axis, GRand *random)
         if ((first && boundary[HC_LOW] == HC_WALL) || (last && boundary[HC_HIGH] == HC_WALL))
             flux = 0;
         if (last && boundary[HC_HIGH] == HC_NEIGHBOUR)
-            flux = grid_flux(grid, axis, (int[]){at[0] % cells[0], at[1] % cells[1], at[2] % cells[2]});
+            flux = grid_flux(grid, axis, (int[]){axis == 0 ? 0 : at[0], axis == 1 ? 0 : at[1], axis == 2 ? 0 : at[2]});
         grid_set_flux(grid, axis, at, flux);
     }
 }

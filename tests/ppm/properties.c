@@ -54,6 +54,7 @@ static void textbook_sweep_line(struct grid *grid, int axis, const int first[3],
     const int n = grid->options.cells[axis], *boundary = grid->options.boundary[axis];
     double lines[3][LONGEST + 2 * GHOSTS] = {0}, flux[LONGEST] = {0}, carried[LONGEST] = {0};
     double *q = lines[0] + GHOSTS, *m = lines[1] + GHOSTS, *h = lines[2] + GHOSTS;
+    g_assert(n > 0 && n < LONGEST);
     int at[3] = {first[0], first[1], first[2]};
     for (at[axis] = 0; at[axis] <= n; at[axis]++)
         flux[at[axis]] = grid_flux(grid, axis, at);

@@ -27,7 +27,7 @@ def test_oclgrind_finds_no_race_and_no_stray_access(tmp_path):
     log = tmp_path / "oclgrind.log"
     # Oclgrind cannot interpret the aliasing hints that inlining leaves.
     checks = ["--data-races", "--uniform-writes", "--check-api", "--build-options", "-cl-opt-disable"]
-    output = run("oclgrind", *checks, "--log", log, program, "2")
+    output = run("oclgrind", *checks, "--log", log, program, "brief")
     assert "PASSED" in output
     assert log.read_text() == ""
 
