@@ -2,3 +2,4 @@ libprogram_la_SOURCES += drivers/commands.h drivers/options.c drivers/options.h
 libprogram_la_SOURCES += \
     drivers/session.c drivers/session.h drivers/staged.c drivers/staged.h drivers/output.c drivers/output.h \
     drivers/progress.c drivers/progress.h drivers/report.c drivers/report.h drivers/devices.c
+libprogram_la_SOURCES += drivers/run/case.c drivers/run/case.h drivers/run/atmosphere.c drivers/run/atmosphere.h

@@ -12,6 +12,8 @@ bool hc_job_start(GError **error)
     g_setenv("OMPI_MCA_mpi_yield_when_idle", "1", FALSE);
     /* Without mpirun there is one rank, which needs no daemon. */
     g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
+    /* These two would load every OpenCL driver, at 50 MB a rank, and look for X displays. */
+    g_setenv("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl,hwloc_gl", FALSE);
 
     int threading;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &threading);
