@@ -152,14 +152,17 @@ static void sweep_task(const struct hc_tile *tile, struct hc_task *task, void *c
                 (struct hc_access){own->crossed[hc_pass_axis(pass->number)][side].handle, STARPU_RW};
 }
 
+void hc_advector_submit_pass(struct hc_advector *advector, int number, double scale)
+{
+    struct pass pass = {.advector = advector, .number = number, .scale = scale};
+    hc_tiles_sweep(advector->tiles,
+                   &(struct hc_exchange){hc_pass_axis(number), face_bytes, pack_task, sweep_task, &pass});
+    advector->sweeps++;
+}
+
 void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs)
 {
-    struct pass pass = {.advector = advector, .scale = seconds / (2. * pairs)};
-    for (int pair = 0; pair < pairs; pair++) {
-        for (pass.number = 0; pass.number < HC_PASSES; pass.number++) {
-            hc_tiles_sweep(advector->tiles,
-                           &(struct hc_exchange){hc_pass_axis(pass.number), face_bytes, pack_task, sweep_task, &pass});
-            advector->sweeps++;
-        }
-    }
+    for (int pair = 0; pair < pairs; pair++)
+        for (int pass = 0; pass < HC_PASSES; pass++)
+            hc_advector_submit_pass(advector, pass, seconds / (2. * pairs));
 }

@@ -29,6 +29,9 @@ struct hc_advector {
 bool hc_advector_start(struct hc_advector *advector, const void *inflow, GError **error);
 void hc_advector_stop(struct hc_advector *advector);
 
+/* Submits one of a pair's six sweeps, which moves the air by the fluxes times scale. */
+void hc_advector_submit_pass(struct hc_advector *advector, int number, double scale);
+
 /* Submits pairs of steps, X Y Z Z Y X, that together move the air by the fluxes times seconds. */
 void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs);
 

@@ -5,26 +5,33 @@
 
 enum { STATE = HC_AFTER_FACES };
 
+void hc_pack_on_cpu(const struct hc_packing *packing, const void *state, void *low, void *high)
+{
+    hc_transport_kernels(packing->isa, packing->precision)->pack(&packing->halo, state, low, high);
+}
+
+bool hc_pack_on_device(struct hc_queue *queue, const struct hc_packing *packing, void *state, void *low, void *high,
+                       GError **error)
+{
+    const struct hc_geometry geometry = hc_pack_launch(packing->halo);
+    const struct hc_launch launch = {
+        &hc_program_transport,
+        packing->precision,
+        hc_transport_kernel_name(geometry.kernel, hc_value_bits(packing->precision)),
+        geometry.groups,
+        geometry.threads,
+        .arguments = {HC_ARGUMENT(packing->halo), HC_ARGUMENT(state), HC_ARGUMENT(low), HC_ARGUMENT(high)}};
+    return hc_launch(queue, &launch, error);
+}
+
 static void pack_on_cpu(void *const buffers[], const void *arguments)
 {
-    const struct hc_packing *packing = arguments;
-    hc_transport_kernels(packing->isa, packing->precision)
-        ->pack(&packing->halo, buffers[STATE], buffers[HC_LOW_FACE], buffers[HC_HIGH_FACE]);
+    hc_pack_on_cpu(arguments, buffers[STATE], buffers[HC_LOW_FACE], buffers[HC_HIGH_FACE]);
 }
 
 static bool pack_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error)
 {
-    const struct hc_packing *packing = arguments;
-    const struct hc_geometry geometry = hc_pack_launch(packing->halo);
-    const struct hc_launch launch = {&hc_program_transport,
-                                     packing->precision,
-                                     hc_transport_kernel_name(geometry.kernel, hc_value_bits(packing->precision)),
-                                     geometry.groups,
-                                     geometry.threads,
-                                     .arguments = {HC_ARGUMENT(packing->halo), HC_ARGUMENT(buffers[STATE]),
-                                                   HC_ARGUMENT(buffers[HC_LOW_FACE]),
-                                                   HC_ARGUMENT(buffers[HC_HIGH_FACE])}};
-    return hc_launch(queue, &launch, error);
+    return hc_pack_on_device(queue, arguments, buffers[STATE], buffers[HC_LOW_FACE], buffers[HC_HIGH_FACE], error);
 }
 
 static const struct hc_codelet codelet = {"pack", HC_PHASE_HALOS, 1e-9, pack_on_cpu, pack_on_device};

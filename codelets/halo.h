@@ -5,6 +5,7 @@
 #include <hetchem/isa.h>
 
 #include "ppm/briquette.h"
+#include "ppm/values.h"
 #include "runtime/tiles.h"
 
 extern const struct hc_program hc_program_transport;
@@ -15,11 +16,6 @@ struct hc_packing {
     enum hc_precision precision;
 };
 
-static inline size_t hc_value_bytes(enum hc_precision precision)
-{
-    return precision == HC_SINGLE ? sizeof(float) : sizeof(double);
-}
-
 static inline int hc_value_bits(enum hc_precision precision)
 {
     return 8 * (int)hc_value_bytes(precision);
@@ -29,6 +25,11 @@ static inline struct hc_shape hc_tile_shape(const struct hc_tile *tile, int fiel
 {
     return (struct hc_shape){{tile->box.cells[0], tile->box.cells[1], tile->box.cells[2]}, fields};
 }
+
+/* Packs within another task. */
+void hc_pack_on_cpu(const struct hc_packing *packing, const void *state, void *low, void *high);
+bool hc_pack_on_device(struct hc_queue *queue, const struct hc_packing *packing, void *state, void *low, void *high,
+                       GError **error);
 
 /* Completes the task that hc_exchange.pack is given. packing must last until that callback's caller has submitted it.
  */
