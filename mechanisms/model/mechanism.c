@@ -48,6 +48,8 @@ void hc_model_free(struct hc_mechanism *mechanism)
 {
     if (!mechanism)
         return;
+    if (mechanism->fortran)
+        mechanism->free_fortran(mechanism->fortran);
     g_free(mechanism->name);
     hc_graph_free(mechanism->graph);
     g_ptr_array_unref(mechanism->species);
@@ -60,9 +62,17 @@ void hc_model_free(struct hc_mechanism *mechanism)
     g_free(mechanism);
 }
 
+/* Names from Fortran ignore blanks too. */
 static char *name_key(const struct hc_mechanism *mechanism, const char *name)
 {
-    return mechanism->ignore_case ? g_ascii_strdown(name, -1) : g_strdup(name);
+    char *key = g_strdup(name), *end = key;
+    if (!mechanism->ignore_case)
+        return key;
+    for (const char *c = name; *c; c++)
+        if (!g_ascii_isspace(*c))
+            *end++ = g_ascii_tolower(*c);
+    *end = '\0';
+    return key;
 }
 
 static int find(const struct hc_mechanism *mechanism, GHashTable *numbers, const char *name)
@@ -140,31 +150,6 @@ bool hc_model_finish(struct hc_mechanism *mechanism, GError **error)
     }
     if (mechanism->state->len == 0)
         return hc_refuse(error, HC_NOWHERE, "%s: no reaction changes a variable species", mechanism->name);
-    return true;
-}
-
-static int find_reaction(const struct hc_mechanism *mechanism, const char *label)
-{
-    for (guint r = 0; r < mechanism->reactions->len; r++)
-        if (g_strcmp0(hc_reaction_at(mechanism, r)->tag, label) == 0)
-            return (int)r;
-    gint64 number;
-    return g_ascii_string_to_signed(label, 10, 1, mechanism->reactions->len, &number, NULL) ? (int)number - 1 : -1;
-}
-
-bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name, struct hc_target *target,
-                          GError **error)
-{
-    *target = (struct hc_target){HC_TARGET_SPECIES, hc_model_find_species(mechanism, name)};
-    if (target->index < 0)
-        *target = (struct hc_target){HC_TARGET_INPUT, hc_model_find_input(mechanism, name)};
-    if (target->index < 0 && g_str_has_prefix(name, "k(") && g_str_has_suffix(name, ")")) {
-        g_autofree char *label = g_strndup(name + 2, strlen(name) - 3);
-        *target = (struct hc_target){HC_TARGET_RATE, find_reaction(mechanism, label)};
-    }
-    if (target->index < 0)
-        return hc_refuse(error, HC_NOWHERE, "%s has no species, input or rate constant named '%s'", mechanism->name,
-                         name);
     return true;
 }
 

@@ -20,6 +20,7 @@ struct hc_species {
     hc_node value;   /* initial or fixed concentration; HC_NO_NODE if the host must supply it */
     GArray *atoms;   /* struct hc_atom_count */
     bool atoms_complete;
+    bool counter; /* of a family's production or loss: it only ever grows */
 };
 
 /* A value that rates read and a host may supply. HC_OP_INPUT leaves index hc_mechanism.inputs. */
@@ -41,6 +42,7 @@ struct hc_reaction {
     struct hc_place place;
     GArray *reactants, *products; /* struct hc_term; a species may recur, and a product may be negative */
     hc_node rate_constant;
+    int branch_of; /* 0, or the number of the reaction whose second set of products this is */
 };
 
 struct hc_mechanism {
@@ -53,6 +55,8 @@ struct hc_mechanism {
     double molecules_per_unit; /* molecule cm-3 in one unit of concentration */
     double start_time;         /* s */
     GHashTable *species_numbers, *input_numbers;
+    struct hc_fortran *fortran; /* its functions and variables, kept for later definitions; may be NULL */
+    void (*free_fortran)(struct hc_fortran *fortran);
 };
 
 /* Something that can be given a value. */
@@ -73,9 +77,17 @@ struct hc_reaction *hc_model_add_reaction(struct hc_mechanism *mechanism, const 
 /* Marks the species that equations use and numbers the state, once every reaction is added. */
 bool hc_model_finish(struct hc_mechanism *mechanism, GError **error);
 
-/* Finds a species, an input, or a reaction's "k(TAG)" or "k(NUMBER)". */
+/* Finds a species, an input, or a reaction's "k(TAG)" or "k(NUMBER)". Where a host's variable shares a species'
+ * name, as the MCM's H2O does, the name is the input's and "C(ind_NAME)" is the species'. */
 bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name, struct hc_target *target,
                           GError **error);
+/* Where a target's value is kept. */
+hc_node *hc_model_value_of(struct hc_mechanism *mechanism, struct hc_target target);
+/* The fixed species that an input is paired with, each standing in for the other, as C_M is with M; or -1.
+ * If a host supplies neither, the input is missing. */
+int hc_model_paired_species(const struct hc_mechanism *mechanism, int input);
+/* "; did you mean 'NAME'?", or "", to be freed. */
+char *hc_model_suggest_species(const struct hc_mechanism *mechanism, const char *name);
 /* "reaction 3 <TAG> (A + B = C)", to be freed. */
 char *hc_model_describe_reaction(const struct hc_mechanism *mechanism, int reaction);
 

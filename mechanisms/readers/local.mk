@@ -1,1 +1,27 @@
-# Sources of mechanisms/readers/.
+libmechanism_la_SOURCES += \
+    mechanisms/model/spelling.c mechanisms/model/spelling.h mechanisms/model/target.c \
+    mechanisms/readers/read.c mechanisms/readers/read.h mechanisms/readers/text.c mechanisms/readers/text.h \
+    mechanisms/readers/kpp/commands.c mechanisms/readers/kpp/equations.c mechanisms/readers/kpp/kpp.c \
+    mechanisms/readers/kpp/kpp.h mechanisms/readers/kpp/reader.h mechanisms/readers/kpp/scanner.c \
+    mechanisms/readers/kpp/species.c \
+    mechanisms/readers/fortran/fortran.c mechanisms/readers/fortran/fortran.h
+
+# Fortran is parsed by these,
+libmechanism_la_SOURCES += \
+    mechanisms/readers/fortran/declarations.c mechanisms/readers/fortran/expressions.c \
+    mechanisms/readers/fortran/lines.c mechanisms/readers/fortran/statements.c mechanisms/readers/fortran/syntax.c \
+    mechanisms/readers/fortran/syntax.h mechanisms/readers/fortran/tokens.c mechanisms/readers/fortran/units.c
+
+# and run on symbols by these.
+libmechanism_la_SOURCES += \
+    mechanisms/readers/fortran/calls.c mechanisms/readers/fortran/evaluate.c mechanisms/readers/fortran/execute.c \
+    mechanisms/readers/fortran/intrinsics.c mechanisms/readers/fortran/machine.c mechanisms/readers/fortran/machine.h \
+    mechanisms/readers/fortran/references.c mechanisms/readers/fortran/variables.c
+
+nodist_libmechanism_la_SOURCES += \
+    generated/mechanisms/builtin/chapman.kpp.text.c generated/mechanisms/builtin/laws.f90.text.c \
+    generated/mechanisms/builtin/radm2.kpp.text.c generated/mechanisms/builtin/saprc99.kpp.text.c \
+    generated/mechanisms/builtin/terminator.kpp.text.c
+EXTRA_DIST += mechanisms/builtin
+
+libsolver_la_SOURCES += mechanisms/api/load.c

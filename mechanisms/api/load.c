@@ -1,0 +1,38 @@
+/* The part of the API that needs a reader. */
+#include <hetchem/mechanism.h>
+
+#include "mechanisms/readers/fortran/fortran.h"
+#include "mechanisms/readers/read.h"
+
+enum hc_status hc_mechanism_load(const char *source, const char *const *rate_laws, struct hc_mechanism **mechanism,
+                                 struct hc_error *error)
+{
+    GError *cause = NULL;
+    if (source && mechanism)
+        *mechanism = hc_read_mechanism(source, rate_laws, &cause);
+    else
+        hc_refuse(&cause, HC_NOWHERE, "hc_mechanism_load needs a source and a place for the mechanism, not NULL");
+    return hc_error_export(cause, error);
+}
+
+void hc_mechanism_free(struct hc_mechanism *mechanism)
+{
+    hc_model_free(mechanism);
+}
+
+enum hc_status hc_mechanism_define(struct hc_mechanism *mechanism, const char *name, const char *expression,
+                                   struct hc_error *error)
+{
+    GError *cause = NULL;
+    struct hc_target target;
+    hc_node value;
+    if (!mechanism || !name || !expression) {
+        hc_refuse(&cause, HC_NOWHERE, "hc_mechanism_define needs a mechanism, a name and an expression, not NULL");
+    } else if (hc_model_find_target(mechanism, name, &target, &cause)) {
+        if (hc_fortran_definition(hc_fortran_of(mechanism), expression, &value, &cause))
+            *hc_model_value_of(mechanism, target) = value;
+        else
+            g_prefix_error(&cause, "in the value of %s: ", name);
+    }
+    return hc_error_export(cause, error);
+}

@@ -1,0 +1,299 @@
+! What every mechanism may use without defining it. A mechanism's own function of the same name comes first.
+! Temperatures are in K and densities in molecule cm-3.
+
+! The variables of KPP and of host models. A value here is the default of an input.
+real :: TEMP, TIME, CFACTOR, C_M, C_H2O, NUMDEN, PRESS, M, O2, N2, H2O
+real :: SUN = daylight(TIME)
+real :: INV_TEMP = 1/TEMP, SR_TEMP = sqrt(TEMP), TEMP_OVER_K300 = TEMP/300, K300_OVER_TEMP = 300/TEMP
+
+integer, parameter :: ASSOC = 1, DISSOC = 2
+
+! The number of arguments tells the dialects apart.
+interface ARR
+  module procedure ARR_abc, wrf_arr
+end interface
+interface ARR2
+  module procedure kpp_arr2, wrf_arr2
+end interface
+interface EP2
+  module procedure kpp_ep2, wrf_ep2
+end interface
+interface EP3
+  module procedure kpp_ep3, wrf_ep3
+end interface
+interface FALL
+  module procedure kpp_fall, wrf_fall
+end interface
+interface GCARR
+  module procedure GCARR_abc
+end interface
+
+! KPP's sun: 1 at noon, and 0 from 19:30 to 04:30.
+real function daylight(seconds)
+  real :: x
+  x = (modulo(seconds/3600, 24.0) - 12)/7.5
+  daylight = merge((1 + cos(3.141592653589793*x**2))/2, 0.0, abs(x) <= 1)
+end
+
+! Troe's curve between the low-pressure rate, air included, and the high-pressure limit.
+real function fall_off(low, high, f, n)
+  real :: low, high, f, n
+  fall_off = low/(1 + low/high)*f**(1/(1 + (log10(low/high)/n)**2))
+end
+
+! ---- KPP
+
+real function ARR_abc(a, b, c)
+  real :: a, b, c
+  ARR_abc = wrf_arr(a, b, c, TEMP)
+end
+
+real function ARR_ab(a, b)
+  real :: a, b
+  ARR_ab = a*exp(-b/TEMP)
+end
+
+real function ARR_ac(a, c)
+  real :: a, c
+  ARR_ac = a*(TEMP/300)**c
+end
+
+real function kpp_arr2(a, b)
+  real :: a, b
+  kpp_arr2 = a*exp(b/TEMP)
+end
+
+! These three take initial values to be in ppm, so that air is a million of them.
+real function kpp_ep2(a0, c0, a2, c2, a3, c3)
+  real :: a0, c0, a2, c2, a3, c3
+  kpp_ep2 = wrf_ep2(a0, c0, a2, c2, a3, c3, TEMP, 1e6*CFACTOR)
+end
+
+real function kpp_ep3(a1, c1, a2, c2)
+  real :: a1, c1, a2, c2
+  kpp_ep3 = wrf_ep3(a1, c1, a2, c2, TEMP, 1e6*CFACTOR)
+end
+
+real function kpp_fall(a0, b0, c0, a1, b1, c1, f)
+  real :: a0, b0, c0, a1, b1, c1, f
+  kpp_fall = wrf_fall(a0, b0, c0, a1, b1, c1, f, TEMP, 1e6*CFACTOR)
+end
+
+real function k_3rd(t, air, k0, n, kinf, m, f)
+  real :: t, air, k0, n, kinf, m, f
+  k_3rd = fall_off(k0*(300/t)**n*air, kinf*(300/t)**m, f, 1.0)
+end
+
+real function k3rd_jpl(air, k0, n, kinf, m, f)
+  real :: air, k0, n, kinf, m, f
+  k3rd_jpl = k_3rd(TEMP, air, k0, n, kinf, m, f)
+end
+
+real function k_3rd_iupac(t, air, k0, n, kinf, m, f)
+  real :: t, air, k0, n, kinf, m, f
+  k_3rd_iupac = fall_off(k0*(300/t)**n*air, kinf*(300/t)**m, f, 0.75 - 1.27*log10(f))
+end
+
+real function k3rd_iupac(air, k0, n, kinf, m, f)
+  real :: air, k0, n, kinf, m, f
+  k3rd_iupac = k_3rd_iupac(TEMP, air, k0, n, kinf, m, f)
+end
+
+! The rates of association and of chemically activated dissociation.
+function k3rd_jpl_activation(air, k0, n, kinf, m, a, b) result(k)
+  real :: air, k0, n, kinf, m, a, b, high, k(2)
+  high = kinf*(298/TEMP)**m
+  k(1) = fall_off(k0*(298/TEMP)**n*air, high, 0.6, 1.0)
+  k(2) = ARR_ab(a, b)*(1 - k(1)/high)
+end
+
+real function k_arr(k298, d, t)
+  real :: k298, d, t
+  k_arr = k298*exp(d*(1/t - 0.003354))
+end
+
+! ---- WRF-Chem
+
+real function wrf_arr2(a, b, t)
+  real :: a, b, t
+  wrf_arr2 = a
+  if (b /= 0) wrf_arr2 = a*exp(-b/t)
+end
+
+real function wrf_arr(a, b, c, t)
+  real :: a, b, c, t
+  wrf_arr = wrf_arr2(a, b, t)*(t/300)**c
+end
+
+real function wrf_ep2(a0, c0, a2, c2, a3, c3, t, air)
+  real :: a0, c0, a2, c2, a3, c3, t, air
+  real :: k3
+  k3 = wrf_arr2(a3, c3, t)*air
+  wrf_ep2 = wrf_arr2(a0, c0, t) + k3/(1 + k3/wrf_arr2(a2, c2, t))
+end
+
+real function wrf_ep3(a1, c1, a2, c2, t, air)
+  real :: a1, c1, a2, c2, t, air
+  wrf_ep3 = wrf_arr2(a1, c1, t) + wrf_arr2(a2, c2, t)*air
+end
+
+real function F2(a0, b0, c0, a1, b1, c1, f, n, t, air)
+  real :: a0, b0, c0, a1, b1, c1, f, n, t, air
+  F2 = fall_off(wrf_arr(a0, b0, c0, t)*air, wrf_arr(a1, b1, c1, t), f, n)
+end
+
+real function wrf_fall(a0, b0, c0, a1, b1, c1, f, t, air)
+  real :: a0, b0, c0, a1, b1, c1, f, t, air
+  wrf_fall = F2(a0, b0, c0, a1, b1, c1, f, 1.0, t, air)
+end
+
+real function TROE(k0, n, kinf, m, t, air)
+  real :: k0, n, kinf, m, t, air
+  TROE = k_3rd(t, air, k0, n, kinf, m, 0.6)
+end
+
+real function TROEE(a, b, k0, n, kinf, m, t, air)
+  real :: a, b, k0, n, kinf, m, t, air
+  TROEE = wrf_arr2(a, b, t)*TROE(k0, n, kinf, m, t, air)
+end
+
+real function THERMAL_T2(c, d, t)
+  real :: c, d, t
+  THERMAL_T2 = t**2*wrf_arr2(c, d, t)
+end
+
+! ---- GEOS-Chem, whose exponents have the opposite signs
+
+real function GCARR_abc(a, b, c)
+  real :: a, b, c
+  GCARR_abc = wrf_arr2(a, -c, TEMP)*(300/TEMP)**b
+end
+
+real function GCARR_ab(a, b)
+  real :: a, b
+  GCARR_ab = GCARR_abc(a, b, 0.0)
+end
+
+real function GCARR_ac(a, c)
+  real :: a, c
+  GCARR_ac = a*exp(c/TEMP)
+end
+
+real function GCJPLPR_abcabc(a1, b1, c1, a2, b2, c2, f)
+  real :: a1, b1, c1, a2, b2, c2, f
+  GCJPLPR_abcabc = fall_off(GCARR_abc(a1, b1, c1)*NUMDEN, GCARR_abc(a2, b2, c2), f, 1.0)
+end
+
+real function GCJPLPR_abab(a1, b1, a2, b2, f)
+  real :: a1, b1, a2, b2, f
+  GCJPLPR_abab = GCJPLPR_abcabc(a1, b1, 0.0, a2, b2, 0.0, f)
+end
+
+real function GCJPLPR_aba(a1, b1, a2, f)
+  real :: a1, b1, a2, f
+  GCJPLPR_aba = GCJPLPR_abab(a1, b1, a2, 0.0, f)
+end
+
+real function GCJPLPR_aa(a1, a2, f)
+  real :: a1, a2, f
+  GCJPLPR_aa = GCJPLPR_abab(a1, 0.0, a2, 0.0, f)
+end
+
+real function GCJPLEQ_acabab(a0, c0, a1, b1, a2, b2, f)
+  real :: a0, c0, a1, b1, a2, b2, f
+  GCJPLEQ_acabab = GCJPLPR_abab(a1, b1, a2, b2, f)/GCARR_ac(a0, c0)
+end
+
+real function GCJPLAC_ababac(a1, b1, a2, b2, a3, c3, f)
+  real :: a1, b1, a2, b2, a3, c3, f
+  GCJPLAC_ababac = GCARR_ac(a3, c3)*(1 - GCJPLPR_abab(a1, b1, a2, b2, f)/GCARR_ab(a2, b2))
+end
+
+! ---- Intrinsics. An argument with no declared type takes that of the caller
+
+elemental function MOD(a, p)
+  MOD = a - int(a/p)*p
+end
+
+elemental function MODULO(a, p)
+  MODULO = a - floor(real(a)/p)*p
+end
+
+elemental function SIGN(a, b)
+  SIGN = merge(-abs(a), abs(a), b < 0)
+end
+
+elemental function DIM(a, b)
+  DIM = max(a - b, 0)
+end
+
+elemental real function AINT(x)
+  AINT = int(x)
+end
+
+elemental integer function NINT(x)
+  NINT = int(x + sign(0.5, x))
+end
+
+elemental real function ANINT(x)
+  ANINT = nint(x)
+end
+
+elemental integer function CEILING(x)
+  CEILING = -floor(-x)
+end
+
+elemental integer function EXPONENT(x)
+  EXPONENT = merge(0, floor(log(abs(x))/log(2.0)) + 1, x == 0)
+end
+
+elemental logical function ISNAN(x)
+  ISNAN = x /= x
+end
+
+elemental real function POW(x, y)
+  POW = real(x)**y
+end
+
+elemental real function TAN(x)
+  TAN = sin(x)/cos(x)
+end
+
+elemental real function COSH(x)
+  COSH = (exp(x) + exp(-x))/2
+end
+
+elemental real function SINH(x)
+  SINH = merge(x*(1 + x**2/6*(1 + x**2/20*(1 + x**2/42))), (exp(x) - exp(-x))/2, abs(x) < 0.05)
+end
+
+elemental real function TANH(x)
+  TANH = merge(sign(1.0, x), sinh(x)/cosh(x), abs(x) > 20)
+end
+
+! The first guess is within 0.08, and each step cubes the error.
+elemental real function ATAN2(y, x) result(angle)
+  real :: y, x
+  integer :: i
+  angle = sign(1.5707963267948966*merge(abs(y), 2*abs(x) + abs(y), x >= 0)/(abs(x) + abs(y)), y)
+  do i = 1, 3
+    angle = angle - (x*sin(angle) - y*cos(angle))/(x*cos(angle) + y*sin(angle))
+  end do
+end
+
+elemental real function ATAN(x)
+  ATAN = atan2(x, 1.0)
+end
+
+elemental real function ASIN(x)
+  ASIN = atan2(x, sqrt((1 - x)*(1 + x)))
+end
+
+elemental real function ACOS(x)
+  ACOS = atan2(sqrt((1 - x)*(1 + x)), x)
+end
+
+function DOT_PRODUCT(a, b)
+  dimension a(:), b(:)
+  DOT_PRODUCT = sum(a*b)
+end

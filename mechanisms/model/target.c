@@ -1,0 +1,123 @@
+/* Finds what a user's name for a species, an input or a rate constant means. */
+#include "mechanisms/model/mechanism.h"
+#include "mechanisms/model/spelling.h"
+
+static void offer_species(const struct hc_mechanism *mechanism, struct hc_spelling *spelling)
+{
+    for (guint i = 0; i < mechanism->species->len; i++)
+        hc_spelling_offer(spelling, hc_species_at(mechanism, (int)i)->name);
+}
+
+char *hc_model_suggest_species(const struct hc_mechanism *mechanism, const char *name)
+{
+    struct hc_spelling spelling = {.written = name};
+    offer_species(mechanism, &spelling);
+    return hc_spelling_hint(&spelling);
+}
+
+/* What stands between a prefix and the closing parenthesis, to be freed; NULL if the name is not of that form. */
+static char *enclosed(const char *name, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    if (g_ascii_strncasecmp(name, prefix, length) != 0 || !g_str_has_suffix(name, ")"))
+        return NULL;
+    return g_strstrip(g_strndup(name + length, strlen(name) - length - 1));
+}
+
+/* The first two reactions with a tag; returns how many of them there are. */
+static int find_tagged(const struct hc_mechanism *mechanism, const char *label, bool ignore_case, int found[2])
+{
+    int count = 0;
+    for (int r = 0; count < 2 && r < (int)mechanism->reactions->len; r++) {
+        const struct hc_reaction *reaction = hc_reaction_at(mechanism, r);
+        if (reaction->tag && !reaction->branch_of &&
+            (ignore_case ? g_ascii_strcasecmp : strcmp)(reaction->tag, label) == 0)
+            found[count++] = r;
+    }
+    return count;
+}
+
+/* A tag comes before a number, and "#NUMBER" is always a number. */
+static bool find_reaction(const struct hc_mechanism *mechanism, const char *label, int *reaction, GError **error)
+{
+    int found[2], count = find_tagged(mechanism, label, false, found);
+    if (count == 0 && mechanism->ignore_case)
+        count = find_tagged(mechanism, label, true, found);
+    if (count == 2)
+        return hc_refuse(error, hc_reaction_at(mechanism, found[1])->place,
+                         "k(%s) is ambiguous, since reactions %d and %d both have that tag; write k(#%d) or k(#%d)",
+                         label, found[0] + 1, found[1] + 1, found[0] + 1, found[1] + 1);
+    gint64 number;
+    if (count == 1 ||
+        g_ascii_string_to_signed(label + (*label == '#'), 10, 1, mechanism->reactions->len, &number, NULL)) {
+        *reaction = count ? found[0] : (int)number - 1;
+        return true;
+    }
+    struct hc_spelling spelling = {.written = label};
+    for (guint r = 0; r < mechanism->reactions->len; r++)
+        if (hc_reaction_at(mechanism, (int)r)->tag)
+            hc_spelling_offer(&spelling, hc_reaction_at(mechanism, (int)r)->tag);
+    g_autofree char *hint = hc_spelling_hint(&spelling);
+    return hc_refuse(error, HC_NOWHERE, "%s has no k(%s): '%s' is neither a reaction's tag nor a number from 1 to %u%s",
+                     mechanism->name, label, label, mechanism->reactions->len, hint);
+}
+
+static bool refuse_unknown(const struct hc_mechanism *mechanism, const char *name, GError **error)
+{
+    struct hc_spelling spelling = {.written = name};
+    offer_species(mechanism, &spelling);
+    for (guint i = 0; i < mechanism->inputs->len; i++)
+        if (!hc_input_at(mechanism, (int)i)->problem)
+            hc_spelling_offer(&spelling, hc_input_at(mechanism, (int)i)->name);
+    g_autofree char *hint = hc_spelling_hint(&spelling);
+    return hc_refuse(error, HC_NOWHERE, "%s has no species, input or rate constant named '%s'%s", mechanism->name, name,
+                     hint);
+}
+
+bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name, struct hc_target *target,
+                          GError **error)
+{
+    g_autofree char *indexed = enclosed(name, "C(ind_");
+    g_autofree char *label = enclosed(name, "k(");
+    const int input = hc_model_find_input(mechanism, name);
+    int species = hc_model_find_species(mechanism, name);
+    if (species < 0 && indexed)
+        species = hc_model_find_species(mechanism, indexed);
+    const struct hc_input *named = input >= 0 ? hc_input_at(mechanism, input) : NULL;
+
+    /* An input with no place is one that no file reads, such as an idle SUN. */
+    if (named && !named->problem && (species < 0 || named->place.file))
+        *target = (struct hc_target){HC_TARGET_INPUT, input};
+    else if (species >= 0)
+        *target = (struct hc_target){HC_TARGET_SPECIES, species};
+    else if (label) {
+        target->kind = HC_TARGET_RATE;
+        return find_reaction(mechanism, label, &target->index, error);
+    } else if (named)
+        return hc_refuse(error, named->place, "%s cannot be given a value: %s", name, named->problem);
+    else
+        return refuse_unknown(mechanism, name, error);
+    return true;
+}
+
+hc_node *hc_model_value_of(struct hc_mechanism *mechanism, struct hc_target target)
+{
+    if (target.kind == HC_TARGET_SPECIES)
+        return &hc_species_at(mechanism, target.index)->value;
+    if (target.kind == HC_TARGET_INPUT)
+        return &hc_input_at(mechanism, target.index)->value;
+    return &hc_reaction_at(mechanism, target.index)->rate_constant;
+}
+
+static int leaf_index(const struct hc_mechanism *mechanism, hc_node node, enum hc_op op)
+{
+    const struct hc_expression *e = node == HC_NO_NODE ? NULL : hc_graph_at(mechanism->graph, node);
+    return e && e->op == op ? e->index : -1;
+}
+
+int hc_model_paired_species(const struct hc_mechanism *mechanism, int input)
+{
+    const int index = leaf_index(mechanism, hc_input_at(mechanism, input)->value, HC_OP_SPECIES);
+    const struct hc_species *species = index >= 0 ? hc_species_at(mechanism, index) : NULL;
+    return species && species->fixed && leaf_index(mechanism, species->value, HC_OP_INPUT) == input ? index : -1;
+}

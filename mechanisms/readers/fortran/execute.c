@@ -1,0 +1,290 @@
+/* Runs statements. Where a condition is not known at load, both branches run and each cell chooses between them. */
+#include "mechanisms/readers/fortran/machine.h"
+
+/* F90_INIT may set any initial value, and F90_RCONST a fixed species. */
+static void assign_concentration(struct hc_fortran *f, const struct expression *target, struct value value)
+{
+    const struct hc_expression *leaf = hc_graph_at(f->graph, hc_concentration(f, target));
+    struct hc_species *species = leaf->op == HC_OP_SPECIES ? hc_species_at(f->mechanism, leaf->index) : NULL;
+    if (f->error)
+        return;
+    if (!species)
+        hc_refuse(&f->error, f->place, "%s", hc_input_at(f->mechanism, leaf->index)->problem);
+    else if (f->branches || value.shape.rank || f->running > (species->fixed ? RUNNING_EACH_TIME : RUNNING_ONCE))
+        hc_refuse(&f->error, f->place,
+                  "the concentration of %s cannot be assigned here; set it in F90_INIT or, if it is fixed, in "
+                  "F90_RCONST, outside any IF on an input",
+                  species->name);
+    else
+        species->value = value.node;
+}
+
+static void spoil_target(struct hc_fortran *f, const struct expression *target, hc_node problem)
+{
+    struct variable *variable = hc_variable(f, target);
+    if (variable->unsized || target->component || variable->type == TYPE_RECORD ||
+        (target->has_arguments && !variable->shape.rank))
+        variable->spoiled = problem;
+    for (int i = 0; i < variable->shape.count && hc_spend(f, 1); i++)
+        hc_write_cell(f, &variable->cells[i], problem);
+}
+
+void hc_assign(struct hc_fortran *f, const struct expression *target, struct value value)
+{
+    if (hc_is_concentration(f, target)) {
+        assign_concentration(f, target, value);
+        return;
+    }
+    struct variable *variable = hc_variable(f, target);
+    if (variable->scope && !variable->declared && f->scope->unit->built_in) /* so that one MOD serves every type */
+        variable->type = value.type;
+    struct reference reference = hc_resolve(f, target);
+    struct shape shape = reference.shape;
+    if (reference.cells &&
+        (reference.type == TYPE_RECORD || !hc_conform(&shape, value.shape) || shape.rank != reference.shape.rank))
+        reference.problem = hc_problem(f, "the value assigned to %s does not have its shape or type", target->name);
+    if (reference.problem != HC_NO_NODE) {
+        spoil_target(f, target, reference.problem);
+        return;
+    }
+    const bool truncates = reference.type == TYPE_INTEGER && value.type != TYPE_INTEGER;
+    for (int i = 0; reference.cells && i < shape.count; i++)
+        hc_write_cell(f, reference.cells[i], truncates ? hc_truncate(f, item_of(value, i)) : item_of(value, i));
+}
+
+/* What a subroutine may assign beyond its own locals is found in a scope of its own, which is then dropped. */
+static void spoil_callee(struct hc_fortran *f, const struct unit *procedure, hc_node problem)
+{
+    struct scope *const caller = f->scope, *scope = hc_scratch(f, 1, sizeof *scope);
+    for (const struct scope *active = caller; active; active = active->host)
+        if (active->unit == procedure)
+            return;
+    hc_open_scope(f, scope, procedure);
+    scope->host = caller;
+    scope->variables = g_hash_table_new(g_str_hash, g_str_equal);
+    f->scope = scope;
+    hc_spoil(f, procedure->body, problem);
+    f->scope = caller;
+    g_clear_pointer(&scope->variables, g_hash_table_unref);
+}
+
+/* An argument that is still the host's to supply stays so, unless the subroutine is known. */
+static void spoil_call(struct hc_fortran *f, const struct expression *call, hc_node problem)
+{
+    const struct unit *procedure = hc_find_procedure(f, call);
+    for (const struct expression *actual = call->operands; actual; actual = actual->next) {
+        if (!hc_names_data(f, actual))
+            continue;
+        const struct variable *variable = hc_variable(f, actual);
+        const struct declaration *declaration = hc_find_declaration(f, actual->key);
+        const bool from_host =
+            (!variable->scope && !procedure && !variable->shape.rank && variable->cells->node == HC_NO_NODE) ||
+            (!variable->scope && g_hash_table_contains(f->built_in->declarations, actual->key));
+        if (!from_host && !(declaration && declaration->parameter))
+            spoil_target(f, actual, problem);
+    }
+    if (procedure)
+        spoil_callee(f, procedure, problem);
+}
+
+void hc_spoil(struct hc_fortran *f, const struct statement *block, hc_node problem)
+{
+    for (const struct statement *s = block; s && hc_enter(f); s = s->next) {
+        if (s->target && s->target->key)
+            spoil_target(f, s->target, problem);
+        if (s->kind == STATEMENT_CALL)
+            spoil_call(f, s->value, problem);
+        hc_spoil(f, s->body, problem);
+        hc_spoil(f, s->otherwise, problem);
+        f->depth--;
+    }
+}
+
+static void execute_call(struct hc_fortran *f, const struct expression *call)
+{
+    const struct unit *procedure = hc_find_procedure(f, call);
+    if (procedure) {
+        hc_call(f, procedure, call);
+        return;
+    }
+    if (g_str_equal(call->key, "update_sun")) /* KPP's own; SUN follows the clock in any case */
+        return;
+    g_autofree char *message =
+        g_strdup_printf("the subroutine %s is defined nowhere; give its Fortran with --rate-laws", call->name);
+    const bool first = hc_model_find_input(f->mechanism, call->name) < 0;
+    const hc_node problem = hc_named_problem(f, call->name, message);
+    if (first && f->place.file)
+        g_ptr_array_add(f->mechanism->warnings,
+                        g_strdup_printf("%s:%d: %s, or supply what it sets", f->place.file, f->place.line, message));
+    if (!g_str_equal(call->key, "mcm_constants")) /* which older MCM exports call, and which only reads RO2 */
+        spoil_call(f, call, problem);
+}
+
+/* Runs a block, then undoes it; its assignments are left in outcome, the last to each cell first. */
+static void try_branch(struct hc_fortran *f, const struct statement *block, bool resume, GArray *outcome)
+{
+    const guint mark = f->journal->len;
+    f->branches++;
+    for (int i = 0; resume && i < FLOWS; i++)
+        hc_write_cell(f, &f->scope->flow[i], f->zero);
+    hc_execute(f, block);
+    f->branches--;
+    for (guint i = f->journal->len; i-- > mark;) {
+        const struct journal_entry before = g_array_index(f->journal, struct journal_entry, i);
+        const struct journal_entry after = {before.cell, before.cell->node};
+        const struct scope *owner = before.cell->variable->scope;
+        if (!owner || owner->variables)
+            g_array_append_val(outcome, after);
+        before.cell->node = before.node;
+    }
+    g_array_set_size(f->journal, mark);
+}
+
+/* What a cell holds after a branch. A local that was never assigned is NaN, so that a rate which uses it is refused. */
+static hc_node after_branch(struct hc_fortran *f, GHashTable *assigned, const struct cell *cell)
+{
+    const hc_node node = GPOINTER_TO_INT(g_hash_table_lookup(assigned, cell)) - 1;
+    if (node != HC_NO_NODE)
+        return node;
+    return cell->node == HC_NO_NODE && cell->variable->scope ? hc_constant(f->graph, NAN) : hc_read_cell(f, cell);
+}
+
+/* If resume, the second branch is what remains to run for the cells that have not left the block. */
+static void run_both(struct hc_fortran *f, hc_node condition, const struct statement *yes, const struct statement *no,
+                     bool resume)
+{
+    g_autoptr(GArray) outcome = g_array_new(FALSE, FALSE, sizeof(struct journal_entry));
+    g_autoptr(GHashTable) if_yes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) if_no = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL);
+    try_branch(f, yes, false, outcome);
+    const guint yes_count = outcome->len;
+    try_branch(f, no, resume, outcome);
+    const struct journal_entry *entries = (const struct journal_entry *)outcome->data;
+    for (guint i = outcome->len; i-- > 0;)
+        g_hash_table_insert(i < yes_count ? if_yes : if_no, entries[i].cell, GINT_TO_POINTER(entries[i].node + 1));
+    hc_spend(f, 4);
+    for (guint i = 0; i < outcome->len && hc_spend(f, 1); i++) {
+        struct cell *cell = entries[i].cell;
+        if (!g_hash_table_add(merged, cell))
+            continue;
+        const hc_node first = after_branch(f, if_yes, cell), second = after_branch(f, if_no, cell);
+        hc_write_cell(f, cell, hc_choose(f, condition, first, second));
+    }
+}
+
+static void execute_if(struct hc_fortran *f, const struct statement *s)
+{
+    const hc_node condition = hc_evaluate_scalar(f, s->value);
+    double known;
+    if (hc_graph_is_constant(f->graph, condition, &known))
+        hc_execute(f, known != 0 ? s->body : s->otherwise);
+    else
+        run_both(f, condition, s->body, s->otherwise, false);
+}
+
+static hc_node has_left_loop(struct hc_fortran *f)
+{
+    return hc_join(f, JOIN_OR, false, f->scope->flow[FLOW_RETURNED].node, f->scope->flow[FLOW_EXITED].node);
+}
+
+static hc_node has_left_block(struct hc_fortran *f)
+{
+    return hc_join(f, JOIN_OR, false, has_left_loop(f), f->scope->flow[FLOW_CYCLED].node);
+}
+
+static bool run_iteration(struct hc_fortran *f, const struct statement *loop)
+{
+    hc_execute(f, loop->body);
+    hc_write_cell(f, &f->scope->flow[FLOW_CYCLED], f->zero);
+    hc_move_to(f, loop->place);
+    return hc_spend(f, 1) && has_left_loop(f) != f->one;
+}
+
+static void give_up_loop(struct hc_fortran *f, const struct statement *loop)
+{
+    const hc_node problem = hc_problem(f, "how often this loop runs is not known at load: it must not depend on an "
+                                          "input or on an array of undeclared size");
+    struct statement alone = *loop;
+    alone.next = NULL;
+    hc_spoil(f, &alone, problem);
+}
+
+static void execute_counted(struct hc_fortran *f, const struct statement *loop)
+{
+    struct variable *counter = hc_variable(f, loop->target);
+    int first, stride;
+    const int count = hc_evaluate_range(f, loop->target, NULL, &first, &stride);
+    if (count < 0 || counter->shape.rank) {
+        give_up_loop(f, loop);
+        return;
+    }
+    counter->type = TYPE_INTEGER;
+    hc_node last = f->zero; /* the counter keeps the value at which the loop was left */
+    for (int i = 0;; i++) {
+        const hc_node index = hc_constant(f->graph, first + (double)i * stride);
+        last = hc_choose(f, has_left_loop(f), last, index);
+        hc_write_cell(f, counter->cells, index);
+        if (i == count || !run_iteration(f, loop))
+            break;
+    }
+    hc_write_cell(f, counter->cells, last);
+}
+
+static void execute_while(struct hc_fortran *f, const struct statement *loop)
+{
+    double holds = 1;
+    do {
+        if (loop->value && !hc_graph_is_constant(f->graph, hc_evaluate_scalar(f, loop->value), &holds)) {
+            give_up_loop(f, loop);
+            return;
+        }
+    } while (holds != 0 && run_iteration(f, loop));
+}
+
+bool hc_execute_one(struct hc_fortran *f, const struct statement *s)
+{
+    struct cell *flow = f->scope->flow;
+    hc_move_to(f, s->place);
+    switch (s->kind) {
+    case STATEMENT_ASSIGN:
+        hc_assign(f, s->target, hc_evaluate(f, s->value));
+        break;
+    case STATEMENT_CALL:
+        execute_call(f, s->value);
+        break;
+    case STATEMENT_IF:
+        execute_if(f, s);
+        break;
+    case STATEMENT_DO:
+        (s->target ? execute_counted : execute_while)(f, s);
+        hc_write_cell(f, &flow[FLOW_EXITED], f->zero);
+        break;
+    case STATEMENT_EXIT:
+    case STATEMENT_CYCLE:
+        hc_write_cell(f, &flow[s->kind == STATEMENT_EXIT ? FLOW_EXITED : FLOW_CYCLED], f->one);
+        break;
+    case STATEMENT_OPAQUE:
+        hc_spoil(f, s->body, hc_problem(f, "%s", s->problem));
+        break;
+    case STATEMENT_STOP:
+    case STATEMENT_JUMP:
+        hc_spoil(f, f->scope->unit->body, s->problem ? hc_problem(f, "%s", s->problem) : hc_constant(f->graph, NAN));
+        G_GNUC_FALLTHROUGH;
+    case STATEMENT_RETURN:
+        hc_write_cell(f, &flow[FLOW_RETURNED], f->one);
+        break;
+    }
+    return hc_spend(f, 1) && has_left_block(f) == f->zero;
+}
+
+void hc_execute(struct hc_fortran *f, const struct statement *block)
+{
+    if (!block || !hc_enter(f))
+        return;
+    for (bool reached = has_left_block(f) == f->zero; block && reached; block = block->next)
+        reached = hc_execute_one(f, block);
+    if (block && !f->error && has_left_block(f) != f->one)
+        run_both(f, has_left_block(f), NULL, block, true);
+    f->depth--;
+}

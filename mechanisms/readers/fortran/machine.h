@@ -1,0 +1,177 @@
+/* The state of Fortran being run on symbols. */
+#ifndef MECHANISMS_READERS_FORTRAN_MACHINE_H
+#define MECHANISMS_READERS_FORTRAN_MACHINE_H
+
+#include "mechanisms/model/spelling.h"
+#include "mechanisms/readers/fortran/fortran.h"
+#include "mechanisms/readers/fortran/syntax.h"
+
+enum {
+    MAX_RANK = 4,
+    MAX_ELEMENTS = 100000,
+    /* ind_X is this plus the species' number, so that it can be told from any index that a file computes. */
+    FIRST_SPECIES_INDEX = 1 << 28
+};
+
+struct shape {
+    int rank, count, extents[MAX_RANK];
+};
+
+#define SCALAR ((struct shape){.count = 1})
+
+struct value {
+    enum type type;
+    struct shape shape;
+    hc_node node;   /* of a scalar */
+    hc_node *items; /* of an array, in column order */
+};
+
+struct cell {
+    hc_node node; /* HC_NO_NODE until assigned */
+    struct variable *variable;
+};
+
+/* An element of an array of unknown size, like a component of a record, is a variable of its own, named in full. */
+struct variable {
+    const char *name;
+    enum type type;
+    struct scope *scope; /* NULL for a global, which the host supplies if nothing assigns it */
+    bool declared, unsized;
+    struct shape shape;
+    int lower[MAX_RANK];
+    struct cell *cells;
+    hc_node spoiled; /* the problem that makes all its parts unknown, or HC_NO_NODE */
+};
+
+/* The cells that a name with its subscripts stands for. Without a problem, there are shape.count of them. */
+struct reference {
+    hc_node problem;
+    enum type type;
+    struct shape shape;
+    struct cell **cells;
+};
+
+enum flow { FLOW_RETURNED, FLOW_EXITED, FLOW_CYCLED, FLOWS };
+
+struct scope {
+    const struct unit *unit;
+    struct scope *host;    /* of an internal procedure */
+    GHashTable *variables; /* a procedure's locals by key; NULL outside procedures, and once it has returned */
+    GHashTable *absent;    /* the optional arguments left out; may be NULL */
+    struct cell flow[FLOWS];
+    struct variable flow_owner;
+};
+
+struct hc_fortran {
+    struct hc_mechanism *mechanism;
+    struct hc_graph *graph;
+    struct syntax syntax;
+    GArray *lines[HC_CODE_ROLES];
+    bool foreign, no_integers; /* the code is C or Matlab */
+    struct unit *built_in;
+    GHashTable *globals; /* key -> struct variable */
+    GPtrArray *scratch;  /* memory that lasts for one rate or block */
+    GArray *journal;     /* the assignments that a branch not known to run has made */
+    hc_node zero, one;
+
+    struct scope *scope;
+    struct hc_place place; /* of the user's statement being run */
+    enum { RUNNING_ONCE, RUNNING_EACH_TIME, RUNNING_RATE, RUNNING_DEFINITION } running;
+    int branches, depth, calls;
+    long steps, step_limit;
+    GError *error; /* a refusal, which stops everything */
+};
+
+static inline hc_node item_of(struct value value, int i)
+{
+    return value.shape.rank ? value.items[i] : value.node;
+}
+
+static inline struct value scalar(enum type type, hc_node node)
+{
+    return (struct value){type, SCALAR, node, NULL};
+}
+
+static inline int list_length(const struct expression *list)
+{
+    int length = 0;
+    for (; list; list = list->next)
+        length++;
+    return length;
+}
+
+/* machine.c: limits, memory, problems and arithmetic */
+/* Both return false once the run is refused. A successful enter needs a matching depth--. */
+bool hc_spend(struct hc_fortran *f, int steps);
+bool hc_enter(struct hc_fortran *f);
+void hc_start_run(struct hc_fortran *f);
+void hc_move_to(struct hc_fortran *f, struct hc_place place);
+void *hc_scratch(struct hc_fortran *f, size_t count, size_t size);
+void hc_open_scope(struct hc_fortran *f, struct scope *scope, const struct unit *unit);
+hc_node hc_problem(struct hc_fortran *f, const char *format, ...) G_GNUC_PRINTF(2, 3);
+hc_node hc_named_problem(struct hc_fortran *f, const char *name, const char *message);
+struct value hc_new_value(struct hc_fortran *f, enum type type, struct shape shape);
+void hc_put_item(struct value *value, int i, hc_node node);
+/* Widens shape to serve other too; false if they differ or either is too large. */
+bool hc_conform(struct shape *shape, struct shape other);
+bool hc_known_integer(const struct hc_fortran *f, struct value value, int *integer);
+hc_node hc_truncate(struct hc_fortran *f, hc_node x);
+hc_node hc_choose(struct hc_fortran *f, hc_node condition, hc_node yes, hc_node no);
+hc_node hc_join(struct hc_fortran *f, enum joiner joiner, bool integers, hc_node a, hc_node b);
+
+/* variables.c */
+const struct declaration *hc_find_declaration(const struct hc_fortran *f, const char *key);
+/* NULL if nothing declares or has assigned the name. */
+struct variable *hc_find_variable(struct hc_fortran *f, const char *key);
+struct variable *hc_make_variable(struct hc_fortran *f, struct scope *scope, const char *name,
+                                  const struct declaration *declaration, const struct shape *assumed);
+struct variable *hc_variable(struct hc_fortran *f, const struct expression *name);
+struct variable *hc_part_of(struct hc_fortran *f, const struct variable *whole, const char *suffix,
+                            const struct declaration *declaration);
+hc_node hc_read_cell(struct hc_fortran *f, const struct cell *cell);
+void hc_write_cell(struct hc_fortran *f, struct cell *cell, hc_node node);
+/* Makes the cell read as an input, whose default is what it holds now. */
+void hc_offer_to_host(struct hc_fortran *f, struct variable *variable);
+
+/* references.c */
+/* The species that "ind_X" names; -1 if it names none. */
+int hc_indexed_species(const struct hc_fortran *f, const char *key);
+/* Whether it is a bare name that stands for nothing but itself, as in j(Pj_no2). */
+bool hc_is_symbol(struct hc_fortran *f, const struct expression *e);
+/* Whether every argument is a whole number or a symbol. */
+bool hc_has_plain_subscripts(struct hc_fortran *f, const struct expression *e);
+bool hc_names_data(struct hc_fortran *f, const struct expression *e);
+struct reference hc_resolve(struct hc_fortran *f, const struct expression *e);
+struct value hc_read_reference(struct hc_fortran *f, const struct expression *e);
+/* first:last:stride, with the bounds for those left out; returns the count, or -1 if it is not known. */
+int hc_evaluate_range(struct hc_fortran *f, const struct expression *e, const int *bounds, int *first, int *stride);
+
+/* evaluate.c */
+struct value hc_evaluate(struct hc_fortran *f, const struct expression *e);
+hc_node hc_evaluate_scalar(struct hc_fortran *f, const struct expression *e);
+/* Whether it is an element of C, VAR or FIX. */
+bool hc_is_concentration(struct hc_fortran *f, const struct expression *e);
+hc_node hc_concentration(struct hc_fortran *f, const struct expression *e);
+
+/* intrinsics.c: false if there is none of that name. */
+bool hc_call_intrinsic(struct hc_fortran *f, const struct expression *call, struct value *result);
+void hc_offer_intrinsics(struct hc_spelling *spelling);
+
+/* calls.c */
+const struct unit *hc_find_procedure(struct hc_fortran *f, const struct expression *call);
+struct value hc_call(struct hc_fortran *f, const struct unit *procedure, const struct expression *call);
+
+/* execute.c */
+void hc_assign(struct hc_fortran *f, const struct expression *target, struct value value);
+void hc_execute(struct hc_fortran *f, const struct statement *block);
+/* Runs one statement; false if those after it cannot be reached. */
+bool hc_execute_one(struct hc_fortran *f, const struct statement *statement);
+/* Makes everything that the block may assign read as the problem. */
+void hc_spoil(struct hc_fortran *f, const struct statement *block, hc_node problem);
+
+struct journal_entry {
+    struct cell *cell;
+    hc_node node;
+};
+
+#endif

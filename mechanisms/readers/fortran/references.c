@@ -1,0 +1,210 @@
+/* From a name with its subscripts and components to the cells that it stands for. */
+#include "mechanisms/readers/fortran/machine.h"
+
+struct subscript {
+    const char *symbol;
+    struct value value; /* a scalar, or all the indices of a section */
+};
+
+int hc_indexed_species(const struct hc_fortran *f, const char *key)
+{
+    const bool indexes = g_str_has_prefix(key, "ind_") || g_str_has_prefix(key, "indf_");
+    return indexes ? hc_model_find_species(f->mechanism, strchr(key, '_') + 1) : -1;
+}
+
+bool hc_is_symbol(struct hc_fortran *f, const struct expression *e)
+{
+    if (e->kind != EXPRESSION_NAME || e->has_arguments || e->component || e->keyword)
+        return false;
+    const struct variable *variable = hc_find_variable(f, e->key);
+    if (variable && variable->declared)
+        return !variable->scope && variable->type != TYPE_REAL && !variable->shape.rank &&
+               variable->cells->node == HC_NO_NODE && variable->spoiled == HC_NO_NODE;
+    return (!variable || (!variable->scope && !variable->shape.rank && variable->cells->node == HC_NO_NODE)) &&
+           !g_hash_table_contains(f->built_in->declarations, e->key) &&
+           hc_model_find_species(f->mechanism, e->name) < 0;
+}
+
+int hc_evaluate_range(struct hc_fortran *f, const struct expression *e, const int *bounds, int *first, int *stride)
+{
+    int limits[3] = {bounds ? bounds[0] : 1, bounds ? bounds[1] : 0, 1};
+    for (int i = 0; i < 3; i++)
+        if (e->range[i] ? !hc_known_integer(f, hc_evaluate(f, e->range[i]), &limits[i]) : i == 1 && !bounds)
+            return -1;
+    *first = limits[0];
+    *stride = limits[2];
+    return *stride ? (int)MAX(((gint64)limits[1] - limits[0] + *stride) / *stride, 0) : -1;
+}
+
+static struct value section_indices(struct hc_fortran *f, const struct variable *array, int axis,
+                                    const struct expression *range)
+{
+    const int bounds[] = {array->lower[axis], array->lower[axis] + array->shape.extents[axis] - 1};
+    int first, stride;
+    const int count = hc_evaluate_range(f, range, array->shape.rank ? bounds : NULL, &first, &stride);
+    if (count < 0 || count > MAX_ELEMENTS)
+        return scalar(TYPE_REAL, f->zero);
+    struct value indices = hc_new_value(f, TYPE_INTEGER, (struct shape){1, count, {count}});
+    for (int i = 0; i < count; i++)
+        indices.items[i] = hc_constant(f->graph, first + (double)i * stride);
+    return indices;
+}
+
+static bool is_known(const struct hc_fortran *f, struct subscript subscript)
+{
+    int index;
+    for (int i = 0; !subscript.symbol && i < subscript.value.shape.count; i++)
+        if (!hc_known_integer(f, scalar(subscript.value.type, item_of(subscript.value, i)), &index))
+            return false;
+    return subscript.value.shape.rank <= 1;
+}
+
+bool hc_has_plain_subscripts(struct hc_fortran *f, const struct expression *e)
+{
+    int index;
+    for (const struct expression *argument = e->operands; argument; argument = argument->next)
+        if (argument->keyword || (argument->kind != EXPRESSION_RANGE && !hc_is_symbol(f, argument) &&
+                                  !hc_known_integer(f, hc_evaluate(f, argument), &index)))
+            return false;
+    return e->operands != NULL;
+}
+
+bool hc_names_data(struct hc_fortran *f, const struct expression *e)
+{
+    if (e->kind != EXPRESSION_NAME || !e->has_arguments || e->component)
+        return e->kind == EXPRESSION_NAME;
+    const struct variable *variable = hc_find_variable(f, e->key);
+    return variable && (variable->shape.rank || variable->unsized);
+}
+
+/* The cell at these subscripts, the nth of their section; NULL if it is out of bounds. */
+static struct cell *element(struct hc_fortran *f, const struct variable *array, const struct subscript *subscripts,
+                            int count, int n)
+{
+    g_autoptr(GString) suffix = g_string_new(NULL);
+    bool stored = array->shape.rank > 0, inside = true;
+    int offset = 0;
+    for (int axis = 0, step = 1; axis < count; axis++) {
+        const struct value indices = subscripts[axis].value;
+        int index = 0;
+        hc_known_integer(f, scalar(TYPE_INTEGER, item_of(indices, n % indices.shape.count)), &index);
+        n /= indices.shape.count;
+        const guint species = (guint)index - FIRST_SPECIES_INDEX;
+        g_string_append_c(suffix, axis ? ',' : '(');
+        if (subscripts[axis].symbol)
+            g_string_append(suffix, subscripts[axis].symbol);
+        else if (species < f->mechanism->species->len)
+            g_string_append_printf(suffix, "ind_%s", hc_species_at(f->mechanism, (int)species)->name);
+        else if (!array->shape.rank || count > 1)
+            g_string_append_printf(suffix, "%d", index);
+        stored &= !subscripts[axis].symbol && species >= f->mechanism->species->len;
+        if (stored) {
+            inside &= index >= array->lower[axis] && index - array->lower[axis] < array->shape.extents[axis];
+            offset += inside ? (index - array->lower[axis]) * step : 0;
+            step *= array->shape.extents[axis];
+        }
+    }
+    if (stored)
+        return inside ? &array->cells[offset] : NULL;
+    return hc_part_of(f, array, g_string_append_c(suffix, ')')->str, NULL)->cells;
+}
+
+static struct reference failed(hc_node problem)
+{
+    return (struct reference){problem, TYPE_REAL, SCALAR, NULL};
+}
+
+static struct reference subscripted(struct hc_fortran *f, const struct variable *array, const struct expression *e)
+{
+    enum { MAX_SUBSCRIPTS = 16 };
+    struct subscript subscripts[MAX_SUBSCRIPTS];
+    struct reference reference = {HC_NO_NODE, array->type, SCALAR, NULL};
+    const int count = list_length(e->operands);
+    if (count == 0 || count > MAX_SUBSCRIPTS || (array->shape.rank && count != array->shape.rank))
+        return failed(hc_problem(f, "%s has the wrong number of subscripts", e->name));
+    int axis = 0;
+    for (const struct expression *argument = e->operands; argument; argument = argument->next, axis++) {
+        struct subscript *subscript = &subscripts[axis];
+        *subscript = (struct subscript){NULL, scalar(TYPE_INTEGER, f->zero)};
+        if (argument->kind == EXPRESSION_RANGE)
+            subscript->value = section_indices(f, array, MIN(axis, MAX_RANK - 1), argument);
+        else if (hc_is_symbol(f, argument) && hc_indexed_species(f, argument->key) < 0)
+            subscript->symbol = argument->name;
+        else
+            subscript->value = hc_evaluate(f, argument);
+        const struct shape shape = subscript->value.shape;
+        if (!is_known(f, *subscript) || (shape.rank && reference.shape.rank == MAX_RANK) ||
+            (gint64)shape.count * reference.shape.count > MAX_ELEMENTS)
+            return failed(hc_problem(f, "a subscript of %s is not an integer that is known at load", e->name));
+        if (shape.rank)
+            reference.shape.extents[reference.shape.rank++] = shape.count;
+        reference.shape.count *= shape.count;
+    }
+    reference.cells = hc_scratch(f, reference.shape.count, sizeof *reference.cells);
+    for (int i = 0; i < reference.shape.count; i++)
+        if (f->error || !(reference.cells[i] = element(f, array, subscripts, count, i)))
+            return failed(hc_problem(f, "a subscript of %s is outside its bounds", e->name));
+    return reference;
+}
+
+static struct reference entire(struct hc_fortran *f, const struct variable *variable)
+{
+    if (variable->unsized)
+        return failed(hc_problem(f, "the size of %s is not known, or is past %d; declare it in a --rate-laws file",
+                                 variable->name, MAX_ELEMENTS));
+    const struct reference reference = {HC_NO_NODE, variable->type, variable->shape,
+                                        hc_scratch(f, variable->shape.count, sizeof *reference.cells)};
+    for (int i = 0; i < variable->shape.count; i++)
+        reference.cells[i] = &variable->cells[i];
+    return reference;
+}
+
+struct reference hc_resolve(struct hc_fortran *f, const struct expression *e)
+{
+    for (const struct variable *variable = hc_variable(f, e);; e = e->component) {
+        const struct reference reference = e->has_arguments ? subscripted(f, variable, e) : entire(f, variable);
+        if (!e->component || !reference.cells)
+            return reference;
+        if (reference.shape.rank)
+            return failed(hc_problem(f, "a component of the whole array %s is not supported", e->name));
+        g_autofree char *suffix = g_strconcat("%", e->component->name, NULL);
+        variable = hc_part_of(f, reference.cells[0]->variable, suffix,
+                              g_hash_table_lookup(f->syntax.components, e->component->key));
+    }
+}
+
+/* table(i), for an i that only a cell's inputs decide, chooses among all the elements. */
+static bool look_up(struct hc_fortran *f, const struct expression *e, struct value *value)
+{
+    const struct variable *table = hc_variable(f, e);
+    const struct expression *argument = e->operands;
+    if (table->shape.rank != 1 || e->component || list_length(argument) != 1 || argument->kind == EXPRESSION_RANGE ||
+        hc_is_symbol(f, argument))
+        return false;
+    const struct value index = hc_evaluate(f, argument);
+    if (index.type != TYPE_INTEGER || index.shape.rank || hc_graph_is_constant(f->graph, index.node, NULL))
+        return false;
+    *value = scalar(table->type, hc_constant(f->graph, NAN));
+    for (int i = 0; i < table->shape.count && hc_spend(f, 1); i++) {
+        const hc_node here = hc_join(f, JOIN_EQUAL, true, index.node, hc_constant(f->graph, table->lower[0] + i));
+        value->node = hc_choose(f, here, hc_read_cell(f, &table->cells[i]), value->node);
+    }
+    return true;
+}
+
+struct value hc_read_reference(struct hc_fortran *f, const struct expression *e)
+{
+    const struct variable *variable = hc_variable(f, e);
+    if (!e->has_arguments && !e->component && !variable->shape.rank && !variable->unsized)
+        return scalar(variable->type, hc_read_cell(f, variable->cells));
+    const struct reference reference = hc_resolve(f, e);
+    struct value value = scalar(TYPE_REAL, reference.problem);
+    if (!reference.cells) {
+        look_up(f, e, &value);
+        return value;
+    }
+    value = hc_new_value(f, reference.type, reference.shape);
+    for (int i = 0; i < reference.shape.count; i++)
+        hc_put_item(&value, i, hc_read_cell(f, reference.cells[i]));
+    return value;
+}

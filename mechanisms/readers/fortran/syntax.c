@@ -1,0 +1,66 @@
+#include "mechanisms/readers/fortran/syntax.h"
+
+static void free_unit(gpointer data)
+{
+    struct unit *unit = data;
+    g_hash_table_unref(unit->declarations);
+    g_hash_table_unref(unit->procedures);
+    g_hash_table_unref(unit->generics);
+    g_free(unit);
+}
+
+void hc_syntax_init(struct syntax *syntax, GPtrArray *warnings)
+{
+    *syntax = (struct syntax){.memory = g_ptr_array_new_with_free_func(g_free),
+                              .units = g_ptr_array_new_with_free_func(free_unit),
+                              .strings = g_string_chunk_new(1 << 14),
+                              .components = g_hash_table_new(g_str_hash, g_str_equal),
+                              .macros = g_hash_table_new(g_str_hash, g_str_equal),
+                              .warnings = warnings};
+    syntax->everywhere = hc_syntax_new_unit(syntax, NULL);
+}
+
+void hc_syntax_clear(struct syntax *syntax)
+{
+    g_ptr_array_unref(syntax->memory);
+    g_ptr_array_unref(syntax->units);
+    g_string_chunk_free(syntax->strings);
+    g_hash_table_unref(syntax->components);
+    g_hash_table_unref(syntax->macros);
+}
+
+void *hc_syntax_allocate(struct syntax *syntax, size_t size)
+{
+    void *memory = g_malloc0(size);
+    g_ptr_array_add(syntax->memory, memory);
+    return memory;
+}
+
+const char *hc_syntax_printf(struct syntax *syntax, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert_const(syntax->strings, text);
+}
+
+const char *hc_syntax_key(struct syntax *syntax, const char *name)
+{
+    g_autofree char *key = g_ascii_strdown(name, -1);
+    return g_string_chunk_insert_const(syntax->strings, key);
+}
+
+struct unit *hc_syntax_new_unit(struct syntax *syntax, struct unit *parent)
+{
+    struct unit *unit = g_new(struct unit, 1);
+    *unit = (struct unit){
+        .parent = parent,
+        .built_in = parent && parent->built_in,
+        .declarations = g_hash_table_new(g_str_hash, g_str_equal),
+        .procedures = g_hash_table_new(g_str_hash, g_str_equal),
+        .generics = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
+    };
+    g_ptr_array_add(syntax->units, unit);
+    return unit;
+}

@@ -1,0 +1,181 @@
+/* The tokens of one statement at a time. */
+#include "mechanisms/readers/fortran/syntax.h"
+
+#define LETTERS G_CSET_a_2_z G_CSET_A_2_Z
+#define BLANKS " \t\n\f\v"
+
+/* The length of an operator or truth value such as ".GT.", or 0. */
+static size_t dotted_length(const char *text)
+{
+    const size_t letters = *text == '.' ? strspn(text + 1, LETTERS) : 0;
+    return letters && text[letters + 1] == '.' ? letters + 2 : 0;
+}
+
+/* Blanks may stand around the letter, as in "1.0 E-12": KPP drops them, and nothing else could be meant. */
+static const char *scan_exponent(const char *text, GString *digits)
+{
+    const char *c = text + strspn(text, " \t");
+    if (!*c || !strchr("eEdDqQ", *c))
+        return text;
+    c += 1 + strspn(c + 1, " \t");
+    const bool negative = *c == '-';
+    if (*c == '-' || *c == '+')
+        c += 1 + strspn(c + 1, " \t");
+    const size_t length = strspn(c, G_CSET_DIGITS);
+    if (!length)
+        return text;
+    g_string_append(digits, negative ? "e-" : "e");
+    g_string_append_len(digits, c, (gssize)length);
+    return c + length;
+}
+
+/* A literal has the value written, in double precision, whatever its kind. */
+static size_t scan_number(const char *text, struct token *token)
+{
+    const char *whole = text + strspn(text, G_CSET_DIGITS), *c = whole;
+    if (*c == '.' && !dotted_length(c))
+        c += 1 + strspn(c + 1, G_CSET_DIGITS);
+    g_autoptr(GString) digits = g_string_new_len(text, c - text);
+    c = scan_exponent(c, digits);
+    *token = (struct token){TOKEN_NUMBER, c == whole ? TYPE_INTEGER : TYPE_REAL,
+                            .number = g_ascii_strtod(digits->str, NULL)};
+    if (*c == '_')
+        c += strspn(c, LETTERS G_CSET_DIGITS "_");
+    return c - text;
+}
+
+static size_t scan_symbol(const char *text)
+{
+    static const char *const pairs[] = {"**", "==", "/=", "<=", ">=", "=>", "::"};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+        if (text[0] == pairs[i][0] && text[1] == pairs[i][1])
+            return 2;
+    size_t length = 1;
+    while ((text[length] & 0xc0) == 0x80) /* the rest of a UTF-8 character */
+        length++;
+    return MAX(dotted_length(text), length);
+}
+
+static void modernise(struct token *token)
+{
+    static const char *const spellings[][2] = {{".eq.", "=="}, {".ne.", "/="}, {".lt.", "<"},
+                                               {".le.", "<="}, {".gt.", ">"},  {".ge.", ">="}};
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+        if (g_str_equal(token->key, spellings[i][0]))
+            token->key = spellings[i][1];
+    if (g_str_equal(token->key, ".true.") || g_str_equal(token->key, ".false."))
+        *token = (struct token){TOKEN_NUMBER, TYPE_LOGICAL, token->text, token->key, token->key[1] == 't'};
+}
+
+static size_t scan_token(struct syntax *syntax, const char *text, struct token *token)
+{
+    size_t length;
+    if (g_ascii_isdigit(text[*text == '.'])) {
+        length = scan_number(text, token);
+    } else if (g_ascii_isalpha(*text)) {
+        *token = (struct token){.kind = TOKEN_NAME};
+        for (length = 1; g_ascii_isalnum(text[length]) || text[length] == '_';)
+            length++;
+    } else if (*text == '\'' || *text == '"') {
+        *token = (struct token){.kind = TOKEN_STRING};
+        const char *end = strchr(text + 1, *text);
+        length = end ? (size_t)(end + 1 - text) : strlen(text);
+    } else {
+        *token = (struct token){.kind = TOKEN_SYMBOL};
+        length = scan_symbol(text);
+    }
+    g_autofree char *written = g_strndup(text, length);
+    token->text = g_string_chunk_insert_const(syntax->strings, written);
+    token->key = hc_syntax_key(syntax, written);
+    if (*text == '.')
+        modernise(token);
+    return length;
+}
+
+void hc_parser_next_line(struct parser *parser)
+{
+    parser->problem = NULL;
+    parser->at = NULL;
+    parser->label = 0;
+    if (parser->next_line == parser->lines->len)
+        return;
+    const struct line line = g_array_index(parser->lines, struct line, parser->next_line++);
+    parser->place = line.place;
+    g_array_set_size(parser->tokens, 0);
+    struct token token;
+    for (const char *c = line.text; *(c += strspn(c, BLANKS));) {
+        c += scan_token(parser->syntax, c, &token);
+        g_array_append_val(parser->tokens, token);
+    }
+    token = (struct token){.kind = TOKEN_END, .text = "", .key = ""};
+    for (int i = 0; i < 3; i++) /* so that looking two ahead is always safe */
+        g_array_append_val(parser->tokens, token);
+    parser->at = &g_array_index(parser->tokens, struct token, 0);
+    if (parser->unit && parser->at->type == TYPE_INTEGER && parser->at->number < 1e6 &&
+        parser->at[1].kind == TOKEN_NAME)
+        parser->label = (int)parser->at++->number;
+}
+
+void hc_parser_start(struct parser *parser, struct syntax *syntax, const GArray *lines)
+{
+    parser->syntax = syntax;
+    parser->lines = lines;
+    hc_parser_next_line(parser);
+}
+
+bool hc_parser_sees(const struct parser *parser, const char *key)
+{
+    return !parser->problem && g_str_equal(parser->at->key, key);
+}
+
+bool hc_parser_accept(struct parser *parser, const char *key)
+{
+    const bool found = hc_parser_sees(parser, key);
+    parser->at += found;
+    return found;
+}
+
+bool hc_parser_accept_pair(struct parser *parser, const char *first, const char *second)
+{
+    const char *key = parser->at->key;
+    if (parser->problem || !g_str_has_prefix(key, first))
+        return false;
+    const char *rest = key + strlen(first);
+    if (!g_str_equal(*rest ? rest : parser->at[1].key, second))
+        return false;
+    parser->at += *rest ? 1 : 2;
+    return true;
+}
+
+void hc_parser_fail(struct parser *parser, const char *wanted)
+{
+    if (parser->problem)
+        return;
+    parser->problem = parser->at->kind == TOKEN_END
+                          ? hc_syntax_printf(parser->syntax, "expected %s before the end", wanted)
+                          : hc_syntax_printf(parser->syntax, "expected %s before '%s'", wanted, parser->at->text);
+}
+
+void hc_parser_expect(struct parser *parser, const char *key)
+{
+    if (!hc_parser_accept(parser, key))
+        hc_parser_fail(parser, hc_syntax_printf(parser->syntax, "'%s'", key));
+}
+
+void hc_parser_expect_end(struct parser *parser)
+{
+    if (parser->at->kind != TOKEN_END)
+        hc_parser_fail(parser, "an operator");
+}
+
+const struct token *hc_skip_parentheses(const struct token *token)
+{
+    if (!g_str_equal(token->key, "("))
+        return token;
+    int open = 0;
+    do {
+        open += g_str_equal(token->key, "(") - g_str_equal(token->key, ")");
+        token++;
+    } while (open && token->kind != TOKEN_END);
+    return token;
+}

@@ -1,0 +1,206 @@
+/* The commands of a KPP file, its includes and its inline blocks. */
+#include "mechanisms/model/spelling.h"
+#include "mechanisms/readers/kpp/reader.h"
+#include "mechanisms/readers/text.h"
+
+enum { MAX_INCLUDE_DEPTH = 32, MAX_INCLUDES = 1000 };
+
+/* The word after a command, on its line; "" if there is none. */
+static const char *argument(struct reader *reader)
+{
+    const int line = reader->place.line;
+    if (!hc_kpp_peek(reader) || reader->place.line != line)
+        return "";
+    const bool quoted = *reader->at == '"' || *reader->at == '\'';
+    reader->at += quoted;
+    const char *word = hc_kpp_take(reader, strcspn(reader->at, quoted ? "\"'\n" : " \t\n{}#;"));
+    reader->at += quoted && *reader->at && *reader->at != '\n';
+    return word;
+}
+
+static bool skip_argument(struct reader *reader)
+{
+    argument(reader);
+    return !reader->error;
+}
+
+/* Beside the file that asks, beside the entry file, in the working folder, and last in KPP's own library. */
+static char *find_include(const struct reader *reader, const char *asker, const char *name)
+{
+    const char *home = g_getenv("KPP_HOME");
+    g_autofree char *library = home ? g_build_filename(home, "models", "file", NULL) : NULL;
+    const char *neighbours[] = {asker, reader->mechanism->name, ".", library};
+    char *path = NULL;
+    for (size_t i = 0; !path && i < G_N_ELEMENTS(neighbours) && neighbours[i]; i++)
+        path = hc_file_beside(neighbours[i], name);
+    return path;
+}
+
+static bool include_file(struct reader *reader, const char *extension)
+{
+    const struct hc_place place = reader->place;
+    g_autofree char *name = g_strconcat(argument(reader), extension, NULL);
+    g_autofree char *path = find_include(reader, place.file, name);
+    if (reader->error)
+        return false;
+    if (g_str_equal(name, extension))
+        return hc_refuse(&reader->error, place, "this command needs a file's name");
+    if (!path && (g_str_equal(name, "atoms") || g_str_equal(name, "atoms.kpp") || g_str_equal(name, "atoms_red")))
+        return true; /* the elements are always known */
+    if (!path)
+        return hc_refuse(&reader->error, place, "cannot find the file '%s'; put it beside this one", name);
+    if (reader->open_files->len > MAX_INCLUDE_DEPTH || ++reader->includes > MAX_INCLUDES)
+        return hc_refuse(&reader->error, place, "'%s' is past the limit of %d includes, %d deep; is there a cycle?",
+                         name, MAX_INCLUDES, MAX_INCLUDE_DEPTH);
+    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
+    if (g_ptr_array_find_with_equal_func(reader->open_files, whole_path, g_str_equal, NULL))
+        return hc_refuse(&reader->error, place, "'%s' includes itself; break the cycle", name);
+    g_autofree char *text = hc_read_text(path, HC_MAX_MECHANISM_BYTES, place, &reader->error);
+    return text && hc_kpp_read_file(reader, path, text);
+}
+
+static bool include(struct reader *reader)
+{
+    return include_file(reader, "");
+}
+
+static bool model(struct reader *reader)
+{
+    return include_file(reader, ".def");
+}
+
+static int find_word(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (g_ascii_strcasecmp(words[i], word) == 0)
+            return i;
+    return -1;
+}
+
+static bool language(struct reader *reader)
+{
+    static const char *const names[] = {"Fortran90", "Fortran77", "C", "Matlab", NULL};
+    const struct hc_place place = reader->place;
+    const int found = find_word(names, argument(reader));
+    reader->language = MAX(found, 0);
+    if (found < 0 && !reader->error)
+        hc_refuse(&reader->error, place, "#LANGUAGE must be Fortran90, Fortran77, C or Matlab");
+    return !reader->error;
+}
+
+static bool inline_block(struct reader *reader)
+{
+    static const char *const languages[] = {"F90", "F77", "C", "MATLAB", NULL};
+    static const char *const kinds[] = {"INIT", "RCONST", "GLOBAL",     "RATES", "UTIL",
+                                        "DATA", "PARAM",  "RCONST_USE", NULL};
+    const struct hc_place place = reader->place;
+    const char *context = argument(reader);
+    g_auto(GStrv) parts = g_strsplit(context, "_", 2);
+    const int written_in = parts[0] ? find_word(languages, parts[0]) : -1;
+    const int kind = written_in >= 0 && parts[1] ? find_word(kinds, parts[1]) : -1;
+    if (reader->error)
+        return false;
+    if (kind < 0)
+        g_ptr_array_add(reader->mechanism->warnings,
+                        g_strdup_printf("%s:%d: '%s' is not a kind of inline block, such as F90_RATES, so the block is "
+                                        "ignored",
+                                        place.file, place.line, context));
+    if (reader->place.line == place.line && reader->at[strspn(reader->at, " \t")] == '{')
+        hc_kpp_take(reader, strcspn(reader->at, "\n"));
+
+    const char *end = strchr(reader->at, '#');
+    while (end && g_ascii_strncasecmp(end, "#ENDINLINE", 10) != 0 && g_ascii_strncasecmp(end, "#INLINE ", 8) != 0)
+        end = strchr(end + 1, '#');
+    if (!end || g_ascii_toupper(end[1]) != 'E')
+        return hc_refuse(&reader->error, place, "this #INLINE has no #ENDINLINE");
+    struct code_block block = {MAX(written_in, 0), HC_CODE_DEFINITIONS, reader->place, NULL};
+    block.role = kind == 0 ? HC_CODE_ONCE : kind == 1 ? HC_CODE_EACH_TIME : HC_CODE_DEFINITIONS;
+    block.text = hc_kpp_take(reader, end - reader->at);
+    reader->at += strlen("#ENDINLINE");
+    if (kind >= 0)
+        g_array_append_val(reader->blocks, block);
+    return true;
+}
+
+/* A command either runs, or opens a section of items. Those that steer KPP's code or output do nothing here. */
+static const struct command {
+    const char *name;
+    read_item *run, *item;
+} commands[] = {
+    {"INCLUDE", include, NULL},
+    {"MODEL", model, NULL},
+    {"LANGUAGE", language, NULL},
+    {"INLINE", inline_block, NULL},
+    {"ATOMS", NULL, hc_kpp_atom},
+    {"DEFVAR", NULL, hc_kpp_variable},
+    {"DEFRAD", NULL, hc_kpp_variable},
+    {"DEFFIX", NULL, hc_kpp_fixed},
+    {"SETVAR", NULL, hc_kpp_set_variable},
+    {"SETRAD", NULL, hc_kpp_set_variable},
+    {"SETFIX", NULL, hc_kpp_set_fixed},
+    {"INITVALUES", NULL, hc_kpp_initial_value},
+    {"EQUATIONS", NULL, hc_kpp_equation},
+    {"FAMILIES", NULL, hc_kpp_family},
+    {"CHECK", NULL, hc_kpp_skip_item},
+    {"LOOKAT", NULL, hc_kpp_skip_item},
+    {"MONITOR", NULL, hc_kpp_skip_item},
+    {"TRANSPORT", NULL, hc_kpp_skip_item},
+};
+
+static const char *const settings[] = {
+    "INTEGRATOR",   "INTFILE",    "DRIVER",   "DOUBLE",  "JACOBIAN", "HESSIAN",    "STOICMAT",
+    "STOCHASTIC",   "MEX",        "FUNCTION", "DECLARE", "REORDER",  "DUMMYINDEX", "EQNTAGS",
+    "MINVERSION",   "AUTOREDUCE", "GRAPH",    "FLUX",    "USE",      "SPARSEDATA", "USES",
+    "UPPERCASEF90", "INITIALIZE", "XGRID",    "YGRID",   "ZGRID",    "RUN",        NULL};
+static const char *const switches[] = {"WRFCONFORM", "LOOKATALL", "CHECKALL",  "TRANSPORTALL", "WRITE_ATM",
+                                       "WRITE_SPC",  "WRITE_MAT", "WRITE_OPT", "ENDINLINE",    NULL};
+
+static bool read_command(struct reader *reader)
+{
+    const char *name = hc_kpp_name(reader);
+    if (!name)
+        return hc_kpp_expected(reader, "a command after '#'");
+    struct hc_spelling spelling = {.written = name};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_ascii_strcasecmp(name, commands[i].name) == 0) {
+            if (commands[i].item)
+                reader->section = commands[i].item;
+            return !commands[i].run || commands[i].run(reader);
+        }
+        hc_spelling_offer(&spelling, commands[i].name);
+    }
+    if (find_word(settings, name) >= 0)
+        return skip_argument(reader);
+    if (find_word(switches, name) >= 0)
+        return true;
+    for (int i = 0; settings[i]; i++)
+        hc_spelling_offer(&spelling, settings[i]);
+    g_autofree char *hint = hc_spelling_hint(&spelling);
+    return hc_kpp_refuse(reader, "#%s is not a KPP command%s", name, hint);
+}
+
+bool hc_kpp_read_file(struct reader *reader, const char *path, const char *text)
+{
+    const char *const outer_at = reader->at;
+    const struct hc_place outer_place = reader->place;
+    reader->bytes += strlen(text);
+    if (reader->bytes > HC_MAX_MECHANISM_BYTES)
+        return hc_kpp_refuse(reader, "the mechanism's files are past the limit of %zu MB",
+                             HC_MAX_MECHANISM_BYTES >> 20);
+    reader->at = text;
+    reader->place = (struct hc_place){g_intern_string(path), 1};
+    reader->token_line = 1;
+    g_ptr_array_add(reader->open_files, g_canonicalize_filename(path, NULL));
+
+    while (hc_kpp_peek(reader)) {
+        if (hc_kpp_accept(reader, '#'))
+            read_command(reader);
+        else if (!hc_kpp_accept(reader, ';') && !hc_kpp_accept(reader, ',')) /* GEOS-Chem has a stray one */
+            reader->section ? reader->section(reader) : hc_kpp_expected(reader, "a KPP command, such as #DEFVAR,");
+    }
+
+    g_ptr_array_remove_index(reader->open_files, reader->open_files->len - 1);
+    reader->at = outer_at;
+    reader->place = outer_place;
+    return !reader->error;
+}

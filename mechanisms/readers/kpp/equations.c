@@ -1,0 +1,158 @@
+/* The sections #EQUATIONS and #FAMILIES. */
+#include "mechanisms/readers/kpp/reader.h"
+
+enum { MAX_ORDER = 20, MAX_FAMILIES = 1000 };
+
+static bool is_dummy(const struct reader *reader, const char *name)
+{
+    return g_ascii_strcasecmp(name, "hv") == 0 ||
+           (g_ascii_strcasecmp(name, "PROD") == 0 && hc_model_find_species(reader->mechanism, name) < 0);
+}
+
+static bool read_term(struct reader *reader, double sign, GArray *terms)
+{
+    struct hc_term term = {.coefficient = 1};
+    hc_kpp_number(reader, &term.coefficient);
+    const char *name = hc_kpp_name(reader);
+    if (!name)
+        return hc_kpp_expected(reader, "a species");
+    if (*reader->at == '*')
+        return hc_kpp_refuse(reader, "the coefficient %s* is not supported; write its value", name);
+    if (is_dummy(reader, name))
+        return true;
+    term.species = hc_kpp_species(reader, name);
+    term.coefficient *= sign;
+    g_array_append_val(terms, term);
+    return term.species >= 0;
+}
+
+/* Terms up to a closing character; there may be none. */
+static bool read_side(struct reader *reader, GArray *terms, char closer, const char *wanted)
+{
+    for (bool first = true; !hc_kpp_accept(reader, closer); first = false) {
+        const bool plus = hc_kpp_accept(reader, '+'), minus = hc_kpp_accept(reader, '-');
+        if (!first && !plus && !minus) {
+            reader->place.line = reader->token_line;
+            return hc_kpp_expected(reader, wanted);
+        }
+        if (!read_term(reader, minus ? -1 : 1, terms))
+            return false;
+    }
+    return true;
+}
+
+static bool check_reactants(struct reader *reader, const GArray *reactants)
+{
+    double order = 0;
+    for (guint i = 0; i < reactants->len; i++) {
+        const struct hc_term term = g_array_index(reactants, struct hc_term, i);
+        if (term.coefficient < 0)
+            return hc_kpp_refuse(reader, "the reactant %s has a negative coefficient; move it to the right side",
+                                 hc_species_at(reader->mechanism, term.species)->name);
+        order += term.coefficient;
+    }
+    return order <= MAX_ORDER || hc_kpp_refuse(reader, "the reaction is past the limit of %d reactants", MAX_ORDER);
+}
+
+/* A colon or a lone "=" outside parentheses can only belong to the next equation. */
+static bool starts_next_equation(const GString *rate, const char *at, int parentheses)
+{
+    const char previous = rate->len ? rate->str[rate->len - 1] : ' ';
+    return *at == '#' ||
+           (parentheses <= 0 && (*at == ':' || (*at == '=' && at[1] != '=' && !strchr("=/<>", previous))));
+}
+
+/* Only the text is kept for now, since the functions that it calls may come later in the file. */
+static bool read_rate(struct reader *reader)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    hc_kpp_peek(reader);
+    const struct hc_place place = {reader->place.file, *reader->at ? reader->place.line : reader->token_line};
+    for (int parentheses = 0;;) {
+        const char *before = reader->at;
+        const char next = hc_kpp_peek(reader);
+        if (reader->at != before)
+            g_string_append_c(text, ' ');
+        if (next == ';')
+            break;
+        if (!next || starts_next_equation(text, reader->at, parentheses)) {
+            reader->place = place;
+            return hc_kpp_refuse(reader, "the rate that starts here does not end with ';'");
+        }
+        parentheses += (next == '(') - (next == ')');
+        g_string_append_c(text, next == '&' ? ' ' : next); /* a Fortran continuation mark is needless but harmless */
+        reader->at++;
+    }
+    const struct rate_text rate = {place, g_string_chunk_insert(reader->strings, text->str)};
+    g_array_append_val(reader->rates, rate);
+    return hc_kpp_end_item(reader);
+}
+
+bool hc_kpp_equation(struct reader *reader)
+{
+    g_autofree char *tag = NULL;
+    const struct hc_place place = reader->place;
+    if (reader->mechanism->reactions->len == MAX_REACTIONS)
+        return hc_kpp_refuse(reader, "the mechanism is past the limit of %d reactions", MAX_REACTIONS);
+    if (hc_kpp_accept(reader, '<')) {
+        const size_t length = strcspn(reader->at, ">\n");
+        if (reader->at[length] != '>' || length > MAX_NAME_LENGTH)
+            return hc_kpp_refuse(reader, "this '<' opens a tag that has no '>' within %d characters", MAX_NAME_LENGTH);
+        tag = g_strstrip(g_strdup(hc_kpp_take(reader, length)));
+        reader->at++;
+    }
+    struct hc_reaction *reaction = hc_model_add_reaction(reader->mechanism, tag && *tag ? tag : NULL, place);
+    return read_side(reader, reaction->reactants, '=', "'+' or '='") && check_reactants(reader, reaction->reactants) &&
+           read_side(reader, reaction->products, ':', "'+', or ':' and a rate,") && read_rate(reader);
+}
+
+bool hc_kpp_family(struct reader *reader)
+{
+    const char *name = hc_kpp_name(reader);
+    if (!name)
+        return hc_kpp_expected(reader, "a family's name");
+    if (!strchr("PpLl", *name))
+        return hc_kpp_refuse(reader, "the family %s must start with P, for production, or L, for loss", name);
+    if (reader->families->len == MAX_FAMILIES)
+        return hc_kpp_refuse(reader, "the mechanism is past the limit of %d families", MAX_FAMILIES);
+    const int counter = hc_kpp_declare(reader, name, false);
+    if (counter < 0 || !hc_kpp_accept(reader, ':'))
+        return hc_kpp_expected(reader, "':'");
+    struct hc_species *species = hc_species_at(reader->mechanism, counter);
+    species->counter = species->atoms_complete = true;
+    const struct family family = {counter, g_ascii_toupper(*name) == 'P' ? 1 : -1,
+                                  g_array_new(FALSE, FALSE, sizeof(struct hc_term))};
+    g_array_append_val(reader->families, family);
+    return read_side(reader, family.members, ';', "'+' or ';'");
+}
+
+static double weighted_sum(const GArray *terms, const double *weights)
+{
+    double sum = 0;
+    for (guint i = 0; i < terms->len; i++)
+        sum += g_array_index(terms, struct hc_term, i).coefficient *
+               weights[g_array_index(terms, struct hc_term, i).species];
+    return sum;
+}
+
+/* A counter becomes a product of each reaction that changes its family, on balance, in its direction. */
+void hc_kpp_count_families(struct reader *reader)
+{
+    const struct hc_mechanism *mechanism = reader->mechanism;
+    for (guint i = 0; i < reader->families->len; i++) {
+        const struct family *family = &g_array_index(reader->families, struct family, i);
+        g_autofree double *weights = g_new0(double, mechanism->species->len);
+        for (guint m = 0; m < family->members->len; m++) {
+            const struct hc_term member = g_array_index(family->members, struct hc_term, m);
+            weights[member.species] += member.coefficient;
+        }
+        for (guint r = 0; r < mechanism->reactions->len; r++) {
+            struct hc_reaction *reaction = hc_reaction_at(mechanism, (int)r);
+            const double lost = weighted_sum(reaction->reactants, weights);
+            const struct hc_term count = {family->counter,
+                                          family->sign * (weighted_sum(reaction->products, weights) - lost)};
+            if (count.coefficient > 1e-12 * fabs(lost)) /* more than the rounding of yields that add up to 1 */
+                g_array_append_val(reaction->products, count);
+        }
+    }
+}

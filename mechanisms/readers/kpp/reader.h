@@ -1,0 +1,77 @@
+/* The state of a KPP file being read. Every function that returns false has set the reader's error. */
+#ifndef MECHANISMS_READERS_KPP_READER_H
+#define MECHANISMS_READERS_KPP_READER_H
+
+#include "mechanisms/readers/fortran/fortran.h"
+
+enum { MAX_SPECIES = 100000, MAX_REACTIONS = 500000, MAX_NAME_LENGTH = 255 };
+
+struct reader;
+typedef bool read_item(struct reader *reader);
+
+struct code_block {
+    enum hc_code_language language;
+    enum hc_code_role role;
+    struct hc_place place;
+    const char *text;
+};
+
+struct rate_text {
+    struct hc_place place;
+    const char *text;
+};
+
+struct family {
+    int counter;     /* its species */
+    double sign;     /* 1 counts production, -1 loss */
+    GArray *members; /* struct hc_term */
+};
+
+struct reader {
+    struct hc_mechanism *mechanism;
+    GError *error;
+    GStringChunk *strings;
+
+    const char *at;
+    struct hc_place place;
+    int token_line;     /* where the last thing taken ended */
+    read_item *section; /* NULL outside sections */
+    GPtrArray *open_files;
+    int includes;
+    size_t bytes;
+
+    enum hc_code_language language;
+    GHashTable *atoms; /* declared by #ATOMS */
+    GArray *blocks, *rates, *families;
+    double cfactor, variable_default, fixed_default; /* the last is NaN if the file gives none */
+};
+
+/* scanner.c: each skips blanks and comments first. */
+bool hc_kpp_refuse(struct reader *reader, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The next character, or 0 at the end or after an error. */
+char hc_kpp_peek(struct reader *reader);
+bool hc_kpp_accept(struct reader *reader, char wanted);
+bool hc_kpp_expected(struct reader *reader, const char *wanted);
+bool hc_kpp_end_item(struct reader *reader);
+/* NULL if none comes next. */
+const char *hc_kpp_name(struct reader *reader);
+/* A number, if one comes next; a letter that starts a declared species is never its exponent. */
+bool hc_kpp_number(struct reader *reader, double *number);
+/* Takes length characters, and counts their lines. */
+const char *hc_kpp_take(struct reader *reader, size_t length);
+/* A declared species, or -1. */
+int hc_kpp_species(struct reader *reader, const char *name);
+
+/* species.c */
+read_item hc_kpp_atom, hc_kpp_variable, hc_kpp_fixed, hc_kpp_set_variable, hc_kpp_set_fixed, hc_kpp_initial_value,
+    hc_kpp_skip_item;
+int hc_kpp_declare(struct reader *reader, const char *name, bool fixed);
+
+/* equations.c */
+read_item hc_kpp_equation, hc_kpp_family;
+void hc_kpp_count_families(struct reader *reader);
+
+/* commands.c */
+bool hc_kpp_read_file(struct reader *reader, const char *path, const char *text);
+
+#endif

@@ -1,0 +1,39 @@
+#include "mechanisms/readers/read.h"
+
+#include "mechanisms/model/spelling.h"
+#include "mechanisms/readers/kpp/kpp.h"
+#include "mechanisms/readers/text.h"
+
+extern const char hc_text_saprc99_kpp[], hc_text_radm2_kpp[], hc_text_chapman_kpp[], hc_text_terminator_kpp[];
+
+static const struct {
+    const char *name, *text;
+} built_in[] = {{"saprc99", hc_text_saprc99_kpp},
+                {"radm2", hc_text_radm2_kpp},
+                {"chapman", hc_text_chapman_kpp},
+                {"terminator", hc_text_terminator_kpp}};
+
+static void refuse_absent(const char *source, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    struct hc_spelling spelling = {.written = source};
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++) {
+        g_string_append_printf(names, i ? ", %s" : "%s", built_in[i].name);
+        hc_spelling_offer(&spelling, built_in[i].name);
+    }
+    g_autofree char *hint = hc_spelling_hint(&spelling);
+    hc_refuse(error, HC_NOWHERE, "%s: is neither a file nor a built-in mechanism (%s)%s", source, names->str, hint);
+}
+
+struct hc_mechanism *hc_read_mechanism(const char *source, const char *const *rate_laws, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
+        if (g_str_equal(source, built_in[i].name))
+            return hc_read_kpp(source, built_in[i].text, rate_laws, error);
+    if (!g_file_test(source, G_FILE_TEST_EXISTS)) {
+        refuse_absent(source, error);
+        return NULL;
+    }
+    g_autofree char *text = hc_read_text(source, HC_MAX_MECHANISM_BYTES, HC_NOWHERE, error);
+    return text ? hc_read_kpp(source, text, rate_laws, error) : NULL;
+}
