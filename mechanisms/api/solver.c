@@ -13,9 +13,9 @@ HC_VARIANT_TABLE(struct hc_cpu_kernel, hc_cpu_kernels);
 /* Steps are counted in the working precision, where whole numbers are exact up to 2^24. */
 enum { DEFAULT_MAX_STEPS = 1000000, MOST_STEPS = 16000000 };
 
-/* Compiling an operation takes about 0.2 ms, and saves about 1 ns each time that a vector of cells takes a step; a
+/* Compiling an operation takes about 0.15 ms, and saves about 1 ns each time that a vector of cells takes a step; a
  * typical cell takes a dozen. Past the size limit the code outgrows every cache, and the gain goes. */
-enum { VECTOR_SOLVES_WORTH_COMPILING = 15000, MOST_OPERATIONS_TO_COMPILE = 200000 };
+enum { VECTOR_SOLVES_WORTH_COMPILING = 12000, MOST_OPERATIONS_TO_COMPILE = 200000 };
 
 static void clear_core(gpointer data)
 {

@@ -11,6 +11,10 @@
 #else
 #define PART static __attribute__((noinline, optimize("no-tree-ter", "fp-contract=off"))) void
 #endif
-#define C(value) hc_splat((hc_real)(value))
+/* AVX-512 reaches 128 elements either side of a pointer with an instruction three bytes shorter, and this code is so
+ * long that fetching it sets the pace. The asm hides where the pointer came from, so that the compiler keeps it. */
+#define WINDOW(name, array, middle)                                                                                    \
+    __typeof__(&*array) name = array + middle;                                                                         \
+    __asm__ volatile("" : "+r"(name))
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wunused-variable"

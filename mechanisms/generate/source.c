@@ -1,26 +1,23 @@
 #include "mechanisms/generate/source.h"
 
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(name) ? atoi(getenv(name)) : value)
+#include "mechanisms/generate/writer.h"
 
 /* A block is a few results that grow side by side in registers, so that their chains of dependent operations overlap
- * and each shared operand is loaded once. A part is a function: the compiler's time grows faster than its length. */
-enum { MAX_BLOCK = 128, PART_BYTES = 60000 };
+ * and each shared operand is loaded once. */
+enum { BLOCK = 24, SOLVE_BLOCK = 12 };
 
-struct signature {
-    const char *name, *parameters, *arguments, *public_parameters;
-};
+/* A product with this many terms still to come is stored; recomputing the others is cheaper than the cache they take.
+ */
+enum { USES_WORTH_STORING = 3 };
 
-struct writer {
-    GString *text;
+struct generator {
+    struct hc_writer writer;
     const struct hc_plan *plan;
     const int32_t *words;
-    const char *prefix;
-    const struct signature *signature;
-    int parts;
-    size_t part_start;
+    /* The LU factors lie in the order in which a solve reads them. Per entry: its place there, or -1. */
+    int *places, placed;
+    int *uses;    /* per product: its terms still to come */
     bool *stored; /* per product: an earlier block has left it in p */
-    bool store_products;
 };
 
 /* One result of a block, held in the variable a<its place in the block>. */
@@ -29,90 +26,55 @@ struct result {
     bool started, done;
 };
 
-#define WRITE(writer, ...) g_string_append_printf((writer)->text, __VA_ARGS__)
+#define WRITE(g, ...) HC_WRITE(&(g)->writer, __VA_ARGS__)
 
-static void begin_part(struct writer *writer)
+static struct hc_reference element(struct generator *g, enum hc_array_name array, int index)
 {
-    WRITE(writer, "PART %s_%s_%d(%s)\n{\n", writer->prefix, writer->signature->name, writer->parts++,
-          writer->signature->parameters);
-    writer->part_start = writer->text->len;
-}
-
-static void begin_function(struct writer *writer, const struct signature *signature)
-{
-    writer->signature = signature;
-    writer->parts = 0;
-    begin_part(writer);
-}
-
-static void end_function(struct writer *writer)
-{
-    const struct signature *signature = writer->signature;
-    WRITE(writer, "}\n\nstatic void %s_%s(%s)\n{\n", writer->prefix, signature->name, signature->public_parameters);
-    for (int part = 0; part < writer->parts; part++)
-        WRITE(writer, "    %s_%s_%d(%s);\n", writer->prefix, signature->name, part, signature->arguments);
-    WRITE(writer, "}\n\n");
-}
-
-static void begin_block(struct writer *writer, int count)
-{
-    if (writer->text->len - writer->part_start > PART_BYTES) {
-        WRITE(writer, "}\n\n");
-        begin_part(writer);
-    }
-    WRITE(writer, "    {\n        hc_vec t");
-    for (int i = 0; i < count; i++)
-        WRITE(writer, ", a%d", i);
-    WRITE(writer, ";\n");
-}
-
-static void end_block(struct writer *writer)
-{
-    WRITE(writer, "    }\n    FENCE;\n");
+    if (array == HC_ARRAY_LU && g->places[index] < 0)
+        g->places[index] = g->placed++;
+    return hc_element(&g->writer, array, array == HC_ARRAY_LU ? g->places[index] : index);
 }
 
 /* Leaves a product in t. */
-static void write_product(struct writer *writer, struct hc_products products, int product, bool needed_later)
+static void write_product(struct generator *g, struct hc_products products, int product)
 {
-    const int32_t *starts = writer->words + products.first + product;
-    if (writer->stored[product]) {
-        WRITE(writer, "        t = p[%d];\n", product);
+    const int32_t *starts = g->words + products.first + product;
+    if (g->stored[product]) {
+        WRITE(g, "t = %s;\n", element(g, HC_ARRAY_P, product).text);
         return;
     }
-    WRITE(writer, "        t = k[%d]", writer->words[starts[0]]);
+    WRITE(g, "t = %s;\n", element(g, HC_ARRAY_K, g->words[starts[0]]).text);
     for (int32_t word = starts[0] + 1; word < starts[1]; word++)
-        WRITE(writer, " * y[%d]", writer->words[word]);
-    writer->stored[product] = writer->store_products && needed_later && starts[1] - starts[0] > 1;
-    if (writer->stored[product])
-        WRITE(writer, ", p[%d] = t", product);
-    WRITE(writer, ";\n");
+        WRITE(g, "t *= %s;\n", element(g, HC_ARRAY_Y, g->words[word]).text);
+    g->stored[product] = g->uses[product] >= USES_WORTH_STORING && starts[1] - starts[0] > 1;
+    if (g->stored[product])
+        WRITE(g, "%s = t;\n", element(g, HC_ARRAY_P, product).text);
 }
 
 /* Each form gives the bits of fma(coefficient, t, sum) with a sum that starts at -0. */
-static void write_addend(struct writer *writer, int place, bool started, double coefficient)
+static void write_addend(struct generator *g, int place, bool started, int32_t number)
 {
-    char number[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_dtostr(number, sizeof number, coefficient);
+    const double coefficient = hc_plan_numbers(g->plan)[number];
     if (fabs(coefficient) == 1 && started)
-        WRITE(writer, "        a%d %c= t;\n", place, coefficient < 0 ? '-' : '+');
+        WRITE(g, "a%d %c= t;\n", place, coefficient < 0 ? '-' : '+');
     else if (fabs(coefficient) == 1)
-        WRITE(writer, "        a%d = %st;\n", place, coefficient < 0 ? "-" : "");
+        WRITE(g, "a%d = %st;\n", place, coefficient < 0 ? "-" : "");
     else if (started)
-        WRITE(writer, "        a%d = hc_fma(C(%s), t, a%d);\n", place, number, place);
+        WRITE(g, "a%d = hc_fma(hc_splat(%s), t, a%d);\n", place, element(g, HC_ARRAY_C, number).text, place);
     else
-        WRITE(writer, "        a%d = C(%s) * t;\n", place, number);
+        WRITE(g, "a%d = %s * t;\n", place, element(g, HC_ARRAY_C, number).text);
 }
 
-/* Leaves the sums of the given numbers in the block's variables. uses counts each product's terms still to come. */
-static void write_sums(struct writer *writer, struct hc_products products, struct hc_sums sums, const int *numbers,
-                       int count, int *uses)
+/* Leaves the sums of the given numbers in the block's variables. */
+static void write_sums(struct generator *g, struct hc_products products, struct hc_sums sums, const int *numbers,
+                       int count)
 {
-    const int32_t *words = writer->words;
-    struct result results[MAX_BLOCK];
+    const int32_t *words = g->words;
+    struct result results[BLOCK];
     for (int i = 0; i < count; i++) {
         results[i] = (struct result){.next = words[sums.first + numbers[i]], .end = words[sums.first + numbers[i] + 1]};
         if (results[i].next == results[i].end)
-            WRITE(writer, "        a%d = C(-0.0);\n", i);
+            WRITE(g, "a%d = -hc_splat(0);\n", i);
     }
     for (;;) {
         int product = G_MAXINT;
@@ -122,67 +84,78 @@ static void write_sums(struct writer *writer, struct hc_products products, struc
         if (product == G_MAXINT)
             return;
         for (int i = 0; i < count; i++)
-            uses[product] -= results[i].next < results[i].end && words[results[i].next] == product;
-        write_product(writer, products, product, uses[product] > 0);
+            g->uses[product] -= results[i].next < results[i].end && words[results[i].next] == product;
+        write_product(g, products, product);
         for (struct result *r = results; r < results + count; r++) {
             if (r->next == r->end || words[r->next] != product)
                 continue;
-            write_addend(writer, (int)(r - results), r->started, hc_plan_numbers(writer->plan)[words[r->next + 1]]);
+            write_addend(g, (int)(r - results), r->started, words[r->next + 1]);
             r->started = true;
             r->next += 2;
         }
     }
 }
 
-static int *count_uses(struct writer *writer, struct hc_products products, struct hc_sums sums)
+static void count_uses(struct generator *g, struct hc_products products, struct hc_sums sums)
 {
-    int *uses = g_new0(int, products.count + 1);
-    for (int32_t word = writer->words[sums.first]; word < writer->words[sums.first + sums.count]; word += 2)
-        uses[writer->words[word]]++;
-    g_free(writer->stored);
-    writer->stored = g_new0(bool, products.count + 1);
-    return uses;
+    memset(g->uses, 0, products.count * sizeof *g->uses);
+    memset(g->stored, 0, products.count * sizeof *g->stored);
+    for (int32_t word = g->words[sums.first]; word < g->words[sums.first + sums.count]; word += 2)
+        g->uses[g->words[word]]++;
 }
 
-static void finish_result(struct writer *writer, const char *array, struct result *result, int place)
+static void finish_result(struct generator *g, enum hc_array_name array, struct result *result, int place)
 {
     if (result->pivot == HC_PIVOT_INVERT)
-        WRITE(writer, "        a%d = 1 / a%d;\n", place, place);
+        WRITE(g, "a%d = 1 / a%d;\n", place, place);
     else if (result->pivot != HC_PIVOT_NONE)
-        WRITE(writer, "        a%d *= lu[%d];\n", place, result->pivot);
-    WRITE(writer, "        %s[%d] = a%d;\n", array, result->target, place);
+        WRITE(g, "a%d *= %s;\n", place, element(g, HC_ARRAY_LU, result->pivot).text);
+    WRITE(g, "%s = a%d;\n", element(g, array, result->target).text, place);
     result->done = true;
 }
 
-static bool is_pending(const struct result *results, int count, int32_t target)
+/* The place in the block of the result for a target, or -1. */
+static int find_result(const struct result *results, int count, int32_t target)
 {
-    for (int i = 0; i < count; i++)
-        if (results[i].target == target && !results[i].done)
-            return true;
-    return false;
+    while (--count >= 0 && results[count].target != target)
+        continue;
+    return count;
+}
+
+/* Of the operands that results need next and that are known, the one of lowest rank; -1 if all results are done. */
+static int32_t next_operand(const int32_t *words, const struct result *results, int count, const int *ranks)
+{
+    int32_t operand = -1;
+    for (const struct result *r = results; r < results + count; r++) {
+        if (r->done || (operand >= 0 && ranks[words[r->next]] >= ranks[operand]))
+            continue;
+        const int maker = find_result(results, count, words[r->next]);
+        if (maker < 0 || results[maker].done)
+            operand = words[r->next];
+    }
+    return operand;
 }
 
 /* Runs eliminations whose starting values are in the block's variables. ranks orders the operands as their terms do. */
-static void write_eliminations(struct writer *writer, const char *array, struct result *results, int count,
+static void write_eliminations(struct generator *g, enum hc_array_name array, struct result *results, int count,
                                const int *ranks)
 {
-    const int32_t *words = writer->words;
     for (;;) {
-        int32_t operand = -1;
         for (int i = 0; i < count; i++)
             if (!results[i].done && results[i].next == results[i].end)
-                finish_result(writer, array, &results[i], i);
-        for (const struct result *r = results; r < results + count; r++)
-            if (!r->done && !is_pending(results, count, words[r->next]) &&
-                (operand < 0 || ranks[words[r->next]] < ranks[operand]))
-                operand = words[r->next];
+                finish_result(g, array, &results[i], i);
+        const int32_t operand = next_operand(g->words, results, count, ranks);
         if (operand < 0)
             return;
-        WRITE(writer, "        t = %s[%d];\n", array, operand);
+        const int maker = find_result(results, count, operand);
+        if (maker >= 0)
+            WRITE(g, "t = a%d;\n", maker);
+        else
+            WRITE(g, "t = %s;\n", element(g, array, operand).text);
         for (int i = 0; i < count; i++) {
-            if (results[i].done || words[results[i].next] != operand)
+            if (results[i].done || g->words[results[i].next] != operand)
                 continue;
-            WRITE(writer, "        a%d = hc_fnma(t, lu[%d], a%d);\n", i, words[results[i].next + 1], i);
+            WRITE(g, "a%d = hc_fnma(t, %s, a%d);\n", i, element(g, HC_ARRAY_LU, g->words[results[i].next + 1]).text, i);
             results[i].next += 2;
         }
     }
@@ -203,30 +176,27 @@ static int by_falling_length(gconstpointer a, gconstpointer b, gpointer starts)
 }
 
 /* The species with the most terms share a block, in which they share most of their rates. */
-static void write_forcing(struct writer *writer)
+static void write_forcing(struct generator *g)
 {
-    static const struct signature signature = {
-        "forcing", "const hc_vec *restrict k, const hc_vec *restrict y, hc_vec *restrict p, hc_vec *restrict f",
-        "k, y, p, f", "const void *k, const void *y, void *p, void *f"};
-    const struct hc_tables *tables = &writer->plan->tables;
-    const int block = TUNE("FB", 24);
-    g_autofree int *uses = count_uses(writer, tables->rates, tables->forcing);
+    static const struct hc_signature signature = {"forcing", "const hc_vec *k, const hc_vec *y, hc_vec *p, hc_vec *f",
+                                                  "k, y, p, f", "const void *k, const void *y, void *p, void *f"};
+    const struct hc_tables *tables = &g->plan->tables;
     g_autofree int *order = g_new(int, tables->unknowns);
     for (int i = 0; i < tables->unknowns; i++)
         order[i] = i;
     g_qsort_with_data(order, tables->unknowns, sizeof *order, by_falling_length,
-                      (gpointer)(writer->words + tables->forcing.first));
-    writer->store_products = TUNE("FS", 0);
-    begin_function(writer, &signature);
-    for (int first = 0; first < tables->unknowns; first += block) {
-        const int count = MIN(block, tables->unknowns - first);
-        begin_block(writer, count);
-        write_sums(writer, tables->rates, tables->forcing, order + first, count, uses);
+                      (gpointer)(g->words + tables->forcing.first));
+    count_uses(g, tables->rates, tables->forcing);
+    hc_begin_function(&g->writer, &signature);
+    for (int first = 0; first < tables->unknowns; first += BLOCK) {
+        const int count = MIN(BLOCK, tables->unknowns - first);
+        hc_begin_block(&g->writer, count);
+        write_sums(g, tables->rates, tables->forcing, order + first, count);
         for (int i = 0; i < count; i++)
-            WRITE(writer, "        f[%d] = a%d;\n", order[first + i], i);
-        end_block(writer);
+            WRITE(g, "%s = a%d;\n", element(g, HC_ARRAY_F, order[first + i]).text, i);
+        hc_end_block(&g->writer);
     }
-    end_function(writer);
+    hc_end_function(&g->writer);
 }
 
 /* Whether an elimination reads, as a factor or a pivot, an entry from first on: one that its block is still making. */
@@ -239,17 +209,13 @@ static bool reads_from(const int32_t *words, struct result result, int first)
 }
 
 /* Each entry of the Jacobian is summed and eliminated in a register, and stored once. */
-static void write_factor(struct writer *writer)
+static void write_factor(struct generator *g)
 {
-    static const struct signature signature = {"factor",
-                                               "const hc_vec *restrict k, const hc_vec *restrict y, "
-                                               "const hc_vec *restrict shift, hc_vec *restrict p, hc_vec *restrict lu",
-                                               "k, y, shift, p, lu",
-                                               "const void *k, const void *y, const void *shift, void *p, void *lu"};
-    const struct hc_tables *tables = &writer->plan->tables;
-    const int32_t *words = writer->words, *levels = words + tables->factor.first;
-    const int block = TUNE("LB", 24);
-    g_autofree int *uses = count_uses(writer, tables->partials, tables->jacobian);
+    static const struct hc_signature signature = {
+        "factor", "const hc_vec *k, const hc_vec *y, const hc_vec *shift, hc_vec *p, hc_vec *lu", "k, y, shift, p, lu",
+        "const void *k, const void *y, const void *shift, void *p, void *lu"};
+    const struct hc_tables *tables = &g->plan->tables;
+    const int32_t *words = g->words, *levels = words + tables->factor.first;
     g_autofree int *entries = g_new(int, tables->entries);
     g_autofree struct result *results = g_new(struct result, tables->entries);
     for (int entry = 0; entry < tables->entries; entry++) {
@@ -258,58 +224,74 @@ static void write_factor(struct writer *writer)
     }
     for (int32_t word = levels[0]; word < levels[1]; word += HC_ELIMINATION_WORDS)
         results[words[word + HC_ELIMINATION_TARGET]] = result_of(words + word);
-    writer->store_products = TUNE("LS", 0);
-    begin_function(writer, &signature);
+    count_uses(g, tables->partials, tables->jacobian);
+    hc_begin_function(&g->writer, &signature);
     for (int first = 0, count; first < tables->entries; first += count) {
         count = 1;
-        while (count < block && first + count < tables->entries && !reads_from(words, results[first + count], first))
+        while (count < BLOCK && first + count < tables->entries && !reads_from(words, results[first + count], first))
             count++;
-        begin_block(writer, count);
-        write_sums(writer, tables->partials, tables->jacobian, entries + first, count, uses);
+        hc_begin_block(&g->writer, count);
+        write_sums(g, tables->partials, tables->jacobian, entries + first, count);
         for (int i = 0; i < count; i++)
             if (results[first + i].pivot == HC_PIVOT_INVERT)
-                WRITE(writer, "        a%d += *shift;\n", i);
-        write_eliminations(writer, "lu", results + first, count, entries);
-        end_block(writer);
+                WRITE(g, "a%d += *shift;\n", i);
+        write_eliminations(g, HC_ARRAY_LU, results + first, count, entries);
+        hc_end_block(&g->writer);
     }
-    end_function(writer);
+    hc_end_function(&g->writer);
 }
 
-static void write_solve(struct writer *writer)
+static void write_solve(struct generator *g)
 {
-    static const struct signature signature = {"solve", "const hc_vec *restrict lu, hc_vec *restrict x", "lu, x",
-                                               "const void *lu, void *x"};
-    const struct hc_tables *tables = &writer->plan->tables;
-    const int32_t *words = writer->words, *levels = words + tables->solve.first;
-    const int block = TUNE("SB", 12);
+    static const struct hc_signature signature = {"solve", "const hc_vec *lu, hc_vec *x", "lu, x",
+                                                  "const void *lu, void *x"};
+    const struct hc_tables *tables = &g->plan->tables;
+    const int32_t *words = g->words, *levels = words + tables->solve.first;
     g_autofree int *ranks = g_new0(int, tables->unknowns);
-    begin_function(writer, &signature);
+    hc_begin_function(&g->writer, &signature);
     for (int32_t word = levels[0]; word < levels[1];) {
         /* The backward pass, whose eliminations have pivots, starts a block of its own. */
         const bool backward = words[word + HC_ELIMINATION_PIVOT] != HC_PIVOT_NONE;
-        struct result results[MAX_BLOCK];
+        struct result results[BLOCK];
         int count = 0;
-        for (; count < block && word < levels[1] && (words[word + HC_ELIMINATION_PIVOT] != HC_PIVOT_NONE) == backward;
+        for (; count < SOLVE_BLOCK && word < levels[1] &&
+               (words[word + HC_ELIMINATION_PIVOT] != HC_PIVOT_NONE) == backward;
              word += HC_ELIMINATION_WORDS) {
             results[count] = result_of(words + word);
             ranks[results[count++].target] = word;
         }
-        begin_block(writer, count);
+        hc_begin_block(&g->writer, count);
         for (int i = 0; i < count; i++)
-            WRITE(writer, "        a%d = x[%d];\n", i, results[i].target);
-        write_eliminations(writer, "x", results, count, ranks);
-        end_block(writer);
+            WRITE(g, "a%d = %s;\n", i, element(g, HC_ARRAY_X, results[i].target).text);
+        write_eliminations(g, HC_ARRAY_X, results, count, ranks);
+        hc_end_block(&g->writer);
     }
-    end_function(writer);
+    hc_end_function(&g->writer);
+}
+
+static void write_coefficients(struct generator *g)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    WRITE(g, "static const hc_real %s_coefficients[] = {\n", g->writer.prefix);
+    for (int i = 0; i < g->plan->coefficients; i++)
+        WRITE(g, "HC_R(%s),\n", g_ascii_dtostr(number, sizeof number, hc_plan_numbers(g->plan)[i]));
+    WRITE(g, "0};\n\n");
 }
 
 void hc_generate_functions(GString *text, const struct hc_plan *plan, const char *prefix)
 {
-    struct writer writer = {.text = text, .plan = plan, .words = hc_plan_words(plan), .prefix = prefix};
-    write_forcing(&writer);
-    write_factor(&writer);
-    write_solve(&writer);
-    g_free(writer.stored);
+    const struct hc_tables *tables = &plan->tables;
+    const int products = MAX(tables->rates.count, tables->partials.count);
+    g_autofree int *places = g_new(int, tables->entries);
+    g_autofree int *uses = g_new(int, products);
+    g_autofree bool *stored = g_new(bool, products);
+    struct generator g = {{.text = text, .prefix = prefix}, plan, hc_plan_words(plan), places, 0, uses, stored};
+    for (int entry = 0; entry < tables->entries; entry++)
+        places[entry] = -1;
+    write_coefficients(&g);
+    write_solve(&g);
+    write_factor(&g);
+    write_forcing(&g);
 }
 
 void hc_generate_calls(GString *text, const struct hc_plan *plan, const char *prefix)

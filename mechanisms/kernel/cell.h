@@ -57,10 +57,11 @@ HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *contr
                : hc_first_not_finite(w->k, w->tables->reactions, lane) >= 0 ? HC_BAD_RATE
                                                                             : status;
     const struct hc_layout layout = w->call->concentrations;
+    const double per_unit = 1 / unit;
     HC_EACH_ITEM (i, species)
-        hc_write_item(w->concentrations, &layout, cell, i, (double)*hc_lane_of(y, i, lane) / unit);
+        hc_write_item(w->concentrations, &layout, cell, i, (double)*hc_lane_of(y, i, lane) * per_unit);
     HC_EACH_ITEM (r, w->call->fluxes.bits ? w->tables->unknowns - species : 0)
-        hc_write_item(w->fluxes, &w->call->fluxes, cell, r, (double)*hc_lane_of(y, species + r, lane) / unit);
+        hc_write_item(w->fluxes, &w->call->fluxes, cell, r, (double)*hc_lane_of(y, species + r, lane) * per_unit);
     if (w->call->step_sizes.bits && hc_member() == 0)
         hc_write_item(w->step_sizes, &w->call->step_sizes, cell, 0, (double)HC_LANE(control->h, lane));
     return HC_SOLVED;

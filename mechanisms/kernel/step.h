@@ -27,41 +27,34 @@ HC_STEP_INLINE hc_slots stage(const struct hc_work *w, int index)
     return &HC_SLOT(w->stages, index * w->tables->unknowns);
 }
 
-/* A weight for each of the first count stages: its coefficient times scale. */
-struct weights {
-    hc_vec of[HC_MAX_STAGES];
-    unsigned used; /* a bit for each coefficient that is not 0 */
-};
-
-HC_STEP_INLINE struct weights weights_of(HC_GLOBAL const double *coefficients, int count, hc_vec scale)
+/* base plus the first count stages, each times its coefficient and scale. */
+HC_STEP_INLINE void combine_stages(const struct hc_work *w, hc_slots result, hc_slots base,
+                                   HC_GLOBAL const double *coefficients, hc_vec scale, int count)
 {
-    struct weights weights;
-    weights.used = 0;
-    HC_UNROLL
-    for (int j = 0; j < HC_MAX_STAGES; j++) {
-        weights.of[j] = (hc_real)coefficients[j] * scale;
-        weights.used |= (unsigned)(j < count && coefficients[j] != 0) << j;
-    }
-    return weights;
-}
-
-/* sum plus the weighted stages of one unknown. */
-HC_STEP_INLINE hc_vec add_stages(hc_vec sum, const struct weights *weights, hc_slots stages, int unknowns, int i)
-{
-    HC_UNROLL
-    for (int j = 0; j < HC_MAX_STAGES; j++)
-        if (weights->used >> j & 1)
-            sum = hc_fma(weights->of[j], HC_SLOT(stages, j * unknowns + i), sum);
-    return sum;
-}
-
-HC_STEP_INLINE void combine(const struct hc_work *w, hc_slots result, hc_slots base, struct weights weights)
-{
-    const int unknowns = w->tables->unknowns;
+    const ptrdiff_t unknowns = w->tables->unknowns;
     hc_slots stages = w->stages;
-    HC_EACH_ITEM (i, unknowns)
-        HC_SLOT(result, i) = add_stages(HC_SLOT(base, i), &weights, stages, unknowns, i);
+    hc_vec weights[HC_MAX_STAGES];
+    HC_UNROLL
+    for (int j = 0; j < count; j++)
+        weights[j] = (hc_real)coefficients[j] * scale;
+    HC_EACH_ITEM (i, unknowns) {
+        hc_vec sum = HC_SLOT(base, i);
+        HC_UNROLL
+        for (int j = 0; j < count; j++)
+            sum = hc_fma(weights[j], HC_SLOT(stages, j * unknowns + i), sum);
+        HC_SLOT(result, i) = sum;
+    }
     hc_team_barrier();
+}
+
+/* A count known at compile time keeps the weights in registers and the loop free of branches. */
+HC_STEP_INLINE void combine(const struct hc_work *w, hc_slots result, hc_slots base,
+                            HC_GLOBAL const double *coefficients, hc_vec scale, int count)
+{
+    HC_UNROLL
+    for (int known = 0; known < HC_MAX_STAGES; known++)
+        if (count == known)
+            combine_stages(w, result, base, coefficients, scale, known);
 }
 
 HC_STEP_INLINE void evaluate_live_rates(const struct hc_work *w, const struct hc_rate_frame *frame)
@@ -101,7 +94,7 @@ HC_STEP_INLINE void hc_stage_forcing(const struct hc_work *w, int index, hcd_vec
 {
     hc_slots y = index ? w->stage_y : w->y;
     if (index)
-        combine(w, y, w->y, weights_of(w->method->a[index], index, hc_splat(1)));
+        combine(w, y, w->y, w->method->a[index], hc_splat(1), index);
     if (w->tables->live_count)
         update_rates(w, hcd_fma(hcd_splat(w->method->alpha[index]), hc_widen(h), time), y);
     forcing(w, w->k, y, w->f);
@@ -117,7 +110,7 @@ HC_STEP_INLINE void hc_stage_factor(const struct hc_work *w, hc_vec h)
 HC_STEP_INLINE void hc_stage_solve(const struct hc_work *w, int index, hc_vec h)
 {
     hc_slots x = stage(w, index);
-    combine(w, x, w->f, weights_of(w->method->c[index], index, 1 / h));
+    combine(w, x, w->f, w->method->c[index], 1 / h, index);
     if (w->tables->live_count && w->method->gamma[index] != 0) {
         const hc_vec weight = h * (hc_real)w->method->gamma[index];
         HC_EACH_ITEM (i, w->tables->unknowns)
@@ -127,27 +120,56 @@ HC_STEP_INLINE void hc_stage_solve(const struct hc_work *w, int index, hc_vec h)
     solve(w, x);
 }
 
-/* Leaves the new solution in stage_y, and each species' error over its tolerance in f. Returns their root mean square,
- * which is NaN if the solution is not finite. */
-HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w)
+/* Leaves the new solution in stage_y, and each species' error over its tolerance in f. Returns the sum of the squares
+ * of those that this thread found. */
+HC_STEP_INLINE hc_vec finish_stages(const struct hc_work *w, int count)
 {
-    const int species = w->tables->species, unknowns = w->tables->unknowns;
-    const struct weights weights = weights_of(w->method->e, w->method->stages, hc_splat(1));
+    const ptrdiff_t species = w->tables->species, unknowns = w->tables->unknowns;
     HC_GLOBAL const hc_real *rtol = w->reals + w->tables->rtol, *atol = w->reals + w->tables->atol;
     hc_slots y = w->y, new_y = w->stage_y, ratios = w->f, stages = w->stages;
-    combine(w, new_y, y, weights_of(w->method->m, w->method->stages, hc_splat(1)));
-    HC_EACH_ITEM (i, species) {
-        const hc_vec size = hc_max(hc_abs(HC_SLOT(y, i)), hc_abs(HC_SLOT(new_y, i)));
-        const hc_vec error = add_stages(size - size, &weights, stages, unknowns, i);
-        HC_SLOT(ratios, i) = error / hc_fma(hc_splat(rtol[i]), size, hc_splat(atol[i]));
-        /* Values this far below the tolerance would decay into subnormals, which are slow. */
-        HC_SLOT(new_y, i) = hc_zero_below(HC_SLOT(new_y, i), hc_splat(atol[i] * (HC_EPSILON * HC_EPSILON)));
+    hc_vec m[HC_MAX_STAGES], e[HC_MAX_STAGES], squares = hc_splat(0);
+    HC_UNROLL
+    for (int j = 0; j < count; j++) {
+        m[j] = hc_splat((hc_real)w->method->m[j]);
+        e[j] = hc_splat((hc_real)w->method->e[j]);
+    }
+    HC_EACH_ITEM (i, unknowns) {
+        hc_vec value = HC_SLOT(y, i), error = hc_splat(0);
+        HC_UNROLL
+        for (int j = 0; j < count; j++) {
+            value = hc_fma(m[j], HC_SLOT(stages, j * unknowns + i), value);
+            error = hc_fma(e[j], HC_SLOT(stages, j * unknowns + i), error);
+        }
+        if (i < species) {
+            const hc_vec size = hc_max(hc_abs(HC_SLOT(y, i)), hc_abs(value));
+            const hc_vec nan_if_infinite = hc_fma(hc_splat(0), size, error);
+            const hc_vec ratio = nan_if_infinite / hc_fma(hc_splat(rtol[i]), size, hc_splat(atol[i]));
+            HC_SLOT(ratios, i) = ratio;
+            squares = hc_fma(ratio, ratio, squares);
+            /* Values this far below the tolerance would decay into subnormals, which are slow. */
+            value = hc_zero_below(value, hc_splat(atol[i] * (HC_EPSILON * HC_EPSILON)));
+        }
+        HC_SLOT(new_y, i) = value;
     }
     hc_team_barrier();
+    return squares;
+}
+
+/* The root mean square of the species' errors over their tolerances; NaN if the new solution is not finite. */
+HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w)
+{
     hc_vec squares = hc_splat(0);
-    for (int i = 0; i < species; i++)
-        squares = hc_fma(HC_SLOT(ratios, i), HC_SLOT(ratios, i), squares);
-    return hc_sqrt(squares / (hc_real)species);
+    HC_UNROLL
+    for (int known = 2; known <= HC_MAX_STAGES; known++)
+        if (w->method->stages == known)
+            squares = finish_stages(w, known);
+#if HC_TEAM > 1
+    /* Each member adds them all up, in the order that one thread alone does. */
+    squares = 0;
+    for (int i = 0; i < w->tables->species; i++)
+        squares = hc_fma(HC_SLOT(w->f, i), HC_SLOT(w->f, i), squares);
+#endif
+    return hc_sqrt(squares / (hc_real)w->tables->species);
 }
 
 HC_STEP_INLINE hc_vec time_left(const struct hc_work *w, const struct hc_control *control)

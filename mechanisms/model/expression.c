@@ -104,6 +104,10 @@ hc_node hc_operation(struct hc_graph *graph, enum hc_op op, const hc_node *opera
         return whole_power(graph, e.operands[0], (int)values[1]);
     if (all_constant)
         return hc_constant(graph, hc_op_apply(op, values[0], values[1], values[2]));
+    /* Most powers in rate laws have one base, T/300, whose logarithm they can then share. */
+    if (op == HC_OP_POW && (values[1] - floor(values[1]) > 0 || (values[0] > 0 && isfinite(values[0]))))
+        return hc_unary(graph, HC_OP_EXP,
+                        hc_binary(graph, HC_OP_MULTIPLY, e.operands[1], hc_unary(graph, HC_OP_LOG, e.operands[0])));
     if (op == HC_OP_SELECT && (!isnan(values[0]) || e.operands[1] == e.operands[2]))
         return e.operands[values[0] == 0 ? 2 : 1];
     if ((op == HC_OP_MULTIPLY || op == HC_OP_DIVIDE) && values[1] == 1)

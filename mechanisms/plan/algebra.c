@@ -286,6 +286,7 @@ struct hc_plan *hc_plan_algebra(const struct hc_network *network, bool track_flu
     plan_jacobian(&planner);
     plan_factor(&planner);
     plan_solve(&planner);
+    plan->coefficients = (int)plan->numbers->len;
     set_key(plan);
     hc_sparsity_clear(&planner.sparsity);
     return plan;

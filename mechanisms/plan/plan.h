@@ -12,6 +12,7 @@ struct hc_plan {
     GArray *numbers; /* double */
     char key[65];    /* a digest of the forcing, Jacobian, factorisation and solve: all that a generated kernel holds */
     int64_t operations; /* vector operations in those four, once each */
+    int coefficients;   /* how many of the numbers, from the first, they use */
 };
 
 /* The part that depends on the equations alone. */

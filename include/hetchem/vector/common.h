@@ -123,11 +123,14 @@ HC_INLINE HC_MASK HC_(finite)(HC_VEC a)
     return HC_(less)(HC_(abs)(a), HC_(splat)((HC_REAL)INFINITY));
 }
 
+#ifndef HC_HAS_FNMA
 /* c - a b, rounded once. */
 HC_INLINE HC_VEC HC_(fnma)(HC_VEC a, HC_VEC b, HC_VEC c)
 {
     return HC_(fma)(-a, b, c);
 }
+#endif
+#undef HC_HAS_FNMA
 
 /* 0 where |a| < tiny. Subnormals are slow, and flush-to-zero modes differ between devices. */
 HC_INLINE HC_VEC HC_(zero_below)(HC_VEC a, HC_VEC tiny)

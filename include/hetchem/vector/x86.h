@@ -49,6 +49,15 @@ HC_INLINE HC_VEC HC_(fma)(HC_VEC a, HC_VEC b, HC_VEC c)
 #endif
 }
 
+#if defined(__FMA__) && HC_PARTS == 1
+/* Given -a, GCC spends an instruction on it wherever a is used twice. */
+#define HC_HAS_FNMA
+HC_INLINE HC_VEC HC_(fnma)(HC_VEC a, HC_VEC b, HC_VEC c)
+{
+    return HC_X86(fnmadd)(a, b, c);
+}
+#endif
+
 HC_INLINE HC_VEC HC_(sqrt)(HC_VEC a)
 {
     HC_SPLIT x = {a};
