@@ -17,5 +17,14 @@ libsolver_la_SOURCES += \
 nodist_libsolver_la_SOURCES += generated/mechanisms/generate/prelude.h.text.c
 SOLVER_KERNELS += mechanisms/kernel/cpu generated/builtin_kernels
 
-generated/builtin_kernels.c:
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && printf '#include <hetchem/vector/variants.h>\n#include "mechanisms/kernel/executor.h"\nconst struct hc_executor_list HC_VARIANT(hc_builtin_executors) = {0, 0};\n' >$@
+# The built-in mechanisms' kernels are generated here. The file keeps its date if its text stays the same, and is
+# compiled as a user's kernel is: optimising it further, or instrumenting it, costs minutes and gains nothing.
+GENERATED_MECHANISMS = saprc99 radm2 chapman terminator
+noinst_PROGRAMS += mechanisms/generate/builtin.bin
+mechanisms_generate_builtin_bin_SOURCES = mechanisms/generate/builtin.c
+mechanisms_generate_builtin_bin_LDADD = libmechanism.la
+generated/builtin_kernels.c: generated/builtin_kernels.new
+	@cmp -s $< $@ || cp $< $@
+generated/builtin_kernels.new: mechanisms/generate/builtin.bin
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && ./$< $(GENERATED_MECHANISMS) >$@.tmp && mv $@.tmp $@
+generated/builtin_kernels.%.lo: private KERNEL_CFLAGS = -O1 -g0 -fno-sanitize=all

@@ -65,11 +65,11 @@ static hc_node stand_in(const struct binder *binder, struct hc_target target)
 {
     if (binder->columns[target.kind][target.index] || state_index(binder, target) >= 0)
         return HC_NO_NODE;
-    if (target.kind == HC_TARGET_RATE)
-        return hc_reaction_at(binder->mechanism, target.index)->rate_constant;
-    if (target.kind == HC_TARGET_SPECIES)
-        return hc_species_at(binder->mechanism, target.index)->value;
-    return hc_input_at(binder->mechanism, target.index)->value;
+    /* An input and its paired species stand in for each other; with neither given, the input is what is missing. */
+    const int pair = target.kind == HC_TARGET_INPUT ? hc_model_paired_species(binder->mechanism, target.index) : -1;
+    if (pair >= 0 && !binder->columns[HC_TARGET_SPECIES][pair])
+        return HC_NO_NODE;
+    return *hc_model_value_of((struct hc_mechanism *)binder->mechanism, target);
 }
 
 /* The copy of a target whose stand-in, if it has one, is already copied. */
