@@ -55,6 +55,7 @@ pkgconfig_DATA = hetchem.pc
 include include/local.mk
 include mechanisms/local.mk
 include mechanisms/readers/local.mk
+include mechanisms/readers/musica.mk
 include mechanisms/checks/local.mk
 include ppm/local.mk
 include runtime/local.mk

@@ -2,6 +2,7 @@
 
 #include "mechanisms/model/spelling.h"
 #include "mechanisms/readers/kpp/kpp.h"
+#include "mechanisms/readers/musica.h"
 #include "mechanisms/readers/text.h"
 
 extern const char hc_text_saprc99_kpp[], hc_text_radm2_kpp[], hc_text_chapman_kpp[], hc_text_terminator_kpp[];
@@ -25,6 +26,21 @@ static void refuse_absent(const char *source, GError **error)
     hc_refuse(error, HC_NOWHERE, "%s: is neither a file nor a built-in mechanism (%s)%s", source, names->str, hint);
 }
 
+static bool named_as_musica(const char *path)
+{
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(name, ".json") || g_str_has_suffix(name, ".yaml") || g_str_has_suffix(name, ".yml") ||
+           g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static struct hc_mechanism *read_musica(const char *path, const char *const *rate_laws, GError **error)
+{
+    if (!rate_laws || !*rate_laws)
+        return hc_read_musica(path, error);
+    hc_refuse(error, HC_NOWHERE, "%s: a MUSICA mechanism takes no Fortran rate laws", path);
+    return NULL;
+}
+
 struct hc_mechanism *hc_read_mechanism(const char *source, const char *const *rate_laws, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
@@ -34,6 +50,13 @@ struct hc_mechanism *hc_read_mechanism(const char *source, const char *const *ra
         refuse_absent(source, error);
         return NULL;
     }
+    if (named_as_musica(source))
+        return read_musica(source, rate_laws, error);
     g_autofree char *text = hc_read_text(source, HC_MAX_MECHANISM_BYTES, HC_NOWHERE, error);
-    return text ? hc_read_kpp(source, text, rate_laws, error) : NULL;
+    if (!text)
+        return NULL;
+    /* In a KPP file, a brace opens a comment. */
+    return g_regex_match_simple("^\\s*\\{\\s*\"[^\"\\n]*\"\\s*:", text, 0, 0)
+               ? read_musica(source, rate_laws, error)
+               : hc_read_kpp(source, text, rate_laws, error);
 }
