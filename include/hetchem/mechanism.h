@@ -18,6 +18,10 @@ HC_API const char *hc_mechanism_species_name(const struct hc_mechanism *mechanis
 HC_API int hc_mechanism_species_index(const struct hc_mechanism *mechanism, const char *name);
 /* In the mechanism's internal units; NaN if it depends on an input that has no value. */
 HC_API double hc_mechanism_initial_value(const struct hc_mechanism *mechanism, int species);
+/* Every species' initial value in a cell that gives count of the inputs or species other values. */
+HC_API enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, const char *const *names,
+                                                 const double *values, int count, double *concentrations,
+                                                 struct hc_error *error);
 /* In s: the file's TSTART, or 0. */
 HC_API double hc_mechanism_start_time(const struct hc_mechanism *mechanism);
 /* Both counts include the whole diagonal. */
