@@ -1,0 +1,42 @@
+/* One run of hetchem box. */
+#ifndef DRIVERS_BOX_BOX_H
+#define DRIVERS_BOX_BOX_H
+
+#include "drivers/box/destination.h"
+#include "drivers/box/request.h"
+#include "drivers/box/series.h"
+
+struct hc_box {
+    struct hc_box_request request;
+    struct hc_mechanism *mechanism;
+    int reaction_count;
+    struct hc_series series;
+    struct hc_ensemble ensemble;
+    double *species_rtol, *species_atol;
+    GArray *budgets; /* int: species */
+    struct hc_solver *solver;
+    struct hc_cells cells;
+    struct hc_destination tables[HC_BOX_TABLES]; /* without a stream where not asked for */
+
+    /* Each reaction's flux in each cell: since the last row, and since the start. NULL unless they are tracked. */
+    double *row_fluxes, *run_fluxes;
+    bool *failed; /* per cell; a failed cell holds NaN */
+    size_t failed_count;
+    struct {
+        size_t count, written, cell;
+        int species;
+        double lowest;
+    } negatives;
+};
+
+/* Reads and checks everything, and changes no file. A zeroed box is to be cleared even after an error. */
+bool hc_box_prepare(struct hc_box *box, int argc, char **argv, GError **error);
+void hc_box_clear(struct hc_box *box);
+
+/* The tables, and what is printed at the end. */
+void hc_box_write_headers(const struct hc_box *box);
+/* Returns false once a table can no longer be written. */
+bool hc_box_write_rows(struct hc_box *box, double time);
+bool hc_box_finish(struct hc_box *box, GError **error);
+
+#endif

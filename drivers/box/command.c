@@ -1,0 +1,33 @@
+#include "drivers/box/command.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+/* Whether Open MPI started this very command on every rank, and this is not the first. Ranks that a script starts,
+ * or that belong to one of several commands, may each have work of their own. */
+static bool is_spare_rank(void)
+{
+    const char *rank = g_getenv("OMPI_COMM_WORLD_RANK");
+    return rank && !g_str_equal(rank, "0") && g_strcmp0(g_getenv("OMPI_NUM_APP_CTX"), "1") == 0 &&
+           g_strcmp0(g_getenv("OMPI_COMMAND"), program_invocation_short_name) == 0;
+}
+
+int hc_run_serially(hc_serial_command *command, int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    if (is_spare_rank() || command(argc, argv, &error))
+        return HC_OK;
+    fprintf(stderr, "%s\n", error->message);
+    return g_error_matches(error, HC_ERROR, HC_FAILED) ? HC_FAILED : HC_BAD_INPUT;
+}
+
+bool hc_parse_command(GOptionContext *context, int *argc, char ***argv, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (g_option_context_parse(context, argc, argv, &cause))
+        return true;
+    if (cause->domain == G_OPTION_ERROR)
+        return hc_refuse(error, HC_NOWHERE, "%s; see `%s --help`", cause->message, g_get_prgname());
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}

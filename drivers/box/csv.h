@@ -1,0 +1,38 @@
+/* Tables of numbers in CSV, as people and spreadsheets save them (docs/box.md). */
+#ifndef DRIVERS_BOX_CSV_H
+#define DRIVERS_BOX_CSV_H
+
+#include <stdio.h>
+
+#include "mechanisms/model/error.h"
+
+struct hc_csv {
+    struct hc_place header;
+    GPtrArray *names; /* one per column */
+    GArray *values;   /* double, row after row; all are finite */
+    GArray *lines;    /* int: the line of each row */
+};
+
+/* Whether a column could have this name. It tells the header from titles above it. */
+typedef bool hc_csv_knows(const char *name, const void *context);
+
+/* Returns NULL on an error. The table has at least one row; its names may be unknown or repeated. */
+struct hc_csv *hc_csv_read(const char *path, hc_csv_knows *knows, const void *context, GError **error);
+void hc_csv_free(struct hc_csv *table);
+
+static inline double hc_csv_at(const struct hc_csv *table, size_t row, int column)
+{
+    return g_array_index(table->values, double, row * table->names->len + column);
+}
+
+static inline struct hc_place hc_csv_place(const struct hc_csv *table, size_t row)
+{
+    return (struct hc_place){table->header.file, g_array_index(table->lines, int, row)};
+}
+
+/* Text that a spreadsheet would run as a formula gets an apostrophe in front, which hc_csv_read takes off again. */
+void hc_csv_write_text(FILE *stream, const char *text);
+/* Separated by commas, at full precision, and ended by a newline. */
+void hc_csv_write_numbers(FILE *stream, const double *values, int count);
+
+#endif

@@ -1,0 +1,24 @@
+/* An output that replaces its file in one step, once it is whole. Pipes and devices are written as they go. */
+#ifndef DRIVERS_BOX_DESTINATION_H
+#define DRIVERS_BOX_DESTINATION_H
+
+#include <stdio.h>
+
+#include "mechanisms/model/error.h"
+
+struct hc_destination {
+    FILE *stream;
+    const char *name;
+    char *file; /* the file to replace, with links followed; NULL for a stream */
+    bool existed;
+    int mode;
+};
+
+/* NULL and "-" are the standard output. Refuses a path that cannot be written, and changes nothing. */
+bool hc_destination_open(struct hc_destination *destination, const char *path, GError **error);
+/* Puts what was written in place. */
+bool hc_destination_commit(struct hc_destination *destination, GError **error);
+/* Drops whatever was not committed. A zeroed destination may be closed. */
+void hc_destination_close(struct hc_destination *destination);
+
+#endif

@@ -1,0 +1,112 @@
+#include "drivers/box/ensemble.h"
+
+#include <math.h>
+
+bool hc_mechanism_knows(const char *name, const void *mechanism)
+{
+    int id;
+    return hc_mechanism_find(mechanism, name, &id, NULL) == HC_OK;
+}
+
+int *hc_identify_columns(const struct hc_csv *table, int skip, const struct hc_mechanism *mechanism, GError **error)
+{
+    g_autofree int *ids = g_new(int, table->names->len);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
+    for (int column = 0; column < (int)table->names->len; column++) {
+        const char *name = table->names->pdata[column];
+        struct hc_error cause;
+        ids[column] = -1;
+        if (column != skip && hc_mechanism_find(mechanism, name, &ids[column], &cause) != HC_OK) {
+            hc_refuse(error, table->header, "column %d is unknown: %s", column + 1, cause.message);
+            return NULL;
+        }
+        if (!g_hash_table_add(seen, &ids[column])) {
+            hc_refuse(error, table->header, "column %d repeats %s; keep one", column + 1, name);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&ids);
+}
+
+static bool allocate(struct hc_ensemble *ensemble, GError **error)
+{
+    ensemble->concentrations = g_try_malloc_n(ensemble->count, ensemble->species_count * sizeof(double));
+    ensemble->inputs = g_try_malloc0_n(ensemble->count, (ensemble->input_names->len + 1) * sizeof(double));
+    return (ensemble->concentrations && ensemble->inputs) ||
+           hc_refuse(error, HC_NOWHERE, "%zu cells do not fit in memory; split the table", ensemble->count);
+}
+
+/* columns holds each species' column, or -1. The mechanism's initial values may read a cell's inputs. */
+static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_mechanism *mechanism, const int *columns,
+                                guint first_input, GError **error)
+{
+    const guint inputs = ensemble->input_names->len;
+    const char *const *names = inputs ? (const char *const *)ensemble->input_names->pdata + first_input : NULL;
+    for (size_t c = 0; c < ensemble->count; c++) {
+        double *concentrations = ensemble->concentrations + c * ensemble->species_count;
+        hc_mechanism_initial_state(mechanism, names, ensemble->inputs + c * inputs + first_input,
+                                   (int)(inputs - first_input), concentrations, NULL);
+        for (int s = 0; s < ensemble->species_count; s++) {
+            if (columns[s] >= 0)
+                concentrations[s] = hc_csv_at(ensemble->table, c, columns[s]);
+            else if (!isfinite(concentrations[s]))
+                return hc_refuse(error, ensemble->table ? hc_csv_place(ensemble->table, c) : HC_NOWHERE,
+                                 "%s has no finite initial value; set it, or the inputs that it reads",
+                                 hc_mechanism_species_name(mechanism, s));
+        }
+    }
+    return true;
+}
+
+bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const struct hc_mechanism *mechanism,
+                      const struct hc_recipe *recipe, const GPtrArray *extra_inputs, GError **error)
+{
+    const int species = hc_mechanism_species_count(mechanism);
+    *ensemble = (struct hc_ensemble){.count = 1, .species_count = species, .input_names = g_ptr_array_new()};
+    if (extra_inputs)
+        g_ptr_array_extend(ensemble->input_names, (GPtrArray *)extra_inputs, NULL, NULL);
+    const guint first_input = ensemble->input_names->len;
+    g_autoptr(GArray) input_columns = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autofree int *species_columns = memset(g_new(int, species), -1, species * sizeof(int));
+    if (path) {
+        const struct hc_csv *table = ensemble->table = hc_csv_read(path, hc_mechanism_knows, mechanism, error);
+        g_autofree int *ids = table ? hc_identify_columns(table, -1, mechanism, error) : NULL;
+        if (!ids)
+            return false;
+        ensemble->count = table->lines->len;
+        for (int column = 0; column < (int)table->names->len; column++) {
+            if (hc_recipe_gives(recipe, mechanism, ids[column]))
+                continue;
+            if (ids[column] < species) {
+                species_columns[ids[column]] = column;
+            } else {
+                g_ptr_array_add(ensemble->input_names, table->names->pdata[column]);
+                g_array_append_val(input_columns, column);
+            }
+        }
+    }
+    if (!allocate(ensemble, error))
+        return false;
+    for (size_t c = 0; c < ensemble->count; c++)
+        for (guint i = 0; i < input_columns->len; i++)
+            ensemble->inputs[c * ensemble->input_names->len + first_input + i] =
+                hc_csv_at(ensemble->table, c, g_array_index(input_columns, int, i));
+    return fill_concentrations(ensemble, mechanism, species_columns, first_input, error);
+}
+
+void hc_ensemble_clear(struct hc_ensemble *ensemble)
+{
+    hc_csv_free(ensemble->table);
+    g_clear_pointer(&ensemble->input_names, g_ptr_array_unref);
+    g_free(ensemble->concentrations);
+    g_free(ensemble->inputs);
+}
+
+struct hc_cells hc_ensemble_cells(const struct hc_ensemble *ensemble)
+{
+    return (struct hc_cells){
+        .count = ensemble->count,
+        .concentrations = {ensemble->concentrations, HC_DOUBLE, ensemble->species_count, 1, 0},
+        .inputs = {ensemble->inputs, HC_DOUBLE, ensemble->input_names->len, 1, 0},
+    };
+}

@@ -1,0 +1,32 @@
+/* The cells of a box run, from a table and the mechanism's own initial values. */
+#ifndef DRIVERS_BOX_ENSEMBLE_H
+#define DRIVERS_BOX_ENSEMBLE_H
+
+#include <hetchem/solver.h>
+
+#include "drivers/box/csv.h"
+#include "drivers/box/recipe.h"
+
+struct hc_ensemble {
+    struct hc_csv *table; /* NULL for one cell that the mechanism describes */
+    size_t count;
+    int species_count;
+    GPtrArray *input_names;
+    double *concentrations, *inputs; /* cell after cell */
+};
+
+/* path may be NULL. What the recipe sets overrides a column. extra_inputs, which may be NULL, names more inputs for the
+ * caller to fill in; they come first. The ensemble is to be cleared even after an error. */
+bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const struct hc_mechanism *mechanism,
+                      const struct hc_recipe *recipe, const GPtrArray *extra_inputs, GError **error);
+void hc_ensemble_clear(struct hc_ensemble *ensemble);
+/* With its concentrations and inputs. */
+struct hc_cells hc_ensemble_cells(const struct hc_ensemble *ensemble);
+
+/* Whether the mechanism can set this name, as an hc_csv_knows. */
+bool hc_mechanism_knows(const char *name, const void *mechanism);
+/* The hc_mechanism_find id of each column, to be freed; -1 for the column to skip. Refuses unknown and repeated names.
+ */
+int *hc_identify_columns(const struct hc_csv *table, int skip, const struct hc_mechanism *mechanism, GError **error);
+
+#endif

@@ -1,0 +1,162 @@
+/* Everything that hetchem box can refuse, before it starts to work. */
+#include <math.h>
+
+#include "drivers/box/box.h"
+#include "drivers/options.h"
+
+static bool find_variable_species(const struct hc_mechanism *mechanism, const char *option, const char *name,
+                                  int *species, GError **error)
+{
+    struct hc_error cause;
+    *species = hc_mechanism_species_index(mechanism, name);
+    if (*species < 0 && hc_mechanism_find(mechanism, name, species, &cause) != HC_OK)
+        return hc_refuse(error, HC_NOWHERE, "%s: %s", option, cause.message);
+    return *species < hc_mechanism_species_count(mechanism) ||
+           hc_refuse(error, HC_NOWHERE, "%s needs a variable species, which %s is not", option, name);
+}
+
+static bool read_tolerances(const struct hc_mechanism *mechanism, const char *option, char **assignments,
+                            double **tolerances, GError **error)
+{
+    *tolerances = assignments ? g_new0(double, hc_mechanism_species_count(mechanism)) : NULL;
+    for (char **assignment = assignments; assignment && *assignment; assignment++) {
+        const char *text;
+        int species;
+        g_autofree char *name = hc_split_assignment(option, *assignment, &text, error);
+        if (!name || !find_variable_species(mechanism, option, name, &species, error) ||
+            !hc_parse_positive(option, text, *tolerances + species, error))
+            return false;
+    }
+    return true;
+}
+
+/* Each --budget is a name or, unless a species is so named, several with commas between them. */
+static bool read_budgets(struct hc_box *box, GError **error)
+{
+    box->budgets = g_array_new(FALSE, FALSE, sizeof(int));
+    for (char **text = box->request.budgets; text && *text; text++) {
+        g_auto(GStrv) names = g_strsplit(*text, ",", hc_mechanism_knows(*text, box->mechanism) ? 1 : -1);
+        for (char **name = names; *name; name++) {
+            int species;
+            if (!find_variable_species(box->mechanism, "--budget", g_strstrip(*name), &species, error))
+                return false;
+            g_array_append_val(box->budgets, species);
+        }
+    }
+    return true;
+}
+
+/* The run's work, in solves of about a dozen steps. A third-order method's steps grow as the inverse cube root of the
+ * tolerance; they lengthen as a cell settles, to about a dozen an hour; and every row or knot takes at least one. */
+static double expected_solves(const struct hc_box *box)
+{
+    const struct hc_box_request *request = &box->request;
+    const double tightness = request->solver.rtol > 0 ? cbrt(1e-3 / request->solver.rtol) : 1;
+    const double rows = isnan(request->every) ? 0 : request->duration / request->every;
+    const double knots = box->series.table ? box->series.table->lines->len : 0;
+    const double hours = fmin(request->duration / 3600, 1000); /* longer runs are of slow chemistry */
+    const size_t cells = MAX(box->ensemble.count, 8);          /* fewer still take a whole vector's time */
+    return (double)cells * (tightness * (1 + hours) + (rows + knots) / 12);
+}
+
+static bool create_solver(struct hc_box *box, GError **error)
+{
+    struct hc_solver_options *options = &box->request.solver;
+    options->species_rtol = box->species_rtol;
+    options->species_atol = box->species_atol;
+    options->inputs = (const char *const *)box->ensemble.input_names->pdata;
+    options->input_count = (int)box->ensemble.input_names->len;
+    options->expected_solves = expected_solves(box);
+    struct hc_error cause;
+    return hc_error_import(hc_solver_create(box->mechanism, options, &box->solver, &cause), &cause, error);
+}
+
+static bool allocate_cells(struct hc_box *box, GError **error)
+{
+    const size_t count = box->ensemble.count, row = box->reaction_count * sizeof(double);
+    box->cells = hc_ensemble_cells(&box->ensemble);
+    box->cells.step_sizes = (struct hc_array){g_new0(double, count), HC_DOUBLE, 1, 1, 0};
+    box->cells.statuses = g_new0(enum hc_cell_status, count);
+    box->failed = g_new0(bool, count);
+    if (!box->request.solver.track_fluxes)
+        return true;
+    box->cells.fluxes = (struct hc_array){g_try_malloc0_n(count, row), HC_DOUBLE, box->reaction_count, 1, 0};
+    box->row_fluxes = g_try_malloc0_n(count, row);
+    box->run_fluxes = g_try_malloc0_n(count, row);
+    return (box->cells.fluxes.data && box->row_fluxes && box->run_fluxes) ||
+           hc_refuse(error, HC_NOWHERE, "the fluxes of %zu cells do not fit in memory; split the table", count);
+}
+
+/* Without a table of cells, such a rate constant is the fault of the command and not of one cell among many. */
+static bool check_rate_constants(struct hc_box *box, GError **error)
+{
+    if (box->request.cells)
+        return true;
+    g_autofree double *rate_constants = g_new(double, box->reaction_count);
+    hc_series_apply(&box->series, box->request.start, 0, &box->ensemble);
+    hc_solver_rate_constants(box->solver, &box->cells, 0, box->request.start, rate_constants);
+    for (int r = 0; r < box->reaction_count; r++) {
+        if (isfinite(rate_constants[r]))
+            continue;
+        const struct hc_equation equation = hc_mechanism_equation(box->mechanism, r);
+        char **reactions = hc_mechanism_list(box->mechanism, HC_LIST_REACTIONS);
+        hc_refuse(error, (struct hc_place){equation.file, equation.line},
+                  "the rate constant of %s is not finite (%s); check the values that it reads", reactions[r],
+                  isnan(rate_constants[r]) ? "NaN" : "infinite");
+        hc_list_free(reactions);
+        return false;
+    }
+    return true;
+}
+
+static bool open_tables(struct hc_box *box, GError **error)
+{
+    int on_stdout = 0;
+    for (int i = 0; i < HC_BOX_TABLES; i++) {
+        const char *path = box->request.outputs[i];
+        if ((path || i == HC_BOX_CONCENTRATIONS) && !hc_destination_open(&box->tables[i], path, error))
+            return false;
+        on_stdout += box->tables[i].stream == stdout && g_strcmp0(path, "/dev/null") != 0;
+    }
+    return on_stdout <= 1 || hc_refuse(error, HC_NOWHERE, "only one table can go to the standard output; use --output");
+}
+
+bool hc_box_prepare(struct hc_box *box, int argc, char **argv, GError **error)
+{
+    struct hc_box_request *request = &box->request;
+    if (!hc_box_request_parse(request, argc, argv, error) ||
+        !(box->mechanism = hc_recipe_load(&request->recipe, error)))
+        return false;
+    box->reaction_count = hc_mechanism_reaction_count(box->mechanism);
+    if (isnan(request->start))
+        request->start = hc_mechanism_start_time(box->mechanism);
+    if (request->series && !hc_series_read(&box->series, request->series, box->mechanism, &request->recipe,
+                                           request->start, request->start + request->duration, error))
+        return false;
+    return hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, box->series.input_names,
+                            error) &&
+           read_tolerances(box->mechanism, "--species-rtol", request->species_rtol, &box->species_rtol, error) &&
+           read_tolerances(box->mechanism, "--species-atol", request->species_atol, &box->species_atol, error) &&
+           read_budgets(box, error) && open_tables(box, error) && allocate_cells(box, error) &&
+           create_solver(box, error) && check_rate_constants(box, error);
+}
+
+void hc_box_clear(struct hc_box *box)
+{
+    for (int i = 0; i < HC_BOX_TABLES; i++)
+        hc_destination_close(&box->tables[i]);
+    g_free(box->failed);
+    g_free(box->run_fluxes);
+    g_free(box->row_fluxes);
+    g_free(box->cells.fluxes.data);
+    g_free(box->cells.statuses);
+    g_free(box->cells.step_sizes.data);
+    hc_solver_free(box->solver);
+    g_clear_pointer(&box->budgets, g_array_unref);
+    g_free(box->species_atol);
+    g_free(box->species_rtol);
+    hc_ensemble_clear(&box->ensemble);
+    hc_series_clear(&box->series);
+    hc_mechanism_free(box->mechanism);
+    hc_box_request_clear(&box->request);
+}

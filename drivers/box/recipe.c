@@ -1,0 +1,95 @@
+#include "drivers/box/recipe.h"
+
+#include "drivers/options.h"
+
+void hc_recipe_add_options(struct hc_recipe *recipe, GOptionContext *context)
+{
+    const GOptionEntry entries[] = {
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &recipe->settings,
+         "Give a species, an input or a rate constant k(TAG) a value", "NAME=VALUE"},
+        {"define", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &recipe->definitions,
+         "The same with a Fortran expression, such as 'O2=0.209*M'", "NAME=FORMULA"},
+        {"rate-laws", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &recipe->rate_laws,
+         "Functions and constants that are kept outside the mechanism", "FILE.f90"},
+        {0},
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
+void hc_recipe_clear(struct hc_recipe *recipe)
+{
+    g_free(recipe->source);
+    g_strfreev(recipe->rate_laws);
+    g_strfreev(recipe->definitions);
+    g_strfreev(recipe->settings);
+    *recipe = (struct hc_recipe){0};
+}
+
+char *hc_split_assignment(const char *option, const char *text, const char **value, GError **error)
+{
+    const char *sign = strrchr(text, '=');
+    if (!sign || sign == text) {
+        hc_refuse(error, HC_NOWHERE, "%s needs NAME=VALUE, not '%s'", option, text);
+        return NULL;
+    }
+    *value = sign + 1;
+    return g_strstrip(g_strndup(text, sign - text));
+}
+
+static bool apply(struct hc_mechanism *mechanism, const char *assignment, bool is_number, GError **error)
+{
+    const char *option = is_number ? "--set" : "--define", *text;
+    g_autofree char *name = hc_split_assignment(option, assignment, &text, error);
+    if (!name)
+        return false;
+    g_autofree char *what = g_strdup_printf("%s %s", option, name);
+    struct hc_error cause;
+    double value = 0;
+    if (is_number && !hc_parse_number(what, text, &value, error))
+        return false;
+    const enum hc_status status = is_number ? hc_mechanism_set(mechanism, name, value, &cause)
+                                            : hc_mechanism_define(mechanism, name, text, &cause);
+    return status == HC_OK || hc_refuse(error, HC_NOWHERE, "%s: %s", option, cause.message);
+}
+
+struct hc_mechanism *hc_recipe_load(const struct hc_recipe *recipe, GError **error)
+{
+    struct hc_mechanism *mechanism = NULL;
+    struct hc_error cause;
+    bool valid = hc_error_import(
+        hc_mechanism_load(recipe->source, (const char *const *)recipe->rate_laws, &mechanism, &cause), &cause, error);
+    for (char **text = recipe->definitions; valid && text && *text; text++)
+        valid = apply(mechanism, *text, false, error);
+    for (char **text = recipe->settings; valid && text && *text; text++)
+        valid = apply(mechanism, *text, true, error);
+    if (!valid)
+        g_clear_pointer(&mechanism, hc_mechanism_free);
+    return mechanism;
+}
+
+bool hc_recipe_define(struct hc_recipe *recipe, struct hc_mechanism *mechanism, const char *name,
+                      const char *expression, GError **error)
+{
+    const guint count = recipe->definitions ? g_strv_length(recipe->definitions) : 0;
+    recipe->definitions = g_renew(char *, recipe->definitions, count + 2);
+    recipe->definitions[count] = g_strconcat(name, "=", expression, NULL);
+    recipe->definitions[count + 1] = NULL;
+    return apply(mechanism, recipe->definitions[count], false, error);
+}
+
+static bool list_gives(char **assignments, const struct hc_mechanism *mechanism, int id)
+{
+    for (char **text = assignments; text && *text; text++) {
+        const char *value;
+        g_autofree char *name = hc_split_assignment("", *text, &value, NULL);
+        int found;
+        if (hc_mechanism_find(mechanism, name, &found, NULL) == HC_OK && found == id)
+            return true;
+    }
+    return false;
+}
+
+bool hc_recipe_gives(const struct hc_recipe *recipe, const struct hc_mechanism *mechanism, int id)
+{
+    return list_gives(recipe->definitions, mechanism, id) || list_gives(recipe->settings, mechanism, id);
+}
