@@ -1,51 +1,39 @@
 ! What every mechanism may use without defining it. A mechanism's own function of the same name comes first.
-! Temperatures are in K and densities in molecule cm-3.
+! Names that start with hc_ are helpers. Temperatures are in K and densities in molecule cm-3.
 
 ! The variables of KPP and of host models. A value here is the default of an input.
 real :: TEMP, TIME, CFACTOR, C_M, C_H2O, NUMDEN, PRESS, M, O2, N2, H2O
-real :: SUN = daylight(TIME)
+real :: SUN = hc_daylight(TIME)
 real :: INV_TEMP = 1/TEMP, SR_TEMP = sqrt(TEMP), TEMP_OVER_K300 = TEMP/300, K300_OVER_TEMP = 300/TEMP
 
 integer, parameter :: ASSOC = 1, DISSOC = 2
 
 ! The number of arguments tells the dialects apart.
-interface ARR
-  module procedure ARR_abc, wrf_arr
-end interface
-interface ARR2
-  module procedure kpp_arr2, wrf_arr2
-end interface
-interface EP2
-  module procedure kpp_ep2, wrf_ep2
-end interface
-interface EP3
-  module procedure kpp_ep3, wrf_ep3
-end interface
-interface FALL
-  module procedure kpp_fall, wrf_fall
-end interface
-interface GCARR
-  module procedure GCARR_abc
-end interface
+interface ARR; module procedure ARR_abc, hc_wrf_arr; end interface
+interface ARR2; module procedure hc_kpp_arr2, hc_wrf_arr2; end interface
+interface EP2; module procedure hc_kpp_ep2, hc_wrf_ep2; end interface
+interface EP3; module procedure hc_kpp_ep3, hc_wrf_ep3; end interface
+interface FALL; module procedure hc_kpp_fall, hc_wrf_fall; end interface
+interface GCARR; module procedure GCARR_abc; end interface
 
 ! KPP's sun: 1 at noon, and 0 from 19:30 to 04:30.
-real function daylight(seconds)
+real function hc_daylight(seconds)
   real :: x
   x = (modulo(seconds/3600, 24.0) - 12)/7.5
-  daylight = merge((1 + cos(3.141592653589793*x**2))/2, 0.0, abs(x) <= 1)
+  hc_daylight = merge((1 + cos(3.141592653589793*x**2))/2, 0.0, abs(x) <= 1)
 end
 
 ! Troe's curve between the low-pressure rate, air included, and the high-pressure limit.
-real function fall_off(low, high, f, n)
+real function hc_fall_off(low, high, f, n)
   real :: low, high, f, n
-  fall_off = low/(1 + low/high)*f**(1/(1 + (log10(low/high)/n)**2))
+  hc_fall_off = low/(1 + low/high)*f**(1/(1 + (log10(low/high)/n)**2))
 end
 
 ! ---- KPP
 
 real function ARR_abc(a, b, c)
   real :: a, b, c
-  ARR_abc = wrf_arr(a, b, c, TEMP)
+  ARR_abc = hc_wrf_arr(a, b, c, TEMP)
 end
 
 real function ARR_ab(a, b)
@@ -58,30 +46,30 @@ real function ARR_ac(a, c)
   ARR_ac = a*(TEMP/300)**c
 end
 
-real function kpp_arr2(a, b)
+real function hc_kpp_arr2(a, b)
   real :: a, b
-  kpp_arr2 = a*exp(b/TEMP)
+  hc_kpp_arr2 = a*exp(b/TEMP)
 end
 
 ! These three take initial values to be in ppm, so that air is a million of them.
-real function kpp_ep2(a0, c0, a2, c2, a3, c3)
+real function hc_kpp_ep2(a0, c0, a2, c2, a3, c3)
   real :: a0, c0, a2, c2, a3, c3
-  kpp_ep2 = wrf_ep2(a0, c0, a2, c2, a3, c3, TEMP, 1e6*CFACTOR)
+  hc_kpp_ep2 = hc_wrf_ep2(a0, c0, a2, c2, a3, c3, TEMP, 1e6*CFACTOR)
 end
 
-real function kpp_ep3(a1, c1, a2, c2)
+real function hc_kpp_ep3(a1, c1, a2, c2)
   real :: a1, c1, a2, c2
-  kpp_ep3 = wrf_ep3(a1, c1, a2, c2, TEMP, 1e6*CFACTOR)
+  hc_kpp_ep3 = hc_wrf_ep3(a1, c1, a2, c2, TEMP, 1e6*CFACTOR)
 end
 
-real function kpp_fall(a0, b0, c0, a1, b1, c1, f)
+real function hc_kpp_fall(a0, b0, c0, a1, b1, c1, f)
   real :: a0, b0, c0, a1, b1, c1, f
-  kpp_fall = wrf_fall(a0, b0, c0, a1, b1, c1, f, TEMP, 1e6*CFACTOR)
+  hc_kpp_fall = hc_wrf_fall(a0, b0, c0, a1, b1, c1, f, TEMP, 1e6*CFACTOR)
 end
 
 real function k_3rd(t, air, k0, n, kinf, m, f)
   real :: t, air, k0, n, kinf, m, f
-  k_3rd = fall_off(k0*(300/t)**n*air, kinf*(300/t)**m, f, 1.0)
+  k_3rd = hc_fall_off(k0*(300/t)**n*air, kinf*(300/t)**m, f, 1.0)
 end
 
 real function k3rd_jpl(air, k0, n, kinf, m, f)
@@ -91,7 +79,7 @@ end
 
 real function k_3rd_iupac(t, air, k0, n, kinf, m, f)
   real :: t, air, k0, n, kinf, m, f
-  k_3rd_iupac = fall_off(k0*(300/t)**n*air, kinf*(300/t)**m, f, 0.75 - 1.27*log10(f))
+  k_3rd_iupac = hc_fall_off(k0*(300/t)**n*air, kinf*(300/t)**m, f, 0.75 - 1.27*log10(f))
 end
 
 real function k3rd_iupac(air, k0, n, kinf, m, f)
@@ -103,7 +91,7 @@ end
 function k3rd_jpl_activation(air, k0, n, kinf, m, a, b) result(k)
   real :: air, k0, n, kinf, m, a, b, high, k(2)
   high = kinf*(298/TEMP)**m
-  k(1) = fall_off(k0*(298/TEMP)**n*air, high, 0.6, 1.0)
+  k(1) = hc_fall_off(k0*(298/TEMP)**n*air, high, 0.6, 1.0)
   k(2) = ARR_ab(a, b)*(1 - k(1)/high)
 end
 
@@ -114,37 +102,37 @@ end
 
 ! ---- WRF-Chem
 
-real function wrf_arr2(a, b, t)
+real function hc_wrf_arr2(a, b, t)
   real :: a, b, t
-  wrf_arr2 = a
-  if (b /= 0) wrf_arr2 = a*exp(-b/t)
+  hc_wrf_arr2 = a
+  if (b /= 0) hc_wrf_arr2 = a*exp(-b/t)
 end
 
-real function wrf_arr(a, b, c, t)
+real function hc_wrf_arr(a, b, c, t)
   real :: a, b, c, t
-  wrf_arr = wrf_arr2(a, b, t)*(t/300)**c
+  hc_wrf_arr = hc_wrf_arr2(a, b, t)*(t/300)**c
 end
 
-real function wrf_ep2(a0, c0, a2, c2, a3, c3, t, air)
+real function hc_wrf_ep2(a0, c0, a2, c2, a3, c3, t, air)
   real :: a0, c0, a2, c2, a3, c3, t, air
   real :: k3
-  k3 = wrf_arr2(a3, c3, t)*air
-  wrf_ep2 = wrf_arr2(a0, c0, t) + k3/(1 + k3/wrf_arr2(a2, c2, t))
+  k3 = hc_wrf_arr2(a3, c3, t)*air
+  hc_wrf_ep2 = hc_wrf_arr2(a0, c0, t) + k3/(1 + k3/hc_wrf_arr2(a2, c2, t))
 end
 
-real function wrf_ep3(a1, c1, a2, c2, t, air)
+real function hc_wrf_ep3(a1, c1, a2, c2, t, air)
   real :: a1, c1, a2, c2, t, air
-  wrf_ep3 = wrf_arr2(a1, c1, t) + wrf_arr2(a2, c2, t)*air
+  hc_wrf_ep3 = hc_wrf_arr2(a1, c1, t) + hc_wrf_arr2(a2, c2, t)*air
 end
 
 real function F2(a0, b0, c0, a1, b1, c1, f, n, t, air)
   real :: a0, b0, c0, a1, b1, c1, f, n, t, air
-  F2 = fall_off(wrf_arr(a0, b0, c0, t)*air, wrf_arr(a1, b1, c1, t), f, n)
+  F2 = hc_fall_off(hc_wrf_arr(a0, b0, c0, t)*air, hc_wrf_arr(a1, b1, c1, t), f, n)
 end
 
-real function wrf_fall(a0, b0, c0, a1, b1, c1, f, t, air)
+real function hc_wrf_fall(a0, b0, c0, a1, b1, c1, f, t, air)
   real :: a0, b0, c0, a1, b1, c1, f, t, air
-  wrf_fall = F2(a0, b0, c0, a1, b1, c1, f, 1.0, t, air)
+  hc_wrf_fall = F2(a0, b0, c0, a1, b1, c1, f, 1.0, t, air)
 end
 
 real function TROE(k0, n, kinf, m, t, air)
@@ -154,19 +142,19 @@ end
 
 real function TROEE(a, b, k0, n, kinf, m, t, air)
   real :: a, b, k0, n, kinf, m, t, air
-  TROEE = wrf_arr2(a, b, t)*TROE(k0, n, kinf, m, t, air)
+  TROEE = hc_wrf_arr2(a, b, t)*TROE(k0, n, kinf, m, t, air)
 end
 
 real function THERMAL_T2(c, d, t)
   real :: c, d, t
-  THERMAL_T2 = t**2*wrf_arr2(c, d, t)
+  THERMAL_T2 = t**2*hc_wrf_arr2(c, d, t)
 end
 
 ! ---- GEOS-Chem, whose exponents have the opposite signs
 
 real function GCARR_abc(a, b, c)
   real :: a, b, c
-  GCARR_abc = wrf_arr2(a, -c, TEMP)*(300/TEMP)**b
+  GCARR_abc = hc_wrf_arr2(a, -c, TEMP)*(300/TEMP)**b
 end
 
 real function GCARR_ab(a, b)
@@ -181,7 +169,7 @@ end
 
 real function GCJPLPR_abcabc(a1, b1, c1, a2, b2, c2, f)
   real :: a1, b1, c1, a2, b2, c2, f
-  GCJPLPR_abcabc = fall_off(GCARR_abc(a1, b1, c1)*NUMDEN, GCARR_abc(a2, b2, c2), f, 1.0)
+  GCJPLPR_abcabc = hc_fall_off(GCARR_abc(a1, b1, c1)*NUMDEN, GCARR_abc(a2, b2, c2), f, 1.0)
 end
 
 real function GCJPLPR_abab(a1, b1, a2, b2, f)
@@ -297,3 +285,13 @@ function DOT_PRODUCT(a, b)
   dimension a(:), b(:)
   DOT_PRODUCT = sum(a*b)
 end
+
+! Fortran 77's names for double precision.
+interface DSIGN; module procedure SIGN; end interface
+interface DMOD; module procedure MOD; end interface
+interface DTAN; module procedure TAN; end interface
+interface DATAN; module procedure ATAN; end interface
+interface DATAN2; module procedure ATAN2; end interface
+interface DASIN; module procedure ASIN; end interface
+interface DACOS; module procedure ACOS; end interface
+interface DTANH; module procedure TANH; end interface

@@ -153,6 +153,18 @@ bool hc_model_finish(struct hc_mechanism *mechanism, GError **error)
     return true;
 }
 
+void hc_add_warning(GPtrArray *warnings, struct hc_place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GError) placed = NULL;
+    hc_refuse(&placed, place, "%s", message);
+    if (warnings->len == 0 || !g_str_equal(warnings->pdata[warnings->len - 1], placed->message))
+        g_ptr_array_add(warnings, g_strdup(placed->message));
+}
+
 static void append_side(GString *text, const struct hc_mechanism *mechanism, const GArray *terms)
 {
     for (guint i = 0; i < terms->len; i++) {

@@ -1,1 +1,1 @@
-# Sources of tests/readers/.
+EXTRA_DIST += tests/fuzz

@@ -7,6 +7,11 @@ static struct value combine(struct hc_fortran *f, enum joiner joiner, struct val
     struct shape shape = a.shape;
     if (!hc_conform(&shape, b.shape))
         return scalar(TYPE_REAL, hc_problem(f, "two arrays in an expression differ in shape"));
+    int top, bottom;
+    if (joiner == JOIN_DIVIDE && f->running == RUNNING_RATE && !f->calls && hc_known_integer(f, a, &top) &&
+        hc_known_integer(f, b, &bottom) && bottom && top % bottom)
+        hc_warn(f, "%d/%d is %d, as in Fortran; write %d./%d if the fraction is meant", top, bottom, top / bottom, top,
+                bottom);
     struct value result = hc_new_value(f,
                                        joiner < JOIN_ADD ? TYPE_LOGICAL
                                        : integers        ? TYPE_INTEGER
@@ -88,13 +93,18 @@ static struct value evaluate_array(struct hc_fortran *f, const struct expression
     return array;
 }
 
+/* Whether it is an element of one of KPP's own arrays, which a declared array of that name would hide. */
+static bool is_kpp_array(struct hc_fortran *f, const struct expression *e, const char *key)
+{
+    if (!e->has_arguments || e->component || !g_str_equal(e->key, key))
+        return false;
+    const struct variable *variable = hc_find_variable(f, key);
+    return !variable || !(variable->shape.rank || variable->scope);
+}
+
 bool hc_is_concentration(struct hc_fortran *f, const struct expression *e)
 {
-    if (!e->has_arguments || e->component ||
-        !(g_str_equal(e->key, "c") || g_str_equal(e->key, "var") || g_str_equal(e->key, "fix")))
-        return false;
-    const struct variable *variable = hc_find_variable(f, e->key);
-    return !variable || !(variable->shape.rank || variable->scope);
+    return is_kpp_array(f, e, "c") || is_kpp_array(f, e, "var") || is_kpp_array(f, e, "fix");
 }
 
 hc_node hc_concentration(struct hc_fortran *f, const struct expression *e)
@@ -107,6 +117,7 @@ hc_node hc_concentration(struct hc_fortran *f, const struct expression *e)
     if (!argument || argument->kind != EXPRESSION_NAME || !g_str_has_prefix(argument->key, "ind_"))
         return hc_problem(f, "a concentration must be named as in %s(ind_O3), since species have no fixed numbers",
                           e->name);
+    hc_spend(f, (int)f->mechanism->species->len);
     g_autofree char *hint = hc_model_suggest_species(f->mechanism, argument->name + 4);
     return hc_problem(f, "%s names no declared species%s", argument->name, hint);
 }
@@ -116,7 +127,8 @@ static void offer_procedures(struct hc_spelling *spelling, const struct unit *un
     GHashTableIter iterator;
     gpointer procedure;
     for (g_hash_table_iter_init(&iterator, unit->procedures); g_hash_table_iter_next(&iterator, NULL, &procedure);)
-        hc_spelling_offer(spelling, ((const struct unit *)procedure)->name);
+        if (!g_str_has_prefix(((const struct unit *)procedure)->name, "hc_"))
+            hc_spelling_offer(spelling, ((const struct unit *)procedure)->name);
 }
 
 static hc_node unknown_function(struct hc_fortran *f, const struct expression *call)
@@ -149,7 +161,7 @@ static struct value evaluate_call(struct hc_fortran *f, const struct expression 
 {
     if (hc_is_concentration(f, e))
         return scalar(TYPE_REAL, hc_concentration(f, e));
-    if (g_str_equal(e->key, "rconst"))
+    if (is_kpp_array(f, e, "rconst"))
         return scalar(TYPE_REAL, earlier_rate(f, e));
     if (hc_names_data(f, e))
         return hc_read_reference(f, e);

@@ -113,9 +113,8 @@ static void execute_call(struct hc_fortran *f, const struct expression *call)
         g_strdup_printf("the subroutine %s is defined nowhere; give its Fortran with --rate-laws", call->name);
     const bool first = hc_model_find_input(f->mechanism, call->name) < 0;
     const hc_node problem = hc_named_problem(f, call->name, message);
-    if (first && f->place.file)
-        g_ptr_array_add(f->mechanism->warnings,
-                        g_strdup_printf("%s:%d: %s, or supply what it sets", f->place.file, f->place.line, message));
+    if (first)
+        hc_warn(f, "%s, or supply what it sets", message);
     if (!g_str_equal(call->key, "mcm_constants")) /* which older MCM exports call, and which only reads RO2 */
         spoil_call(f, call, problem);
 }
@@ -242,6 +241,17 @@ static void execute_while(struct hc_fortran *f, const struct statement *loop)
     } while (holds != 0 && run_iteration(f, loop));
 }
 
+/* After STOP the results are NaN, so the cells that come to it are refused. After a jump they are unknown. */
+static void abandon(struct hc_fortran *f, const struct statement *s)
+{
+    const struct unit *unit = f->scope->unit;
+    const hc_node outcome = s->problem ? hc_problem(f, "%s", s->problem) : hc_constant(f->graph, NAN);
+    if (unit->result)
+        spoil_target(f, unit->result, outcome);
+    if (s->problem || !unit->result)
+        hc_spoil(f, unit->body, outcome);
+}
+
 bool hc_execute_one(struct hc_fortran *f, const struct statement *s)
 {
     struct cell *flow = f->scope->flow;
@@ -269,7 +279,7 @@ bool hc_execute_one(struct hc_fortran *f, const struct statement *s)
         break;
     case STATEMENT_STOP:
     case STATEMENT_JUMP:
-        hc_spoil(f, f->scope->unit->body, s->problem ? hc_problem(f, "%s", s->problem) : hc_constant(f->graph, NAN));
+        abandon(f, s);
         G_GNUC_FALLTHROUGH;
     case STATEMENT_RETURN:
         hc_write_cell(f, &flow[FLOW_RETURNED], f->one);

@@ -127,6 +127,7 @@ static double default_value(const struct hc_fortran *f, hc_node root)
 {
     g_autofree hc_node *folded = g_new(hc_node, root + 1);
     struct hc_graph *numbers = hc_graph_new();
+    double value;
     for (hc_node node = 0; node <= root; node++) {
         const struct hc_expression *e = hc_graph_at(f->graph, node);
         const hc_node stand_in = e->op == HC_OP_INPUT ? hc_input_at(f->mechanism, e->index)->value : HC_NO_NODE;
@@ -135,12 +136,14 @@ static double default_value(const struct hc_fortran *f, hc_node root)
             operands[i] = folded[e->operands[i]];
         if (hc_op_arity(e->op))
             folded[node] = hc_operation(numbers, e->op, operands);
+        else if (stand_in != HC_NO_NODE && hc_graph_is_constant(f->graph, stand_in, &value))
+            folded[node] = hc_constant(numbers, value);
         else if (stand_in != HC_NO_NODE && stand_in < node)
             folded[node] = folded[stand_in];
         else
             folded[node] = e->op == HC_OP_CONSTANT ? hc_constant(numbers, e->value) : hc_leaf(numbers, HC_OP_TIME, 0);
     }
-    double value = NAN;
+    value = NAN;
     hc_graph_is_constant(numbers, folded[root], &value);
     hc_graph_free(numbers);
     return value;
@@ -155,9 +158,18 @@ static void find_start_time(struct hc_fortran *f)
     if (isfinite(time))
         f->mechanism->start_time = time;
     else
-        g_ptr_array_add(f->mechanism->warnings, g_strdup_printf("%s: TSTART is not known at load, so the clock starts "
-                                                                "at 0 unless a start is given",
-                                                                f->mechanism->name));
+        hc_warn(f, "TSTART is not known at load, so the clock starts at 0 unless a start is given");
+}
+
+/* Hosts set TEMP and SUN as a matter of course, and would not notice that the code overrules them. */
+static void warn_if_overruled(struct hc_fortran *f, const char *name)
+{
+    const struct variable *variable = g_hash_table_lookup(f->globals, hc_syntax_key(&f->syntax, name));
+    if (!variable || variable->shape.rank || variable->cells->node == HC_NO_NODE)
+        return;
+    f->place = HC_NOWHERE;
+    if (hc_find_read(f, variable->cells->node, hc_fortran_input(f, name)) == HC_NO_NODE)
+        hc_warn(f, "the inline code sets %s before every rate, so a value given for it has no effect", name);
 }
 
 bool hc_fortran_run(struct hc_fortran *f, double cfactor, GError **error)
@@ -177,6 +189,8 @@ bool hc_fortran_run(struct hc_fortran *f, double cfactor, GError **error)
     begin(f, units[HC_CODE_EACH_TIME], HC_NOWHERE);
     if (can_run(f, f->scope->unit->body))
         hc_execute(f, f->scope->unit->body);
+    warn_if_overruled(f, "TEMP");
+    warn_if_overruled(f, "SUN");
     return end(f, error);
 }
 
@@ -213,15 +227,8 @@ bool hc_fortran_definition(struct hc_fortran *f, const char *text, hc_node *valu
     f->running = RUNNING_DEFINITION;
     if (!evaluate_text(f, text, HC_NOWHERE, value, error))
         return false;
-    g_autofree bool *read = g_new0(bool, *value + 1);
-    read[*value] = true;
-    for (hc_node node = *value; node >= 0; node--) {
-        const struct hc_expression *e = hc_graph_at(f->graph, node);
-        const struct hc_input *input = e->op == HC_OP_INPUT ? hc_input_at(f->mechanism, e->index) : NULL;
-        if (read[node] && input && input->problem)
-            return hc_refuse(error, input->place, "%s", input->problem);
-        for (int i = 0; read[node] && i < hc_op_arity(e->op); i++)
-            read[e->operands[i]] = true;
-    }
-    return true;
+    const hc_node problem = hc_find_read(f, *value, HC_NO_NODE);
+    const struct hc_input *input =
+        problem == HC_NO_NODE ? NULL : hc_input_at(f->mechanism, hc_graph_at(f->graph, problem)->index);
+    return end(f, error) && (!input || hc_refuse(error, input->place, "%s", input->problem));
 }

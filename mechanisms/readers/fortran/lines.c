@@ -1,4 +1,5 @@
 /* From source text to statements: comments, continuation, semicolons, includes and preprocessor conditions. */
+#include "mechanisms/model/mechanism.h"
 #include "mechanisms/readers/fortran/syntax.h"
 #include "mechanisms/readers/text.h"
 
@@ -80,10 +81,8 @@ static bool include(struct splitter *splitter, const char *quoted, struct hc_pla
     g_autofree char *name = g_strndup(quoted + 1, strcspn(quoted + 1, "\"'>"));
     g_autofree char *path = hc_file_beside(place.file, name);
     if (!path) {
-        g_ptr_array_add(splitter->syntax->warnings,
-                        g_strdup_printf("%s:%d: the Fortran include file '%s' is absent, so what it defines must be "
-                                        "supplied",
-                                        place.file, place.line, name));
+        hc_add_warning(splitter->syntax->warnings, place,
+                       "the Fortran include file '%s' is absent, so what it defines must be supplied", name);
         return true;
     }
     if (splitter->depth == MAX_INCLUDE_DEPTH || ++splitter->syntax->includes > MAX_INCLUDES)

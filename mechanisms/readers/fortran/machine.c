@@ -113,11 +113,44 @@ bool hc_known_integer(const struct hc_fortran *f, struct value value, int *integ
     return true;
 }
 
+/* The whole part of a size, with the sign of x. */
+static hc_node whole_part(struct hc_fortran *f, hc_node size, hc_node x)
+{
+    const hc_node whole = hc_unary(f->graph, HC_OP_FLOOR, size);
+    return hc_choice(f->graph, hc_binary(f->graph, HC_OP_LESS, x, f->zero),
+                     hc_binary(f->graph, HC_OP_SUBTRACT, f->zero, whole), whole);
+}
+
 hc_node hc_truncate(struct hc_fortran *f, hc_node x)
 {
-    const hc_node size = hc_unary(f->graph, HC_OP_FLOOR, hc_unary(f->graph, HC_OP_ABS, x));
-    return hc_choice(f->graph, hc_binary(f->graph, HC_OP_LESS, x, f->zero),
-                     hc_binary(f->graph, HC_OP_SUBTRACT, f->zero, size), size);
+    return whole_part(f, hc_unary(f->graph, HC_OP_ABS, x), x);
+}
+
+hc_node hc_find_read(struct hc_fortran *f, hc_node root, hc_node wanted)
+{
+    g_autofree bool *read = g_new0(bool, root + 1);
+    read[root] = true;
+    hc_spend(f, root / 64);
+    for (hc_node node = root; node >= 0; node--) {
+        const struct hc_expression *e = hc_graph_at(f->graph, node);
+        const bool problem = e->op == HC_OP_INPUT && hc_input_at(f->mechanism, e->index)->problem;
+        if (read[node] && (wanted == HC_NO_NODE ? problem : node == wanted))
+            return node;
+        for (int i = 0; read[node] && i < hc_op_arity(e->op); i++)
+            read[e->operands[i]] = true;
+    }
+    return HC_NO_NODE;
+}
+
+void hc_warn(struct hc_fortran *f, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (f->running != RUNNING_DEFINITION)
+        hc_add_warning(f->mechanism->warnings, f->place.file ? f->place : (struct hc_place){f->mechanism->name, 0},
+                       "%s", message);
 }
 
 /* What a node comes to once the condition is known: operand 1 if it holds, 2 if not. */
@@ -173,8 +206,8 @@ hc_node hc_join(struct hc_fortran *f, enum joiner joiner, bool integers, hc_node
     if (joiner == JOIN_NOT_EQUAL || joiner == JOIN_NOT_EQUIVALENT)
         return hc_binary(f->graph, HC_OP_SUBTRACT, f->one, result);
     if (integers && joiner == JOIN_POWER) { /* a power by logarithms may fall just short of the whole number */
-        const hc_node nudged = hc_binary(f->graph, HC_OP_MULTIPLY, result, hc_constant(f->graph, 1 + 1e-12));
-        return hc_truncate(f, nudged);
+        const hc_node size = hc_unary(f->graph, HC_OP_ABS, result);
+        return whole_part(f, hc_binary(f->graph, HC_OP_ADD, size, hc_constant(f->graph, 0.25)), result);
     }
     return integers && joiner == JOIN_DIVIDE ? hc_truncate(f, result) : result;
 }

@@ -37,6 +37,7 @@ struct variable {
     enum type type;
     struct scope *scope; /* NULL for a global, which the host supplies if nothing assigns it */
     bool declared, unsized;
+    bool taken_as_single; /* a host's array of undeclared size, which has had to be given one */
     struct shape shape;
     int lower[MAX_RANK];
     struct cell *cells;
@@ -109,6 +110,9 @@ void hc_move_to(struct hc_fortran *f, struct hc_place place);
 void *hc_scratch(struct hc_fortran *f, size_t count, size_t size);
 void hc_open_scope(struct hc_fortran *f, struct scope *scope, const struct unit *unit);
 hc_node hc_problem(struct hc_fortran *f, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void hc_warn(struct hc_fortran *f, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* wanted if the root reads it, else HC_NO_NODE. To want HC_NO_NODE is to want any problem. */
+hc_node hc_find_read(struct hc_fortran *f, hc_node root, hc_node wanted);
 hc_node hc_named_problem(struct hc_fortran *f, const char *name, const char *message);
 struct value hc_new_value(struct hc_fortran *f, enum type type, struct shape shape);
 void hc_put_item(struct value *value, int i, hc_node node);

@@ -36,12 +36,24 @@ int hc_evaluate_range(struct hc_fortran *f, const struct expression *e, const in
     return *stride ? (int)MAX(((gint64)limits[1] - limits[0] + *stride) / *stride, 0) : -1;
 }
 
-static struct value section_indices(struct hc_fortran *f, const struct variable *array, int axis,
+/* WRF-Chem sums over its host's aerosol arrays, whose size no file gives. One element lets the file run as it is. */
+static bool take_as_single(struct hc_fortran *f, struct variable *array)
+{
+    if (array->scope || array->declared || array->shape.rank)
+        return false;
+    if (!array->taken_as_single)
+        hc_warn(f, "%s is taken to have one element; for more, declare it in a --rate-laws file, as in 'REAL :: %s(4)'",
+                array->name, array->name);
+    return array->taken_as_single = true;
+}
+
+static struct value section_indices(struct hc_fortran *f, struct variable *array, int axis,
                                     const struct expression *range)
 {
-    const int bounds[] = {array->lower[axis], array->lower[axis] + array->shape.extents[axis] - 1};
+    const int stored[] = {array->lower[axis], array->lower[axis] + array->shape.extents[axis] - 1}, single[] = {1, 1};
+    const int *bounds = array->shape.rank ? stored : !range->range[1] && take_as_single(f, array) ? single : NULL;
     int first, stride;
-    const int count = hc_evaluate_range(f, range, array->shape.rank ? bounds : NULL, &first, &stride);
+    const int count = hc_evaluate_range(f, range, bounds, &first, &stride);
     if (count < 0 || count > MAX_ELEMENTS)
         return scalar(TYPE_REAL, f->zero);
     struct value indices = hc_new_value(f, TYPE_INTEGER, (struct shape){1, count, {count}});
@@ -114,7 +126,7 @@ static struct reference failed(hc_node problem)
     return (struct reference){problem, TYPE_REAL, SCALAR, NULL};
 }
 
-static struct reference subscripted(struct hc_fortran *f, const struct variable *array, const struct expression *e)
+static struct reference subscripted(struct hc_fortran *f, struct variable *array, const struct expression *e)
 {
     enum { MAX_SUBSCRIPTS = 16 };
     struct subscript subscripts[MAX_SUBSCRIPTS];
@@ -147,8 +159,11 @@ static struct reference subscripted(struct hc_fortran *f, const struct variable 
     return reference;
 }
 
-static struct reference entire(struct hc_fortran *f, const struct variable *variable)
+static struct reference entire(struct hc_fortran *f, struct variable *variable)
 {
+    struct expression all = {.kind = EXPRESSION_RANGE};
+    if (variable->unsized && take_as_single(f, variable))
+        return subscripted(f, variable, &(struct expression){.name = variable->name, .operands = &all});
     if (variable->unsized)
         return failed(hc_problem(f, "the size of %s is not known, or is past %d; declare it in a --rate-laws file",
                                  variable->name, MAX_ELEMENTS));
@@ -161,7 +176,7 @@ static struct reference entire(struct hc_fortran *f, const struct variable *vari
 
 struct reference hc_resolve(struct hc_fortran *f, const struct expression *e)
 {
-    for (const struct variable *variable = hc_variable(f, e);; e = e->component) {
+    for (struct variable *variable = hc_variable(f, e);; e = e->component) {
         const struct reference reference = e->has_arguments ? subscripted(f, variable, e) : entire(f, variable);
         if (!e->component || !reference.cells)
             return reference;
@@ -173,23 +188,34 @@ struct reference hc_resolve(struct hc_fortran *f, const struct expression *e)
     }
 }
 
-/* table(i), for an i that only a cell's inputs decide, chooses among all the elements. */
-static bool look_up(struct hc_fortran *f, const struct expression *e, struct value *value)
+/* table(i, j), for subscripts that only a cell's inputs decide, chooses among all the elements; NaN if outside. */
+static void look_up(struct hc_fortran *f, const struct expression *e, struct value *value)
 {
     const struct variable *table = hc_variable(f, e);
-    const struct expression *argument = e->operands;
-    if (table->shape.rank != 1 || e->component || list_length(argument) != 1 || argument->kind == EXPRESSION_RANGE ||
-        hc_is_symbol(f, argument))
-        return false;
-    const struct value index = hc_evaluate(f, argument);
-    if (index.type != TYPE_INTEGER || index.shape.rank || hc_graph_is_constant(f->graph, index.node, NULL))
-        return false;
-    *value = scalar(table->type, hc_constant(f->graph, NAN));
-    for (int i = 0; i < table->shape.count && hc_spend(f, 1); i++) {
-        const hc_node here = hc_join(f, JOIN_EQUAL, true, index.node, hc_constant(f->graph, table->lower[0] + i));
-        value->node = hc_choose(f, here, hc_read_cell(f, &table->cells[i]), value->node);
+    if (!table->shape.rank || e->component || list_length(e->operands) != table->shape.rank)
+        return;
+    hc_node indices[MAX_RANK] = {0};
+    bool known = true;
+    int axis = 0;
+    for (const struct expression *argument = e->operands; argument; argument = argument->next) {
+        const struct value index = hc_evaluate(f, argument);
+        if (index.type != TYPE_INTEGER || index.shape.rank)
+            return;
+        known &= hc_graph_is_constant(f->graph, index.node, NULL);
+        indices[axis++] = index.node;
     }
-    return true;
+    if (known)
+        return;
+    *value = scalar(table->type, hc_constant(f->graph, NAN));
+    for (int i = 0; i < table->shape.count && hc_spend(f, table->shape.rank); i++) {
+        hc_node here = f->one;
+        for (int a = 0, rest = i; a < table->shape.rank; rest /= table->shape.extents[a++]) {
+            const hc_node index = hc_constant(f->graph, table->lower[a] + rest % table->shape.extents[a]);
+            here = hc_join(f, JOIN_AND, false, here, hc_join(f, JOIN_EQUAL, true, indices[a], index));
+        }
+        if (here != f->zero)
+            value->node = hc_choose(f, here, hc_read_cell(f, &table->cells[i]), value->node);
+    }
 }
 
 struct value hc_read_reference(struct hc_fortran *f, const struct expression *e)

@@ -36,7 +36,8 @@ static size_t scan_number(const char *text, struct token *token)
     if (*c == '.' && !dotted_length(c))
         c += 1 + strspn(c + 1, G_CSET_DIGITS);
     g_autoptr(GString) digits = g_string_new_len(text, c - text);
-    c = scan_exponent(c, digits);
+    if (c != whole || g_ascii_isalpha(*c)) /* not the 8 of "REAL*8 E1" */
+        c = scan_exponent(c, digits);
     *token = (struct token){TOKEN_NUMBER, c == whole ? TYPE_INTEGER : TYPE_REAL,
                             .number = g_ascii_strtod(digits->str, NULL)};
     if (*c == '_')

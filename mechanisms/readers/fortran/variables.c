@@ -220,11 +220,16 @@ void hc_offer_to_host(struct hc_fortran *f, struct variable *variable)
 {
     for (int i = 0; variable->type == TYPE_REAL && i < variable->shape.count; i++) {
         struct cell *cell = &variable->cells[i];
-        g_autofree char *name = cell_name(cell);
-        if (cell->node == HC_NO_NODE || hc_model_find_input(f->mechanism, name) >= 0)
-            continue;
         const hc_node value = cell->node;
-        cell->node = hc_fortran_input(f, name);
-        hc_input_at(f->mechanism, hc_graph_at(f->graph, cell->node)->index)->value = value;
+        if (value == HC_NO_NODE)
+            continue;
+        g_autofree char *name = cell_name(cell);
+        const bool known = hc_model_find_input(f->mechanism, name) >= 0;
+        const hc_node leaf = hc_fortran_input(f, name);
+        struct hc_input *input = hc_input_at(f->mechanism, hc_graph_at(f->graph, leaf)->index);
+        if (known && (value == leaf || input->problem || hc_find_read(f, value, leaf) == leaf))
+            continue;
+        input->value = value;
+        cell->node = leaf;
     }
 }

@@ -101,10 +101,8 @@ static bool inline_block(struct reader *reader)
     if (reader->error)
         return false;
     if (kind < 0)
-        g_ptr_array_add(reader->mechanism->warnings,
-                        g_strdup_printf("%s:%d: '%s' is not a kind of inline block, such as F90_RATES, so the block is "
-                                        "ignored",
-                                        place.file, place.line, context));
+        hc_add_warning(reader->mechanism->warnings, place,
+                       "'%s' is not a kind of inline block, such as F90_RATES, so the block is ignored", context);
     if (reader->place.line == place.line && reader->at[strspn(reader->at, " \t")] == '{')
         hc_kpp_take(reader, strcspn(reader->at, "\n"));
 
@@ -117,6 +115,9 @@ static bool inline_block(struct reader *reader)
     block.role = kind == 0 ? HC_CODE_ONCE : kind == 1 ? HC_CODE_EACH_TIME : HC_CODE_DEFINITIONS;
     block.text = hc_kpp_take(reader, end - reader->at);
     reader->at += strlen("#ENDINLINE");
+    const size_t blanks = strspn(reader->at, " \t");
+    if (g_ascii_strncasecmp(reader->at + blanks, context, strlen(context)) == 0) /* some files repeat the kind */
+        reader->at += blanks + strlen(context);
     if (kind >= 0)
         g_array_append_val(reader->blocks, block);
     return true;
@@ -157,6 +158,8 @@ static const char *const switches[] = {"WRFCONFORM", "LOOKATALL", "CHECKALL",  "
 
 static bool read_command(struct reader *reader)
 {
+    if (reader->at[strspn(reader->at, " \t")] == '\n')
+        return true;
     const char *name = hc_kpp_name(reader);
     if (!name)
         return hc_kpp_expected(reader, "a command after '#'");
@@ -195,8 +198,12 @@ bool hc_kpp_read_file(struct reader *reader, const char *path, const char *text)
     while (hc_kpp_peek(reader)) {
         if (hc_kpp_accept(reader, '#'))
             read_command(reader);
-        else if (!hc_kpp_accept(reader, ';') && !hc_kpp_accept(reader, ',')) /* GEOS-Chem has a stray one */
-            reader->section ? reader->section(reader) : hc_kpp_expected(reader, "a KPP command, such as #DEFVAR,");
+        else if (strchr(";,)", *reader->at)) /* KPP passes over these between items, and real files have them */
+            reader->at++;
+        else if (reader->section)
+            reader->section(reader);
+        else
+            hc_kpp_expected(reader, "a KPP command, such as #DEFVAR,");
     }
 
     g_ptr_array_remove_index(reader->open_files, reader->open_files->len - 1);

@@ -12,7 +12,8 @@ static bool is_dummy(const struct reader *reader, const char *name)
 static bool read_term(struct reader *reader, double sign, GArray *terms)
 {
     struct hc_term term = {.coefficient = 1};
-    hc_kpp_number(reader, &term.coefficient);
+    if (hc_kpp_number(reader, &term.coefficient))
+        hc_kpp_accept(reader, '*');
     const char *name = hc_kpp_name(reader);
     if (!name)
         return hc_kpp_expected(reader, "a species");
@@ -75,6 +76,10 @@ static bool read_rate(struct reader *reader)
             g_string_append_c(text, ' ');
         if (next == ';')
             break;
+        if (next == '!') { /* a Fortran comment */
+            reader->at += strcspn(reader->at, ";\n");
+            continue;
+        }
         if (!next || starts_next_equation(text, reader->at, parentheses)) {
             reader->place = place;
             return hc_kpp_refuse(reader, "the rate that starts here does not end with ';'");

@@ -42,9 +42,8 @@ static void add_atom(struct reader *reader, struct hc_species *species, const ch
     if (!strstr(known_atoms, word) && !g_hash_table_contains(reader->atoms, added.atom)) {
         species->atoms_complete = false;
         if (!is(name, "IGNORE") && !is(name, "CANCEL"))
-            g_ptr_array_add(reader->mechanism->warnings,
-                            g_strdup_printf("%s:%d: %s is not an element or a declared atom, so it is ignored in %s",
-                                            reader->place.file, reader->place.line, name, species->name));
+            hc_add_warning(reader->mechanism->warnings, reader->place,
+                           "%s is not an element or a declared atom, so it is ignored in %s", name, species->name);
         return;
     }
     for (guint i = 0; i < species->atoms->len; i++)
