@@ -6,7 +6,7 @@ AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -D_GNU_SOURCE \
 # The same bits on every device need every fused multiply-add to be one that the source asks for.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -Wall -Wextra -Wno-psabi $(WERROR)
 
-EXTRA_DIST = LICENSE README.md docs scripts
+EXTRA_DIST = LICENSE README.md docs examples scripts
 CLEANFILES =
 TESTS =
 check_LTLIBRARIES =

@@ -16,6 +16,7 @@ static const struct {
     {"box", hc_command_box, "integrate a mechanism in well-mixed cells"},
     {"check", hc_command_check, "list what a mechanism holds and needs, and what is wrong with it"},
     {"devices", hc_command_devices, "list the workers that a run would have, and the schedulers"},
+    {"bench", hc_command_bench, "time the kernels beside the limits of this machine"},
 };
 
 static void print_help(void)

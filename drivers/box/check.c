@@ -5,6 +5,7 @@
 #include "drivers/box/destination.h"
 #include "drivers/box/recipe.h"
 #include "drivers/commands.h"
+#include "drivers/json.h"
 #include "drivers/options.h"
 
 enum { LINE_WIDTH = 100 };
@@ -79,30 +80,12 @@ static void print_text(const struct survey *survey, const char *source)
         puts(*warning);
 }
 
-static void print_json_string(const char *text)
-{
-    if (!text) {
-        fputs("null", stdout);
-        return;
-    }
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    putchar('"');
-    for (const unsigned char *c = (unsigned char *)valid; *c; c++)
-        printf(*c < ' ' ? "\\u%04x" : *c == '"' || *c == '\\' ? "\\%c" : "%c", *c);
-    putchar('"');
-}
-
-static void print_json_number(double value)
-{
-    fputs(isfinite(value) ? hc_spell_number(value).text : "null", stdout);
-}
-
 static void print_json_list(const char *key, char **items, const char *separator)
 {
     printf("  \"%s\": [", key);
     for (char **item = items; *item; item++) {
         fputs(item > items ? separator : "", stdout);
-        print_json_string(*item);
+        hc_json_print_string(*item);
     }
     puts("],");
 }
@@ -117,9 +100,9 @@ static void print_json_values(const struct survey *survey)
             if (!g_hash_table_add(seen, *name))
                 continue;
             fputs(separator, stdout);
-            print_json_string(*name);
+            hc_json_print_string(*name);
             fputs(": ", stdout);
-            print_json_number(hc_mechanism_value(survey->mechanism, *name));
+            hc_json_print_number(hc_mechanism_value(survey->mechanism, *name));
             separator = ", ";
         }
     puts("},");
@@ -131,9 +114,9 @@ static void print_json_terms(const struct hc_mechanism *mechanism, int reaction,
     for (int i = 0; i < count; i++) {
         double coefficient;
         fputs(i > 0 ? ", [" : "[", stdout);
-        print_json_string(hc_mechanism_term(mechanism, reaction, first + i, &coefficient));
+        hc_json_print_string(hc_mechanism_term(mechanism, reaction, first + i, &coefficient));
         fputs(", ", stdout);
-        print_json_number(coefficient);
+        hc_json_print_number(coefficient);
         putchar(']');
     }
     putchar(']');
@@ -145,15 +128,15 @@ static void print_json_equations(const struct survey *survey)
     for (int r = 0; r < survey->equations; r++) {
         const struct hc_equation equation = hc_mechanism_equation(survey->mechanism, r);
         printf("%s\n    {\"number\": %d, \"tag\": ", r > 0 ? "," : "", equation.number);
-        print_json_string(equation.tag);
+        hc_json_print_string(equation.tag);
         fputs(", \"file\": ", stdout);
-        print_json_string(equation.file);
+        hc_json_print_string(equation.file);
         printf(", \"line\": %d", equation.line);
         print_json_terms(survey->mechanism, r, "reactants", 0, equation.reactant_count);
         print_json_terms(survey->mechanism, r, "products", equation.reactant_count, equation.product_count);
         if (survey->rate_constants) {
             fputs(", \"rate_constant\": ", stdout);
-            print_json_number(survey->rate_constants[r]);
+            hc_json_print_number(survey->rate_constants[r]);
         }
         putchar('}');
     }
@@ -169,7 +152,7 @@ static void print_json_rate_constants(const struct survey *survey)
     fputs("  \"rate_constants\": [", stdout);
     for (int r = 0; r < survey->reactions; r++) {
         fputs(r > 0 ? ", " : "", stdout);
-        print_json_number(totals[r]);
+        hc_json_print_number(totals[r]);
     }
     puts("],");
 }
