@@ -7,6 +7,7 @@ AM_TESTS_ENVIRONMENT = export HETCHEM_BUILD='$(abs_builddir)' HETCHEM_SOURCE='$(
 
 UNIT_TESTS =
 COMMAND_TESTS =
+RUNTIME_TESTS =
 TEST_KERNELS =
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS) $(COMMAND_TESTS)
@@ -20,4 +21,9 @@ include tests/run/local.mk
 
 .PHONY: check-units
 check-units:
-	$(MAKE) check TESTS='$(UNIT_TESTS)'
+	$(MAKE) check check_PROGRAMS='$(UNIT_TESTS)' TESTS='$(UNIT_TESTS)'
+
+# The tests whose outcome depends on which StarPU the program has.
+.PHONY: check-runtime
+check-runtime:
+	$(MAKE) check check_PROGRAMS='$(filter %.bin,$(RUNTIME_TESTS))' TESTS='$(RUNTIME_TESTS)'
