@@ -24,7 +24,7 @@ static double multiply_add(long rounds, double *result)
         sum += chains[i];
     HC_EACH_LANE (lane)
         *result += (double)HC_LANE(sum, lane);
-    return 2.0 * CHAINS * HC_LANES * (double)rounds;
+    return (double)(rounds * 2 * CHAINS * HC_LANES);
 }
 
 static void triad(void *arrays, size_t bytes)

@@ -84,8 +84,9 @@ bool hc_workload_make(struct hc_workload *w, const struct hc_bench *bench, const
     struct hc_ensemble ensemble;
     bool made = hc_ensemble_read(&ensemble, bench->cells, w->mechanism, &recipe, bench->cells ? NULL : varied, error);
     if (made) {
-        w->input_names = g_ptr_array_copy(ensemble.input_names, (GCopyFunc)(GCallback)g_strdup, NULL);
-        g_ptr_array_set_free_func(w->input_names, g_free);
+        w->input_names = g_ptr_array_new_with_free_func(g_free);
+        for (guint i = 0; i < ensemble.input_names->len; i++)
+            g_ptr_array_add(w->input_names, g_strdup(ensemble.input_names->pdata[i]));
         lay_out(w, count ? count : bench->cells ? ensemble.count : MADE_CELLS);
         made = bench->cells || make_cells(&ensemble, w, error);
     }
