@@ -24,7 +24,8 @@ static double multiply_add(long rounds, double *result)
         sum += chains[i];
     HC_EACH_LANE (lane)
         *result += (double)HC_LANE(sum, lane);
-    return (double)(rounds * 2 * CHAINS * HC_LANES);
+    const long flops = rounds * 2 * CHAINS * HC_LANES;
+    return (double)flops;
 }
 
 static void triad(void *arrays, size_t bytes)

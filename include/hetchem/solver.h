@@ -88,8 +88,8 @@ HC_API enum hc_status hc_solver_solve(struct hc_solver *solver, const struct hc_
                                       double duration, struct hc_outcome *outcome, struct hc_error *error);
 
 /* The rate constants of one cell at a time, as the mechanism writes them: without its fixed species. */
-HC_API enum hc_status hc_solver_rate_constants(struct hc_solver *solver, const struct hc_cells *cells, size_t cell, double time,
-                                     double *rate_constants);
+HC_API enum hc_status hc_solver_rate_constants(struct hc_solver *solver, const struct hc_cells *cells, size_t cell,
+                                               double time, double *rate_constants);
 
 /* Solves a failing cell again without changing it, and describes where it stopped and the species and reactions most
  * to blame. Returns false if the cell does not fail. */

@@ -267,7 +267,7 @@ struct hc_plan *hc_plan_algebra(const struct hc_network *network, bool track_flu
         return NULL;
     }
     g_autoptr(GHashTable) coefficients = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);
-    g_autofree int *diagonal = g_new(int, network->species);
+    g_autofree int *diagonal = g_new0(int, network->species);
     g_autofree int *flux_row_start = g_new0(int, network->count);
     for (int row = 0; row < network->species; row++)
         diagonal[row] = entry_at(&planner.sparsity, row, row);

@@ -33,7 +33,7 @@ static void check_plan(const struct hc_mechanism *m, const struct hc_solver_core
     struct hc_work w = {
         .tables = &plan->tables, .method = core->method, .words = hc_plan_words(plan), .reals = hc_plan_numbers(plan)};
     hc_place_slots(&w, slots);
-    double k[3 * MOST];
+    double k[3 * MOST] = {0};
     long double y[3][MOST] = {0}, f[3][MOST];
     for (int r = 0; r < plan->tables.reactions; r++) {
         k[r] = g_rand_double(random);

@@ -70,8 +70,9 @@ static void check_memory(void)
     assert_memory_equal(written + 1, values + 1, sizeof(hc_vec));
     memset(written, 0, sizeof written);
 
+    const int lanes = HC_LANES;
     /* Lanes outside the mask hold indexes that would fault. */
-    const hc_mask active = hc_less_equal(hc_iota(), hc_splat((hc_real)HC_LANES / 2));
+    const hc_mask active = hc_less_equal(2 * hc_iota(), hc_splat(lanes));
     hc_uints index = {0};
     HC_EACH_LANE (lane)
         HC_LANE(index, lane) = 2 * lane <= HC_LANES ? 2 * (HC_LANES - lane) : 2000000000;
