@@ -38,16 +38,18 @@ hc_sum_results(struct hc_shape shape, HC_GLOBAL const hc_real *state, HC_GLOBAL 
         if (results[cell].status > HC_RESULT_EMPTY && cell < sum.failed_cell)
             sum.failed_cell = cell;
     }
-    parts[hc_thread()] = sum;
-    hc_barrier();
-    if (hc_thread() > 0)
-        return;
-
-    for (int part = 1; part < HC_TILE_THREADS; part++) {
-        sum.solved_cells += parts[part].solved_cells;
-        sum.steps += parts[part].steps;
-        sum.failed_cell = parts[part].failed_cell < sum.failed_cell ? parts[part].failed_cell : sum.failed_cell;
+    for (int half = HC_TILE_THREADS / 2; half > 0; half /= 2) {
+        if (hc_thread() >= half && hc_thread() < 2 * half)
+            parts[hc_thread()] = sum;
+        hc_barrier();
+        if (hc_thread() < half) {
+            const struct hc_tile_outcome other = parts[hc_thread() + half];
+            sum.solved_cells += other.solved_cells;
+            sum.steps += other.steps;
+            sum.failed_cell = other.failed_cell < sum.failed_cell ? other.failed_cell : sum.failed_cell;
+        }
     }
     sum.failed_cell = sum.failed_cell < cells ? sum.failed_cell : -1;
-    hc_put_outcome(shape, state, sum, outcome);
+    if (hc_thread() == 0)
+        hc_put_outcome(shape, state, sum, outcome);
 }

@@ -13,6 +13,7 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"run", hc_command_run, "run chemistry and transport on a grid (the default)"},
     {"box", hc_command_box, "integrate a mechanism in well-mixed cells"},
     {"check", hc_command_check, "list what a mechanism holds and needs, and what is wrong with it"},
     {"devices", hc_command_devices, "list the workers that a run would have, and the schedulers"},

@@ -129,12 +129,6 @@ static void write_coordinate(struct hc_output *output, const struct hc_output_la
     note(output, ncmpi_put_vara_double_all(output->file, variable, &start, &count, centres));
 }
 
-/* MPI-IO takes what stands before a colon for the name of a file system, unless one is named. */
-static char *name_for_mpi(const char *path)
-{
-    return g_strconcat(strchr(path, ':') ? "ufs:" : "", path, NULL);
-}
-
 struct hc_output *hc_output_open(const char *path, const struct hc_output_layout *layout, GError **error)
 {
     const double variable_bytes =
@@ -150,8 +144,8 @@ struct hc_output *hc_output_open(const char *path, const struct hc_output_layout
         /* More programs read CDF-2 than CDF-5, but a record of one of its variables must stay under 4 GiB. */
         const int format = variable_bytes <= 0x1p32 - 4 ? NC_64BIT_OFFSET : NC_64BIT_DATA;
         g_autofree char *staged = hc_job_share_text(output->staged.path, 0);
-        g_autofree char *name = name_for_mpi(staged);
-        note(output, ncmpi_create(hc_job.world, name, NC_CLOBBER | format, MPI_INFO_NULL, &output->file));
+
+        note(output, ncmpi_create(hc_job.world, staged, NC_CLOBBER | format, MPI_INFO_NULL, &output->file));
     }
     if (!*error && agree(output, HC_BAD_INPUT, error)) {
         int axes[3];

@@ -24,3 +24,9 @@ endif
 generated/%.program.c: % $(device_images) $(srcdir)/scripts/embed-program config.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/scripts/embed-program $< $@ $(filter %.fatbin,$^)
 .PRECIOUS: generated/%.program.c generated/%.text.c generated/%.f32.fatbin generated/%.f64.fatbin
+
+# Test programs that use a CUDA GPU where there is one. scripts/pack-gpu packs them, and scripts/check-gpu runs them.
+GPU_TESTS =
+.PHONY: print-gpu-tests
+print-gpu-tests:
+	@echo $(GPU_TESTS)

@@ -1,0 +1,118 @@
+#include "drivers/run/recorder.h"
+
+#include "codelets/snapshot.h"
+#include "runtime/job.h"
+
+int hc_recorder_fields(const GArray *species)
+{
+    return MIN((int)species->len, HC_EXCERPT_FIELDS);
+}
+
+/* CF's names for the species that every mechanism names alike. */
+static const char *standard_name(const char *species)
+{
+    static const char *const names[][2] = {
+        {"O3", "mole_fraction_of_ozone_in_air"},
+        {"NO", "mole_fraction_of_nitrogen_monoxide_in_air"},
+        {"NO2", "mole_fraction_of_nitrogen_dioxide_in_air"},
+        {"HNO3", "mole_fraction_of_nitric_acid_in_air"},
+        {"HCHO", "mole_fraction_of_formaldehyde_in_air"},
+        {"CO", "mole_fraction_of_carbon_monoxide_in_air"},
+        {"SO2", "mole_fraction_of_sulfur_dioxide_in_air"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_str_equal(species, names[i][0]))
+            return names[i][1];
+    return NULL;
+}
+
+static struct hc_output *open_output(const char *path, const struct hc_simulation *simulation,
+                                     const struct hc_mechanism *mechanism, const GArray *species, GError **error)
+{
+    const struct hc_case *setting = simulation->setting;
+    g_autofree struct hc_output_variable *variables = g_new(struct hc_output_variable, species->len);
+    for (guint i = 0; i < species->len; i++) {
+        const char *name = hc_mechanism_species_name(mechanism, g_array_index(species, int, i));
+        variables[i] = (struct hc_output_variable){name, "ppb", standard_name(name)};
+    }
+    const int start = (int)setting->start;
+    g_autofree char *time_units =
+        g_strdup_printf("seconds since %s %02d:%02d:%02d", setting->day, start / 3600, start / 60 % 60, start % 60);
+    struct hc_output_layout layout = {
+        .length_units = "m",
+        .time_units = time_units,
+        .precision = simulation->advector.precision,
+        .variables = variables,
+        .variable_count = (int)species->len,
+        .records = 1 + ceil(setting->duration / MAX(setting->every, setting->step)),
+        .attributes = (const char *[]){"title", setting->title, "mechanism", setting->mechanism, NULL}};
+    memcpy(layout.cells, simulation->atmosphere.cells, sizeof layout.cells);
+    memcpy(layout.spacing, simulation->atmosphere.spacing, sizeof layout.spacing);
+    return hc_output_open(path, &layout, error);
+}
+
+bool hc_recorder_open(struct hc_recorder *recorder, const char *path, const struct hc_simulation *simulation,
+                      const struct hc_mechanism *mechanism, const GArray *species, GError **error)
+{
+    const struct hc_tiles *tiles = simulation->tiles;
+    *recorder = (struct hc_recorder){open_output(path, simulation, mechanism, species, error), simulation, species,
+                                     .copies = g_new0(struct hc_store, tiles->count + 1)};
+    const size_t cell_bytes = hc_recorder_fields(species) * hc_value_bytes(simulation->advector.precision);
+    for (int i = 0; i < tiles->count && !*error; i++)
+        hc_store_create(&recorder->copies[i], hc_box_cells(tiles->own[i].box) * cell_bytes, NULL, error);
+    return hc_job_agree(error);
+}
+
+static void *values_of(const struct hc_tile *tile, int variable, void *context)
+{
+    const struct hc_recorder *recorder = context;
+    const size_t bytes = hc_box_cells(tile->box) * hc_value_bytes(recorder->simulation->advector.precision);
+    return (char *)recorder->copies[tile->index].memory + (variable - recorder->first) * bytes;
+}
+
+bool hc_recorder_flush(struct hc_recorder *recorder, GError **error)
+{
+    if (!recorder->count)
+        return true;
+    const struct hc_tiles *tiles = recorder->simulation->tiles;
+    for (int i = 0; i < tiles->count; i++)
+        hc_store_acquire(&recorder->copies[i]);
+    hc_tasks_check(error);
+    const bool written = hc_output_write(recorder->output, recorder->time, tiles, recorder->first, recorder->count,
+                                         values_of, recorder, error);
+    for (int i = 0; i < tiles->count; i++)
+        hc_store_release(&recorder->copies[i]);
+    recorder->count = 0;
+    return written;
+}
+
+/* A few species at a time, so that the copies stay small. Only the last few are written while the workers go on. */
+bool hc_recorder_submit(struct hc_recorder *recorder, double time, GError **error)
+{
+    for (int first = 0; recorder->output && first < (int)recorder->species->len; first += HC_EXCERPT_FIELDS) {
+        if (!hc_recorder_flush(recorder, error))
+            return false;
+        recorder->time = time;
+        recorder->first = first;
+        recorder->count = MIN((int)recorder->species->len - first, HC_EXCERPT_FIELDS);
+
+        const struct hc_advector *advector = &recorder->simulation->advector;
+        struct hc_excerpt excerpt = {.scale = 1e9, .count = recorder->count};
+        for (int i = 0; i < excerpt.count; i++)
+            excerpt.fields[i] = HC_FIRST_TRACER + g_array_index(recorder->species, int, first + i);
+        for (int i = 0; i < advector->tiles->count; i++) {
+            excerpt.shape = hc_tile_shape(&advector->tiles->own[i], advector->fields);
+            hc_snapshot_submit(excerpt, advector->isa, advector->precision, &advector->tiles->own[i],
+                               &recorder->copies[i]);
+        }
+    }
+    return true;
+}
+
+bool hc_recorder_close(struct hc_recorder *recorder, GError **error)
+{
+    for (struct hc_store *copy = recorder->copies; copy && copy->memory; copy++)
+        hc_store_destroy(copy);
+    g_clear_pointer(&recorder->copies, g_free);
+    return hc_output_close(g_steal_pointer(&recorder->output), error);
+}

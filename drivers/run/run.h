@@ -1,0 +1,42 @@
+/* One `hetchem run`: what the command line asks for, and what is made from it. */
+#ifndef DRIVERS_RUN_RUN_H
+#define DRIVERS_RUN_RUN_H
+
+#include "drivers/progress.h"
+#include "drivers/run/recorder.h"
+
+struct hc_run {
+    struct hc_session session;
+    struct hc_case setting;
+    struct hc_solver_options solving;
+    struct hc_recipe recipe;
+    char *species_list, *ppb_list;
+
+    struct hc_mechanism *mechanism;
+    struct hc_composition composition;
+    GArray *recorded, *ppb; /* int: species */
+    struct hc_solver *solver;
+    struct hc_simulation simulation;
+    struct hc_recorder recorder;
+    struct hc_progress progress;
+    int64_t steps;
+    double loop_seconds; /* on the clock, from the first step's submission to the last one's end */
+};
+
+/* In s since the start. The last step may be a short one. */
+static inline double hc_run_time(const struct hc_run *run, int64_t steps)
+{
+    return steps < run->steps ? (double)steps * run->setting.step : run->setting.duration;
+}
+
+/* "11:20:00", or "day 2 03:00:00", for a time since the start. To be freed. */
+char *hc_run_clock(const struct hc_run *run, double time);
+
+/* Collective. Waits for the first so many steps. If a cell or a task failed in them on any rank, every rank gets the
+ * error: for the same cell, however the grid was shared. */
+bool hc_run_check(struct hc_run *run, int64_t steps, GError **error);
+
+/* Collective, after the last step. Prints the summary and writes --report. */
+bool hc_run_summarise(struct hc_run *run, GError **error);
+
+#endif

@@ -1,0 +1,82 @@
+/* What a finished run prints and reports. */
+#include <stdio.h>
+
+#include "drivers/run/budget.h"
+#include "drivers/run/run.h"
+#include "runtime/job.h"
+
+struct totals {
+    double solves, steps, cell_sweeps;
+    struct hc_grid_budget nitrogen, ozone, everything;
+    int ozone_index; /* -1 if the mechanism has none */
+};
+
+static struct totals add_up(const struct hc_run *run)
+{
+    const struct hc_simulation *simulation = &run->simulation;
+    const int *cells = run->session.cells, species = run->composition.species;
+    int64_t counts[] = {simulation->chemistry.solved_cells, simulation->chemistry.steps};
+    hc_job_reduce(counts, G_N_ELEMENTS(counts), MPI_INT64_T, MPI_SUM);
+    struct totals totals = {.solves = (double)counts[0],
+                            .steps = (double)counts[1],
+                            .cell_sweeps =
+                                (double)simulation->advector.sweeps * cells[0] * cells[1] * cells[2] * species,
+                            .nitrogen = hc_grid_budget_of(simulation, run->composition.nitrogen),
+                            .ozone_index = hc_mechanism_species_index(run->mechanism, "O3")};
+    g_autofree double *weights = g_new(double, species);
+    for (int i = 0; i < species; i++)
+        weights[i] = i == totals.ozone_index;
+    totals.ozone = hc_grid_budget_of(simulation, weights);
+    for (int i = 0; i < species; i++)
+        weights[i] = 1;
+    totals.everything = hc_grid_budget_of(simulation, weights);
+    return totals;
+}
+
+static void print(const struct hc_run *run, const struct totals *totals, const struct hc_report *report)
+{
+    const double *busy = report->busy_seconds, loop = MAX(run->loop_seconds, 1e-9);
+    printf("%-11s %.3g million cell-solves a second; %.0f times faster than the day\n", "Throughput",
+           totals->solves / loop / 1e6, run->setting.duration / loop);
+    printf("%-11s %.0f cell-solves of %.1f steps, %.3g us each; %s\n", "Chemistry", totals->solves,
+           totals->steps / totals->solves, 1e6 * busy[HC_PHASE_CHEMISTRY] / totals->solves,
+           hc_solver_kernel(run->solver));
+    printf("%-11s %.4g million cell-sweeps, %.3g ns each with halos\n", "Transport", totals->cell_sweeps / 1e6,
+           1e9 * (busy[HC_PHASE_SWEEPS] + busy[HC_PHASE_HALOS]) / totals->cell_sweeps);
+    hc_report_print(report);
+    if (totals->ozone_index >= 0)
+        printf("%-11s %.1f ppb at the start, up to %.1f ppb at the end\n", "Ozone",
+               1e9 * run->composition.background[totals->ozone_index], 1e9 * totals->ozone.peak);
+    if (totals->nitrogen.terms[HC_BUDGET_FINAL] != 0)
+        hc_grid_budget_print(&totals->nitrogen, "Nitrogen");
+    printf("%-11s %.0f negative values raised to 0, adding %.3g mol in all\n", "Clipped",
+           totals->everything.clipped_values, totals->everything.terms[HC_BUDGET_CLIPPED]);
+    if (run->session.output)
+        printf("%-11s %s\n", "Output", run->session.output);
+}
+
+bool hc_run_summarise(struct hc_run *run, GError **error)
+{
+    const struct totals totals = add_up(run);
+    struct hc_report report;
+    hc_report_begin(&report, &run->session, run->simulation.tiles, run->solving.precision);
+    hc_report_text(&report, "mechanism", run->setting.mechanism);
+    hc_report_number(&report, "species", run->composition.species);
+    hc_report_number(&report, "simulated_seconds", run->setting.duration);
+    hc_report_number(&report, "loop_seconds", run->loop_seconds);
+    const double fields = run->simulation.advector.fields + 3; /* with the face fluxes */
+    const int *cells = run->session.cells;
+    hc_report_number(&report, "state_bytes",
+                     fields * cells[0] * cells[1] * cells[2] * (double)hc_value_bytes(run->solving.precision));
+    hc_report_number(&report, "chemistry/cell_solves", totals.solves);
+    hc_report_number(&report, "chemistry/solver_steps", totals.steps);
+    hc_report_number(&report, "chemistry/clipped_values", totals.everything.clipped_values);
+    hc_report_text(&report, "chemistry/kernel", hc_solver_kernel(run->solver));
+    hc_report_number(&report, "transport/cell_sweeps", totals.cell_sweeps);
+    hc_grid_budget_report(&totals.nitrogen, "budgets/nitrogen", &report);
+    if (totals.ozone_index >= 0)
+        hc_grid_budget_report(&totals.ozone, "budgets/ozone", &report);
+    if (hc_job.rank == 0 && !run->session.quiet)
+        print(run, &totals, &report);
+    return hc_report_end(&report, &run->session, error);
+}
