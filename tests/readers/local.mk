@@ -1,1 +1,9 @@
+UNIT_TESTS += tests/readers/builtin.bin tests/readers/fortran.bin tests/readers/kpp.bin
+tests_readers_builtin_bin_SOURCES = tests/readers/builtin.c tests/readers/support.h
+tests_readers_builtin_bin_LDADD = libsolver.la $(CMOCKA_LIBS)
+tests_readers_fortran_bin_SOURCES = tests/readers/fortran.c tests/readers/support.h
+tests_readers_fortran_bin_LDADD = libsolver.la $(CMOCKA_LIBS)
+tests_readers_kpp_bin_SOURCES = tests/readers/kpp.c tests/readers/support.h
+tests_readers_kpp_bin_LDADD = libsolver.la $(CMOCKA_LIBS)
+
 EXTRA_DIST += tests/fuzz

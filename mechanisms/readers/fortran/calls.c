@@ -103,7 +103,8 @@ static void bind_dummy(struct hc_fortran *f, struct argument *argument)
         share_actual(f, argument);
         return;
     }
-    if (!local->declared)
+    /* Fortran's implicit types; the built-in intrinsics rely on an undeclared argument serving every type. */
+    if (!local->declared && (f->scope->unit->built_in || strchr("ijklmn", *argument->dummy->key)))
         local->type = value.type;
     if (local->unsized || !local->shape.rank != !value.shape.rank || local->shape.count > value.shape.count) {
         local->spoiled = hc_problem(f, "the argument %s of %s does not have the shape that is declared", local->name,

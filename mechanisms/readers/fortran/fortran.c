@@ -8,6 +8,7 @@ static void free_fortran(struct hc_fortran *f)
     hc_syntax_clear(&f->syntax);
     for (int role = 0; role < HC_CODE_ROLES; role++)
         g_array_unref(f->lines[role]);
+    g_hash_table_unref(f->parameters);
     g_hash_table_unref(f->globals);
     g_ptr_array_unref(f->scratch);
     g_array_unref(f->journal);
@@ -30,14 +31,27 @@ static bool end(struct hc_fortran *f, GError **error)
     return false;
 }
 
+/* Running never changes a parsed unit, so all mechanisms share this one. */
+static gpointer parse_built_in(G_GNUC_UNUSED gpointer unused)
+{
+    static struct syntax syntax;
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+    hc_syntax_init(&syntax, NULL);
+    hc_split_lines(&syntax, hc_text_laws_f90, HC_NOWHERE, false, lines, NULL);
+    return hc_parse_units(&syntax, lines, true);
+}
+
 struct hc_fortran *hc_fortran_of(struct hc_mechanism *mechanism)
 {
+    static GOnce once = G_ONCE_INIT;
     if (mechanism->fortran)
         return mechanism->fortran;
     struct hc_fortran *f = mechanism->fortran = g_new(struct hc_fortran, 1);
     mechanism->free_fortran = free_fortran;
     *f = (struct hc_fortran){.mechanism = mechanism,
                              .graph = mechanism->graph,
+                             .built_in = g_once(&once, parse_built_in, NULL),
+                             .parameters = g_hash_table_new(NULL, NULL),
                              .globals = g_hash_table_new(g_str_hash, g_str_equal),
                              .scratch = g_ptr_array_new_with_free_func(g_free),
                              .journal = g_array_new(FALSE, FALSE, sizeof(struct journal_entry)),
@@ -46,9 +60,6 @@ struct hc_fortran *hc_fortran_of(struct hc_mechanism *mechanism)
     hc_syntax_init(&f->syntax, mechanism->warnings);
     for (int role = 0; role < HC_CODE_ROLES; role++)
         f->lines[role] = g_array_new(FALSE, FALSE, sizeof(struct line));
-    g_autoptr(GArray) laws = g_array_new(FALSE, FALSE, sizeof(struct line));
-    hc_split_lines(&f->syntax, hc_text_laws_f90, HC_NOWHERE, false, laws, NULL);
-    f->built_in = hc_parse_units(&f->syntax, laws, true);
     f->scope = hc_syntax_allocate(&f->syntax, sizeof *f->scope);
     begin(f, f->syntax.everywhere, HC_NOWHERE);
     return f;

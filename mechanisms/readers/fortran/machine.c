@@ -1,7 +1,11 @@
 /* The machine's limits, memory and arithmetic. */
 #include "mechanisms/readers/fortran/machine.h"
 
-enum { MAX_STEPS_PER_RUN = 2000000, MAX_STEPS = 20000000, MAX_NODES = 2000000, MAX_DEPTH = 2000, NODE_STEPS = 4 };
+#ifndef MAX_STEPS_PER_RUN /* the fuzzers lower it, or they would spend their time in endless loops */
+#define MAX_STEPS_PER_RUN 2000000
+#endif
+
+enum { MAX_STEPS = 20000000, MAX_NODES = 2000000, MAX_DEPTH = 2000, NODE_STEPS = 4 };
 
 void hc_start_run(struct hc_fortran *f)
 {
@@ -56,7 +60,8 @@ void *hc_scratch(struct hc_fortran *f, size_t count, size_t size)
 
 void hc_open_scope(struct hc_fortran *f, struct scope *scope, const struct unit *unit)
 {
-    *scope = (struct scope){.unit = unit, .flow_owner.scope = unit->kind == UNIT_MODULE ? NULL : scope};
+    *scope = (struct scope){.unit = unit};
+    scope->flow_owner = (struct variable){.scope = unit->kind == UNIT_MODULE ? NULL : scope, .spoiled = HC_NO_NODE};
     for (int i = 0; i < FLOWS; i++)
         scope->flow[i] = (struct cell){f->zero, &scope->flow_owner};
 }

@@ -69,10 +69,11 @@ struct hc_fortran {
     struct syntax syntax;
     GArray *lines[HC_CODE_ROLES];
     bool foreign, no_integers; /* the code is C or Matlab */
-    struct unit *built_in;
-    GHashTable *globals; /* key -> struct variable */
-    GPtrArray *scratch;  /* memory that lasts for one rate or block */
-    GArray *journal;     /* the assignments that a branch not known to run has made */
+    const struct unit *built_in;
+    GHashTable *parameters; /* of modules: struct declaration -> struct variable */
+    GHashTable *globals;    /* key -> struct variable */
+    GPtrArray *scratch;     /* memory that lasts for one rate or block */
+    GArray *journal;        /* the assignments that a branch not known to run has made */
     hc_node zero, one;
 
     struct scope *scope;

@@ -79,7 +79,6 @@ struct declaration {
     enum type type;
     bool parameter, optional;
     struct expression *dimensions, *initial;
-    struct variable *constant; /* a module's parameter, once it is evaluated */
 };
 
 /* A module, a procedure, or code outside both. */

@@ -100,7 +100,7 @@ struct variable *hc_make_variable(struct hc_fortran *f, struct scope *scope, con
     *variable = (struct variable){name, typed ? declaration->type : TYPE_REAL, scope, typed, .spoiled = HC_NO_NODE};
     give_cells(f, variable, SCALAR);
     if (declaration && declaration->parameter && !scope)
-        ((struct declaration *)declaration)->constant = variable;
+        g_hash_table_insert(f->parameters, (gpointer)declaration, variable);
     else
         g_hash_table_insert(scope ? scope->variables : f->globals, (gpointer)hc_syntax_key(&f->syntax, name), variable);
 
@@ -123,7 +123,7 @@ struct variable *hc_find_variable(struct hc_fortran *f, const char *key)
         if (scope->variables && scope->unit == declaration->unit)
             owner = scope;
     struct variable *variable = !owner && declaration && declaration->parameter
-                                    ? declaration->constant
+                                    ? g_hash_table_lookup(f->parameters, declaration)
                                     : g_hash_table_lookup(owner ? owner->variables : f->globals, key);
     return variable || !declaration ? variable : hc_make_variable(f, owner, declaration->name, declaration, NULL);
 }
