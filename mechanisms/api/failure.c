@@ -1,7 +1,7 @@
 /* Says why a cell could not be solved. */
 #include "mechanisms/api/solver.h"
 
-enum { CULPRITS = 3 };
+enum { BLAMED_SPECIES = 3, REACTIONS_FOR_EACH = 2 };
 
 /* The place of the largest score not yet taken, which is then marked; -1 if none is above 0. NaN counts as largest. */
 static int take_largest(double *scores, int count)
@@ -49,10 +49,8 @@ static void blame_reactions(GString *text, const struct hc_solver *solver, int s
         const double change = change_in(&core->network.reactions[r], species);
         scores[r] = change != 0 ? fabs(change * reaction_rate(solver, r)) : 0;
     }
-    for (int n = 0, r; n < CULPRITS && (r = take_largest(scores, core->network.count)) >= 0; n++) {
-        if (n == 0)
-            g_string_append_printf(text, "\n  reactions that change %s most:", core->species_names[species]);
-        g_string_append_printf(text, "\n    %+.3g per s by %.200s",
+    for (int n = 0, r; n < REACTIONS_FOR_EACH && (r = take_largest(scores, core->network.count)) >= 0; n++) {
+        g_string_append_printf(text, "\n    %+.3g per s by %.150s",
                                change_in(&core->network.reactions[r], species) * reaction_rate(solver, r),
                                core->reactions[r].description);
         append_place(text, core->reactions[r].place, ", ", "");
@@ -77,15 +75,11 @@ static void blame(GString *text, const struct hc_solver *solver)
     for (int i = 0; i < network->species; i++)
         scores[i] = fabs(overflowed ? scores[i] : postmortem->error_ratios[i]);
 
-    int worst = -1;
-    for (int n = 0, i; n < CULPRITS && (i = take_largest(scores, network->species)) >= 0; n++) {
-        worst = n ? worst : i;
-        g_string_append_printf(text, "%s %s = %.3g",
-                               n ? "," : "\n  species most to blame:", solver->core->species_names[i],
-                               postmortem->y[i]);
+    g_string_append(text, ". The species most to blame, and the reactions that change them most:");
+    for (int n = 0, i; n < BLAMED_SPECIES && (i = take_largest(scores, network->species)) >= 0; n++) {
+        g_string_append_printf(text, "\n  %.100s = %.3g", solver->core->species_names[i], postmortem->y[i]);
+        blame_reactions(text, solver, i);
     }
-    if (worst >= 0)
-        blame_reactions(text, solver, worst);
 }
 
 static int first_not_finite(const double *values, int count)

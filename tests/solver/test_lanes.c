@@ -140,7 +140,7 @@ static void a_runaway_is_blamed_on_its_species_and_reaction(void **state)
     assert_false(hc_solver_explain(solver, &cells, 0, 0, 1, &why));
     assert_true(y[0] == 1e9);
     assert_true(hc_solver_explain(solver, &cells, 0, 0, 600, &why));
-    assert_non_null(strstr(why.message, "most to blame: C"));
+    assert_non_null(strstr(why.message, "change them most:\n  C = "));
     assert_non_null(strstr(why.message, "reaction 2 (C = C + C), test.kpp:2"));
     hc_solver_free(solver);
 
