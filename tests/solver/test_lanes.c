@@ -35,8 +35,11 @@ static void executors_and_instruction_sets_give_the_same_bits(void **state)
     for (guint32 seed = 0; seed < 20; seed++) {
         struct hc_mechanism *m = random_mechanism(seed, seed % 4 < 2);
         const size_t bytes = CELLS * (m->state->len + 2) * sizeof(double);
-        struct hc_solver_options options = {
-            .precision = seed % 2, .method = methods[seed % 5], .rtol = 1e-2, .track_fluxes = seed % 3 == 0};
+        struct hc_solver_options options = {.executor = HC_EXECUTOR_TABLE,
+                                            .precision = seed % 2,
+                                            .method = methods[seed % 5],
+                                            .rtol = 1e-2,
+                                            .track_fluxes = seed % 3 == 0};
         g_autofree double *reference = solved_rows(m, options, HC_ISA_SCALAR);
         for (enum hc_isa isa = 0; isa < HC_ISA_COUNT; isa++) {
             if (!hc_isa_available(isa) || g_str_equal(hc_isa_name(isa), "sse2"))
@@ -54,7 +57,7 @@ static void the_build_without_fma_agrees_to_the_tolerance(void **state)
 {
     (void)state;
     struct hc_mechanism *m = random_mechanism(5, true);
-    const struct hc_solver_options options = {.rtol = 1e-6};
+    const struct hc_solver_options options = {.rtol = 1e-6, .executor = HC_EXECUTOR_TABLE};
     g_autofree double *reference = solved_rows(m, options, HC_ISA_SCALAR);
     g_autofree double *rows = solved_rows(m, options, HC_ISA_BASELINE);
     for (guint i = 0; i < CELLS * (m->state->len + 2); i++)
