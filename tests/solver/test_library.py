@@ -1,12 +1,13 @@
 """The shared library, as a host model meets it."""
 
 import csv
+import os
 import re
 import subprocess
+from pathlib import Path
 
-from conftest import BUILD, SOURCE
-
-LIBRARY = BUILD / ".libs" / "libhetchem.so"
+SOURCE = Path(__file__).resolve().parents[2]
+LIBRARY = Path(os.environ.get("HETCHEM_BUILD", SOURCE)) / ".libs" / "libhetchem.so"
 
 
 def output_of(*command):
