@@ -77,15 +77,15 @@ static void gather_camp_data(struct hc_musica *reader, struct contents *contents
     for (int i = 0; i < hc_yaml_count(list, HC_YAML_LIST, error) && !*error; i++) {
         const struct hc_yaml *object = hc_yaml_item(list, i);
         const char *type = hc_yaml_text(hc_yaml_require(object, "type", error), "", error);
-        if (g_str_equal(type, "CHEM_SPEC")) {
+        if (hc_musica_is(type, "CHEM_SPEC")) {
             gather_object(reader, object, contents->species);
-        } else if (g_str_equal(type, "MECHANISM")) {
+        } else if (hc_musica_is(type, "MECHANISM")) {
             hc_yaml_check_keys(object, type, "type|name|reactions", error);
             gather_list(reader, hc_yaml_require(object, "reactions", error), contents->reactions);
         } else if (g_str_has_prefix(type, "AERO_") || g_str_has_prefix(type, "SUB_MODEL_")) {
             hc_yaml_refuse(error, object, "%s '%s' is not supported: only gas-phase chemistry is solved", type,
                            hc_yaml_text(hc_yaml_find(object, "name"), "", error));
-        } else if (!g_str_equal(type, "RELATIVE_TOLERANCE")) {
+        } else if (!hc_musica_is(type, "RELATIVE_TOLERANCE")) {
             gather_object(reader, object, contents->reactions);
         }
     }
@@ -167,7 +167,7 @@ static double read_property(struct hc_musica *reader, const struct hc_yaml *obje
 static bool is_third_body(struct hc_musica *reader, const struct hc_yaml *object)
 {
     return hc_yaml_boolean(hc_yaml_find(object, "is third body"), false, reader->error) ||
-           g_str_equal(hc_yaml_text(hc_yaml_find(object, "tracer type"), "", reader->error), "THIRD_BODY");
+           hc_musica_is(hc_yaml_text(hc_yaml_find(object, "tracer type"), "", reader->error), "THIRD_BODY");
 }
 
 static void add_species(struct hc_musica *reader, const struct hc_yaml *object)
@@ -175,7 +175,7 @@ static void add_species(struct hc_musica *reader, const struct hc_yaml *object)
     GError **error = reader->error;
     const char *name = hc_musica_name(reader, hc_yaml_require(object, "name", error));
     const char *phase = hc_yaml_text(hc_yaml_find(object, "phase"), "GAS", error);
-    if (!g_str_equal(phase, "GAS"))
+    if (!hc_musica_is(phase, "GAS"))
         hc_yaml_refuse(error, object, "'%s' is in the phase %s: only gas-phase chemistry is solved", name, phase);
     hc_yaml_check_keys(object, "a species",
                        "name|type|phase|tracer type|is third body|constant concentration [mol m-3]|"
@@ -232,7 +232,7 @@ static void read_phase(struct hc_musica *reader, const struct hc_yaml *phase, bo
     GError **error = reader->error;
     hc_yaml_check_keys(phase, "a phase", "name|species", error);
     const char *name = hc_musica_name(reader, hc_yaml_require(phase, "name", error));
-    if (!is_only && !g_str_equal(name, "gas"))
+    if (!is_only && !hc_musica_is(name, "gas"))
         hc_yaml_refuse(error, phase, "the phase '%s' is not supported: only the phase 'gas' is solved", name);
     reader->gas_phase = name;
     const struct hc_yaml *members = hc_yaml_require(phase, "species", error);

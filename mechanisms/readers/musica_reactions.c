@@ -323,7 +323,7 @@ static const struct type *find_type(struct hc_musica *reader, const struct hc_ya
     const struct hc_yaml *node = hc_yaml_require(object, "type", reader->error);
     const char *name = hc_yaml_text(node, "", reader->error);
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
-        if (g_str_equal(name, types[i].name))
+        if (hc_musica_is(name, types[i].name))
             return &types[i];
     hc_yaml_refuse(reader->error, node, "the reaction type '%.80s' is not supported: only MUSICA's gas-phase types are",
                    name);
@@ -334,7 +334,7 @@ static void check_keys(struct hc_musica *reader, const struct hc_yaml *object, c
 {
     const struct hc_yaml *condensed = hc_yaml_find(object, "condensed phase");
     const char *phase = hc_yaml_text(condensed ? condensed : hc_yaml_find(object, "gas phase"), NULL, reader->error);
-    if (phase && (condensed || !g_str_equal(phase, reader->gas_phase)))
+    if (phase && (condensed || !hc_musica_is(phase, reader->gas_phase)))
         hc_yaml_refuse(reader->error, object, "the phase '%.80s' is not supported: only the phase '%s' is solved",
                        phase, reader->gas_phase);
     g_autofree char *keys = g_strjoin("|", type->parameters, equation_keys[type->form][reader->version],

@@ -28,6 +28,12 @@ void hc_musica_add_reactions(struct hc_musica *reader, const GPtrArray *reaction
 /* The value of a C++ lambda of the temperature and the pressure. */
 hc_node hc_musica_lambda(struct hc_musica *reader, const struct hc_yaml *source);
 
+/* Types and phases may be in either letter case, unlike keys and species. */
+static inline bool hc_musica_is(const char *text, const char *word)
+{
+    return g_ascii_strcasecmp(text, word) == 0;
+}
+
 /* A species' name or a reaction's label. */
 const char *hc_musica_name(struct hc_musica *reader, const struct hc_yaml *node);
 /* The index of the species that the node names; -1, with an error, if there is none. */

@@ -162,11 +162,8 @@ static void print_nothing(G_GNUC_UNUSED struct fy_diag *diagnostics, G_GNUC_UNUS
 {
 }
 
-struct hc_yaml *hc_yaml_load(const char *path, struct hc_place origin, GError **error)
+struct hc_yaml *hc_yaml_parse(const char *text, const char *name, GError **error)
 {
-    g_autofree char *text = hc_read_text(path, HC_MAX_MECHANISM_BYTES, origin, error);
-    if (!text)
-        return NULL;
     struct fy_diag *diagnostics =
         fy_diag_create(&(struct fy_diag_cfg){.output_fn = print_nothing, .level = FYET_ERROR});
     fy_diag_set_collect_errors(diagnostics, true);
@@ -176,7 +173,7 @@ struct hc_yaml *hc_yaml_load(const char *path, struct hc_place origin, GError **
         .diag = diagnostics,
     };
     struct builder b = {.parser = fy_parser_create(&settings),
-                        .place = {g_intern_string(path), 0},
+                        .place = {g_intern_string(name), 0},
                         .anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_node),
                         .error = error};
     fy_parser_set_string(b.parser, text, strlen(text));
@@ -184,7 +181,7 @@ struct hc_yaml *hc_yaml_load(const char *path, struct hc_place origin, GError **
     if (fy_parser_get_stream_error(b.parser))
         refuse_syntax(&b, diagnostics);
     else if (!root && !*error)
-        hc_refuse(error, (struct hc_place){path, 0}, "the file is empty");
+        hc_refuse(error, (struct hc_place){name, 0}, "the file is empty");
     g_hash_table_unref(b.anchors);
     fy_diag_set_collect_errors(diagnostics, false); /* frees the errors, which hold the parser's tokens */
     fy_parser_destroy(b.parser);
@@ -192,6 +189,12 @@ struct hc_yaml *hc_yaml_load(const char *path, struct hc_place origin, GError **
     if (*error)
         g_clear_pointer(&root, hc_yaml_free);
     return root;
+}
+
+struct hc_yaml *hc_yaml_load(const char *path, struct hc_place origin, GError **error)
+{
+    g_autofree char *text = hc_read_text(path, HC_MAX_MECHANISM_BYTES, origin, error);
+    return text ? hc_yaml_parse(text, path, error) : NULL;
 }
 
 static bool expect(const struct hc_yaml *node, enum hc_yaml_kind kind, const char *wanted, GError **error)

@@ -18,6 +18,8 @@ struct hc_yaml {
 
 /* origin is where the file was named, or HC_NOWHERE. Returns NULL on an error. */
 struct hc_yaml *hc_yaml_load(const char *path, struct hc_place origin, GError **error);
+/* name stands for the file in messages. */
+struct hc_yaml *hc_yaml_parse(const char *text, const char *name, GError **error);
 void hc_yaml_free(struct hc_yaml *root);
 
 /* Like hc_refuse, at the node's line, unless there is an error already. */
