@@ -101,7 +101,7 @@ static const char *column_name(const GPtrArray *fields, guint column)
 }
 
 /* The header is the first of the leading rows with the most known names, under the delimiter that gives the most.
- * If no name is known, it is the row with the most text, whose names the caller will refuse. */
+ * If no name is known, it is the row with the most text, whose names will be refused. */
 static struct layout find_layout(const char *text, hc_csv_knows *knows, const void *context)
 {
     struct layout best = {',', 0, 0, 0};
@@ -114,7 +114,7 @@ static struct layout find_layout(const char *text, hc_csv_knows *knows, const vo
                 const char *name = column_name(rows.fields, i);
                 if (g_ascii_isdigit(*name) && strspn(name, "0123456789.,;\t +-eEdD") == strlen(name))
                     continue;
-                if (strlen(name) <= MAX_NAME_LENGTH && knows(name, context))
+                if (strlen(name) <= MAX_NAME_LENGTH && knows(name, context, NULL))
                     known++;
                 else
                     unknown++;
@@ -152,20 +152,44 @@ static bool read_header(struct hc_csv *table, struct rows *rows, int header_line
     return true;
 }
 
+static bool check_names(const struct hc_csv *table, hc_csv_knows *knows, const void *context, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    for (guint i = 0; i < table->names->len; i++)
+        if (!knows(table->names->pdata[i], context, &cause))
+            return hc_refuse(error, table->header, "column %u is unknown: %s", i + 1, cause->message);
+    return true;
+}
+
 /* ---- Numbers */
 
-/* The first line with each way of writing a number, or 0. */
+/* What shows whether "1,234" and "1.234" are a little over one, or over a thousand. */
 struct marks {
-    int point, comma;
-    int sure_comma; /* one that cannot separate thousands */
+    bool point, comma;
+    bool decimal_comma; /* some comma cannot be separating thousands */
+    int doubtful_line;  /* the first with a number of that form, or 0 */
+    char doubtful[16];
 };
 
-static bool could_group_thousands(const char *field)
+static void note_mark(struct marks *marks, const char *number, int line)
 {
-    field += *field == '-' || *field == '+';
-    const size_t digits = strspn(field, "0123456789");
-    return *field != '0' && digits >= 1 && digits <= 3 && field[digits] == ',' && strlen(field) == digits + 4 &&
-           strspn(field + digits + 1, "0123456789") == 3;
+    const char *digits = number + (*number == '-' || *number == '+');
+    const char *mark = digits + strspn(digits, "0123456789");
+    const bool could_group = *digits != '0' && mark > digits && mark <= digits + 3 && (*mark == '.' || *mark == ',') &&
+                             strlen(mark) == 4 && strspn(mark + 1, "0123456789") == 3;
+    marks->point |= *mark == '.';
+    marks->comma |= *mark == ',';
+    marks->decimal_comma |= *mark == ',' && !could_group;
+    if (could_group && !marks->doubtful_line) {
+        marks->doubtful_line = line;
+        g_strlcpy(marks->doubtful, number, sizeof marks->doubtful);
+    }
+}
+
+/* Semicolons between cells are themselves a sign of decimal commas. */
+static bool is_ambiguous(const struct marks *marks, char delimiter)
+{
+    return marks->doubtful_line && marks->comma && (marks->point || (!marks->decimal_comma && delimiter != ';'));
 }
 
 static bool read_number(struct hc_csv *table, char *field, guint column, struct marks *marks, GError **error)
@@ -176,12 +200,7 @@ static bool read_number(struct hc_csv *table, char *field, guint column, struct 
     if (!field || !*field)
         return hc_refuse(error, place, "row %zu has an empty cell in the column %s; give it a number", row, name);
     char *comma = strchr(field, ',');
-    if (strchr(field, '.') && !marks->point)
-        marks->point = place.line;
-    if (comma && !marks->comma)
-        marks->comma = place.line;
-    if (comma && !marks->sure_comma && !could_group_thousands(field))
-        marks->sure_comma = place.line;
+    note_mark(marks, field, place.line);
     double value;
     if (comma)
         *comma = '.';
@@ -191,11 +210,6 @@ static bool read_number(struct hc_csv *table, char *field, guint column, struct 
     if (!valid)
         return hc_refuse(error, place, "row %zu has '%.60s' in the column %s, which is not a finite number%s", row,
                          field, name, comma ? "; write numbers without thousands separators" : "");
-    if (marks->point && marks->comma)
-        return hc_refuse(error, place,
-                         "'%.60s' in the column %s is ambiguous: line %d has a decimal point and line %d a comma; use "
-                         "one mark, and no thousands separators",
-                         field, name, marks->point, marks->comma);
     g_array_append_val(table->values, value);
     return true;
 }
@@ -224,9 +238,11 @@ static bool read_rows(struct hc_csv *table, struct rows *rows, char delimiter, G
                          "a quote in this row is never closed");
     if (table->lines->len == 0)
         return hc_refuse(error, table->header, "the table needs a header and at least one row of numbers");
-    if (marks.comma && !marks.sure_comma && delimiter != ';')
-        return hc_refuse(error, (struct hc_place){table->header.file, marks.comma},
-                         "a comma in a number here could mark decimals or thousands; use a decimal point");
+    if (is_ambiguous(&marks, delimiter))
+        return hc_refuse(error, (struct hc_place){table->header.file, marks.doubtful_line},
+                         "'%s' is ambiguous, since its mark could separate decimals or thousands in this table; use "
+                         "decimal points throughout, and no thousands separators",
+                         marks.doubtful);
     return true;
 }
 
@@ -243,7 +259,8 @@ struct hc_csv *hc_csv_read(const char *path, hc_csv_knows *knows, const void *co
     const struct layout layout = find_layout(text, knows, context);
     struct rows rows;
     open_rows(&rows, text, layout.delimiter);
-    if (!read_header(table, &rows, layout.header_line, error) || !read_rows(table, &rows, layout.delimiter, error))
+    if (!read_header(table, &rows, layout.header_line, error) || !check_names(table, knows, context, error) ||
+        !read_rows(table, &rows, layout.delimiter, error))
         g_clear_pointer(&table, hc_csv_free);
     close_rows(&rows);
     return table;

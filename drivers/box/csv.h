@@ -13,10 +13,10 @@ struct hc_csv {
     GArray *lines;    /* int: the line of each row */
 };
 
-/* Whether a column could have this name. It tells the header from titles above it. */
-typedef bool hc_csv_knows(const char *name, const void *context);
+/* Whether a column may have this name; if not, and error is not NULL, why. It also tells the header from titles. */
+typedef bool hc_csv_knows(const char *name, const void *context, GError **error);
 
-/* Returns NULL on an error. The table has at least one row; its names may be unknown or repeated. */
+/* Returns NULL on an error. The table has at least one row; its names may be repeated. */
 struct hc_csv *hc_csv_read(const char *path, hc_csv_knows *knows, const void *context, GError **error);
 void hc_csv_free(struct hc_csv *table);
 

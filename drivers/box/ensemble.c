@@ -2,10 +2,13 @@
 
 #include <math.h>
 
-bool hc_mechanism_knows(const char *name, const void *mechanism)
+#include "drivers/options.h"
+
+bool hc_mechanism_knows(const char *name, const void *mechanism, GError **error)
 {
+    struct hc_error cause;
     int id;
-    return hc_mechanism_find(mechanism, name, &id, NULL) == HC_OK;
+    return hc_error_import(hc_mechanism_find(mechanism, name, &id, &cause), &cause, error);
 }
 
 int *hc_identify_columns(const struct hc_csv *table, int skip, const struct hc_mechanism *mechanism, GError **error)
@@ -14,12 +17,9 @@ int *hc_identify_columns(const struct hc_csv *table, int skip, const struct hc_m
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
     for (int column = 0; column < (int)table->names->len; column++) {
         const char *name = table->names->pdata[column];
-        struct hc_error cause;
         ids[column] = -1;
-        if (column != skip && hc_mechanism_find(mechanism, name, &ids[column], &cause) != HC_OK) {
-            hc_refuse(error, table->header, "column %d is unknown: %s", column + 1, cause.message);
-            return NULL;
-        }
+        if (column != skip)
+            hc_mechanism_find(mechanism, name, &ids[column], NULL);
         if (!g_hash_table_add(seen, &ids[column])) {
             hc_refuse(error, table->header, "column %d repeats %s; keep one", column + 1, name);
             return NULL;

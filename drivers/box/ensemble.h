@@ -24,8 +24,8 @@ void hc_ensemble_clear(struct hc_ensemble *ensemble);
 struct hc_cells hc_ensemble_cells(const struct hc_ensemble *ensemble);
 
 /* Whether the mechanism can set this name, as an hc_csv_knows. */
-bool hc_mechanism_knows(const char *name, const void *mechanism);
-/* The hc_mechanism_find id of each column, to be freed; -1 for the column to skip. Refuses unknown and repeated names.
+bool hc_mechanism_knows(const char *name, const void *mechanism, GError **error);
+/* The hc_mechanism_find id of each column, to be freed; -1 for the column to skip. Refuses repeated names.
  */
 int *hc_identify_columns(const struct hc_csv *table, int skip, const struct hc_mechanism *mechanism, GError **error);
 

@@ -35,7 +35,7 @@ static bool read_budgets(struct hc_box *box, GError **error)
 {
     box->budgets = g_array_new(FALSE, FALSE, sizeof(int));
     for (char **text = box->request.budgets; text && *text; text++) {
-        g_auto(GStrv) names = g_strsplit(*text, ",", hc_mechanism_knows(*text, box->mechanism) ? 1 : -1);
+        g_auto(GStrv) names = g_strsplit(*text, ",", hc_mechanism_knows(*text, box->mechanism, NULL) ? 1 : -1);
         for (char **name = names; *name; name++) {
             int species;
             if (!find_variable_species(box->mechanism, "--budget", g_strstrip(*name), &species, error))

@@ -8,9 +8,9 @@ static bool is_time(const char *name)
     return g_strv_contains((const char *[]){"time", "time (s)", "time [s]", "time.s", NULL}, word);
 }
 
-static bool is_known(const char *name, const void *mechanism)
+static bool is_known(const char *name, const void *mechanism, GError **error)
 {
-    return is_time(name) || hc_mechanism_knows(name, mechanism);
+    return is_time(name) || hc_mechanism_knows(name, mechanism, error);
 }
 
 static double time_at(const struct hc_series *series, size_t row)

@@ -16,6 +16,7 @@ FORMS = {
     "letter case": CLEAN.swapcase(),
     "semicolons": "A;HET(ind_A,1)\n1.5e9;0.002\n2250;1.25e-3\n",
     "decimal commas": "A;HET(ind_A,1)\n1,5e9;0,002\n2250;1,25e-3\n",
+    "both marks": "A;HET(ind_A,1)\n1.5e9;0,002\n2250;1.25e-3\n",
     "quoted decimal commas": 'A,"HET(ind_A,1)"\n"1,5e9","0,002"\n2250,"1,25e-3"\n',
     "quoted and padded": ' " A " ,  "HET(ind_A,1)"\t\n "1.5e9" , 0.002 \n+2250., .00125\n',
     "blank rows": '\n\nA,"HET(ind_A,1)"\n\n1.5e9,0.002\n,\n   \n2250,1.25e-3\n\n,\n',
@@ -30,6 +31,7 @@ FORMS = {
 REFUSALS = {
     "A,TEMQ\n1,2\n": ["cells.csv:1:", "column 2", "TEMQ"],
     "Title\nAA,BB\n1,2\n": ["cells.csv:2:", "AA"],
+    "A,Remarks\n1,checked\n": ["cells.csv:1:", "unknown", "Remarks"],
     "A,a\n1,2\n": ["cells.csv:1:", "repeats"],
     ",A\n0,2\n": ["cells.csv:1:", "column 1 needs a name"],
     "A,B\n1,2\n\n,4\n": ["cells.csv:4:", "row 2", "empty", "column A"],
