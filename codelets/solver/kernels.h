@@ -34,7 +34,8 @@ HC_STEP_INLINE void run_program(const struct hc_work *w, struct hc_rate_program 
         HC_GLOBAL hc_real *reals, HC_GLOBAL double *wides, HC_GLOBAL struct hc_cell_result *results
 #define HC_SOLVER_WORK                                                                                                 \
     {                                                                                                                  \
-        &batch.tables, method, words, numbers, coefficients, 0, &batch.call, cells, cells, cells, cells                \
+        .tables = &batch.tables, .method = method, .words = words, .numbers = numbers, .reals = coefficients,          \
+        .call = &batch.call, .concentrations = cells, .inputs = cells, .step_sizes = cells, .fluxes = cells            \
     }
 
 /* Where the slots of the batch's cell of that index start. */

@@ -1,5 +1,11 @@
 /* A group of threads per cell, with the cell's LU factors and stages in the memory that they share. */
 #define HC_TEAM 32
+
+/* PoCL copies the code that follows each barrier in a branch, and then takes minutes to optimise the copies. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#pragma clang optimize off
+#endif
+
 #include "codelets/solver/kernels.h"
 
 HC_KERNEL(HC_TEAM) solve_cells(HC_SOLVER_PARAMETERS HC_SCRATCH_PARAMETER)

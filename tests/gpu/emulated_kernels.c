@@ -1,0 +1,27 @@
+/* One file of the solver's kernels in one precision, compiled for the host as the struct emulated_image IMAGE. */
+#define HC_EMULATED
+#ifdef TEAM
+#include "codelets/solver/solver_team.cu"
+#else
+#include "codelets/solver/solver_thread.cu"
+#endif
+
+#include "runtime/launch.h"
+#include "tests/gpu/emulated_launch.h"
+
+#ifndef IMAGE
+#define IMAGE thread_f64
+#endif
+
+#define BUFFER(i) (*(void *const *)launch->arguments[i].value)
+
+static void run_thread(void *data)
+{
+    const struct hc_launch *launch = data;
+    g_assert(launch->arguments[0].bytes == sizeof(struct hc_batch));
+    (g_str_equal(launch->kernel, "set_up_cells") ? set_up_cells : solve_cells)(
+        *(const struct hc_batch *)launch->arguments[0].value, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5),
+        BUFFER(6), BUFFER(7), BUFFER(8));
+}
+
+const struct emulated_image IMAGE = {run_thread};

@@ -1,0 +1,27 @@
+# tests/gpu/team_f32.emulated.lo and its like are builds of one source.
+emulated_images = $(foreach image,team_f64 team_f32 thread_f64 thread_f32,tests/gpu/$(image).emulated.lo)
+tests/gpu/%.emulated.lo: tests/gpu/emulated_kernels.c
+	$(AM_V_CC)$(MKDIR_P) $(@D) && $(LTCOMPILE) -DIMAGE=$* -DHC_PRECISION=$(lastword $(subst _f, ,$*)) \
+	    $(if $(filter team%,$*),-DTEAM) -MT $@ -MD -MP -MF $(@:.lo=.d) -c -o $@ $<
+$(eval -include $(emulated_images:.lo=.d))
+EXTRA_DIST += tests/gpu/emulated_kernels.c
+CLEANFILES += $(emulated_images) $(emulated_images:.lo=.d)
+
+UNIT_TESTS += tests/gpu/emulated.bin
+tests_gpu_emulated_bin_SOURCES = tests/gpu/solver.c tests/gpu/emulated_launch.c tests/gpu/emulated_launch.h \
+    tests/emulator.c
+tests_gpu_emulated_bin_LDADD = $(emulated_images) codelets/solver/device_solver.lo $(SOLVER_TEST_LIBS)
+EXTRA_tests_gpu_emulated_bin_DEPENDENCIES = $(emulated_images)
+
+# Not among the unit tests, which also run under the sanitizers: OpenCL's compilers leak.
+if WITH_OPENCL
+check_PROGRAMS += tests/gpu/device.bin
+TESTS += tests/gpu/device.bin
+endif
+solver_programs = $(filter generated/codelets/solver/%,$(device_objects))
+tests_gpu_device_bin_SOURCES = tests/gpu/solver.c
+tests_gpu_device_bin_LDADD = $(solver_programs) codelets/solver/device_solver.lo libruntime.la $(SOLVER_TEST_LIBS)
+EXTRA_tests_gpu_device_bin_DEPENDENCIES = $(solver_programs)
+
+COMMAND_TESTS += tests/gpu/test_solver_kernels.py
+EXTRA_DIST += tests/device_checks.py
