@@ -16,7 +16,7 @@ def decay(hetchem, tmp_path):
     return lambda *arguments, **options: hetchem("box", "--mechanism", "decay.kpp", *arguments, **options)
 
 
-@pytest.mark.parametrize("built_in", [False])
+@pytest.mark.parametrize("built_in", [False, True])
 @pytest.mark.parametrize(
     ("precision", "rtol", "atol", "percentile", "maximum"),
     [("double", 1e-3, 1, 6e-4, 6e-2), ("single", 1e-3, 1, 6e-4, 6e-2), ("double", 1e-6, 1e-2, 2e-6, 5e-5)],
@@ -233,3 +233,17 @@ def test_the_replay_has_the_bits_of_the_run(hetchem, tmp_path):
     assert "cell 2 " in hetchem(*command, "--max-steps=20", "--replay=again.sh", status=1).stderr
     replayed = subprocess.check_output(["sh", "again.sh", "--max-steps=100000"], cwd=tmp_path, text=True)
     assert replayed.splitlines()[1] == hetchem(*command).stdout.splitlines()[2]
+
+
+def test_a_grid_s_solver_settings_are_options(hetchem, tmp_path):
+    """Mixing ratios of 1e-9 are 1e10 molecules; the clock held at 50 s gives k = 5e-13, and 1/A grows by 2 k t."""
+    write_kpp(tmp_path / "m.kpp", ["A + A = B : 1.0d-14*TIME**3/2500;"], fixed="AIR", initial="A = 1e-9; AIR = 1e19;")
+    options = ["--duration=100", "--hold-time", "--concentration-unit=AIR", *TIGHT]
+    assert columns(hetchem("box", "--mechanism=m.kpp", *options).stdout)["A"] == pytest.approx(5e-10, rel=1e-6, abs=0)
+
+
+def test_freezing_rates_holds_a_radical_sum_at_its_first_value(hetchem, tmp_path):
+    write_kpp(tmp_path / "m.kpp", ["A = B : 1.0d-11*C(ind_A);"])
+    command = ["box", "--mechanism=m.kpp", "--duration=100", *TIGHT]
+    assert columns(hetchem(*command).stdout)["A"] == pytest.approx(5e8, rel=1e-4)
+    assert columns(hetchem(*command, "--freeze-rates").stdout)["A"] == pytest.approx(1e9 / np.e, rel=1e-6)

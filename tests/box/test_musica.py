@@ -173,6 +173,7 @@ def test_every_layout_is_the_same_mechanism(hetchem, save):
     for content, name in [
         (plain, "m.json"),
         (YAML, "m.yaml"),
+        (YAML.replace("ARRHENIUS", "Arrhenius").replace("name: gas", "name: GAS"), "m.yaml"),
         ("\ufeff" + YAML.replace("\n", "\r\n"), "m.yml"),
         ("\ufeff" + json.dumps(plain, indent="\t").replace("\n", "\r\n"), "m.JSON"),
         (json.dumps(plain, indent=0), "m.json"),
