@@ -65,6 +65,8 @@ bool hc_destination_commit(struct hc_destination *destination, GError **error)
             g_file_set_contents_full(destination->file, g_mapped_file_get_contents(spool),
                                      (gssize)g_mapped_file_get_length(spool), G_FILE_SET_CONTENTS_CONSISTENT,
                                      destination->mode, &cause);
+        if (!cause && destination->existed)
+            chmod(destination->file, destination->mode); /* the umask may have narrowed it */
     }
     if (cause)
         g_set_error(error, HC_ERROR, HC_FAILED, "cannot write %s: %s", destination->name, cause->message);

@@ -164,10 +164,11 @@ def test_mpirun_gives_one_answer_and_one_message(decay):
 
 def test_output_follows_links_and_keeps_permissions(decay, tmp_path):
     real = tmp_path / "real.csv"
-    real.touch(0o600)
+    real.touch()
+    real.chmod(0o662)
     (tmp_path / "link.csv").symlink_to(real)
     decay("--set=LOSS=0", "--duration=1", "--output=link.csv")
-    assert (real.read_text(), real.stat().st_mode & 0o777) == ("A,B\n1000000000,0\n", 0o600)
+    assert (real.read_text(), real.stat().st_mode & 0o777) == ("A,B\n1000000000,0\n", 0o662)
 
 
 def test_output_reaches_pipes_and_continues_a_redirected_file(decay, tmp_path):
@@ -247,3 +248,12 @@ def test_freezing_rates_holds_a_radical_sum_at_its_first_value(hetchem, tmp_path
     command = ["box", "--mechanism=m.kpp", "--duration=100", *TIGHT]
     assert columns(hetchem(*command).stdout)["A"] == pytest.approx(5e8, rel=1e-4)
     assert columns(hetchem(*command, "--freeze-rates").stdout)["A"] == pytest.approx(1e9 / np.e, rel=1e-6)
+
+
+def test_an_input_that_shares_a_species_name_starts_that_species_in_each_cell(hetchem, tmp_path):
+    write_kpp(tmp_path / "m.kpp", ["A + H2O = B : 1.0d-12*SQRT(H2O - 5);"], variable="A B H2O")
+    write_table(tmp_path / "cells.csv", {"H2O": [7, 9, 3]})
+    command = ["box", "--mechanism=m.kpp", "--cells=cells.csv"]
+    assert columns(hetchem(*command, "--duration=0").stdout)["H2O"].tolist() == [7, 9, 3]
+    hetchem(*command, "--duration=1", status=1)
+    assert "A,B,C(ind_H2O),H2O\n1000000000,0,3,3\n" in (tmp_path / "failed-cell.sh").read_text()

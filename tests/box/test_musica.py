@@ -244,3 +244,13 @@ def test_awkward_names_stay_text(hetchem, save, tmp_path, executor):
     final = columns(hetchem(*command, "--cells", "first.csv").stdout)
     assert list(final) == ["'=SUM(A1)", names[1], names[2], "'-α;%s%n", names[4]]
     assert np.concatenate(list(final.values()))[:4] == pytest.approx(np.array([1, 2, 2, 4 / 3]) * np.exp(-2), rel=1e-6)
+
+
+def test_a_series_drives_photolysis_and_the_air(hetchem, save, tmp_path):
+    """A is lost at j + 1e-4 [M], with j and the pressure rising from zero; M is a third body."""
+    mechanism = version_1({"type": "PHOTOLYSIS", "name": "A->B"}, {"A": 1e-4, "reactants": ["A", "M"]}, species="ABM")
+    mechanism["species"] = [{"name": "A"}, {"name": "B"}, {"name": "M", "is third body": True}]
+    write_table(tmp_path / "series.csv", {"time": [0, 100], "PHOTO.A->B": [0, 0.02], "PRESS": [0, PRESS]})
+    options = ["--series=series.csv", "--set=A=1", f"--set=TEMP={TEMP}", "--duration=100", "--rtol=1e-9"]
+    final = columns(hetchem("box", "--mechanism", save(mechanism), *options).stdout)
+    assert final["A"] == pytest.approx(np.exp(-1 - 1e-4 * AIR * 50), rel=1e-6)
