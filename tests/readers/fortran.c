@@ -55,7 +55,7 @@ static void arithmetic_follows_fortran(G_GNUC_UNUSED void **state)
         {"ATAN2(-1., -TEMP/100)", atan2(-1, -t / 100)},
         {"ACOS(-TEMP/300)", acos(-t / 300)},
         {"ASIN(TEMP/251)", asin(t / 251)},
-        {"C(ind_A) + A + VAR(IND_a)", 21},
+        {"C(ind_A) + A + VAR(IND_a) + Y(ind_A)", 28},
         {"2 ! per second\n + 1", 3},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

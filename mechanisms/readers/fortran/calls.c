@@ -28,10 +28,11 @@ static const struct unit *procedure_in(const struct unit *unit, const struct exp
 const struct unit *hc_find_procedure(struct hc_fortran *f, const struct expression *call)
 {
     const struct unit *found = NULL;
+    const bool in_built_in = f->scope->unit->built_in;
     for (const struct unit *unit = f->scope->unit; unit && !found; unit = unit->parent)
         if (unit->parent || unit->built_in)
             found = procedure_in(unit, call);
-    if (!found && !f->scope->unit->built_in)
+    if (!found && !in_built_in)
         found = procedure_in(f->syntax.everywhere, call);
     return found ? found : procedure_in(f->built_in, call);
 }

@@ -104,7 +104,9 @@ static bool is_kpp_array(struct hc_fortran *f, const struct expression *e, const
 
 bool hc_is_concentration(struct hc_fortran *f, const struct expression *e)
 {
-    return is_kpp_array(f, e, "c") || is_kpp_array(f, e, "var") || is_kpp_array(f, e, "fix");
+    const bool by_species = e->operands && e->operands->key && g_str_has_prefix(e->operands->key, "ind_");
+    return (by_species && is_kpp_array(f, e, "y")) || is_kpp_array(f, e, "c") || is_kpp_array(f, e, "var") ||
+           is_kpp_array(f, e, "fix");
 }
 
 hc_node hc_concentration(struct hc_fortran *f, const struct expression *e)

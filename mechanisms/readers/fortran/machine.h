@@ -154,7 +154,7 @@ int hc_evaluate_range(struct hc_fortran *f, const struct expression *e, const in
 /* evaluate.c */
 struct value hc_evaluate(struct hc_fortran *f, const struct expression *e);
 hc_node hc_evaluate_scalar(struct hc_fortran *f, const struct expression *e);
-/* Whether it is an element of C, VAR or FIX. */
+/* Whether it is an element of C, VAR or FIX, or of the Y that KPP 3 gives its rates. */
 bool hc_is_concentration(struct hc_fortran *f, const struct expression *e);
 hc_node hc_concentration(struct hc_fortran *f, const struct expression *e);
 

@@ -5,6 +5,14 @@
 
 enum { MAX_INCLUDE_DEPTH = 32, MAX_INCLUDES = 1000 };
 
+static int find_word(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (g_ascii_strcasecmp(words[i], word) == 0)
+            return i;
+    return -1;
+}
+
 /* The word after a command, on its line; "" if there is none. */
 static const char *argument(struct reader *reader)
 {
@@ -38,6 +46,7 @@ static char *find_include(const struct reader *reader, const char *asker, const 
 
 static bool include_file(struct reader *reader, const char *extension)
 {
+    static const char *const atom_files[] = {"atoms", "atoms.kpp", "atoms_red", NULL};
     const struct hc_place place = reader->place;
     g_autofree char *name = g_strconcat(argument(reader), extension, NULL);
     g_autofree char *path = find_include(reader, place.file, name);
@@ -45,7 +54,7 @@ static bool include_file(struct reader *reader, const char *extension)
         return false;
     if (g_str_equal(name, extension))
         return hc_refuse(&reader->error, place, "this command needs a file's name");
-    if (!path && (g_str_equal(name, "atoms") || g_str_equal(name, "atoms.kpp") || g_str_equal(name, "atoms_red")))
+    if (!path && find_word(atom_files, name) >= 0)
         return true; /* the elements are always known */
     if (!path)
         return hc_refuse(&reader->error, place, "cannot find the file '%s'; put it beside this one", name);
@@ -67,14 +76,6 @@ static bool include(struct reader *reader)
 static bool model(struct reader *reader)
 {
     return include_file(reader, ".def");
-}
-
-static int find_word(const char *const *words, const char *word)
-{
-    for (int i = 0; words[i]; i++)
-        if (g_ascii_strcasecmp(words[i], word) == 0)
-            return i;
-    return -1;
 }
 
 static bool language(struct reader *reader)
