@@ -65,5 +65,6 @@ include drivers/local.mk
 include drivers/box/local.mk
 include bench/local.mk
 include bench/transport.mk
+include bench/gpu/local.mk
 include tests/local.mk
 include scripts/kernels.mk

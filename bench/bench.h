@@ -14,7 +14,8 @@ struct hc_bench {
     int count; /* cells, or 0 for each part's own choice */
     int n;     /* cells along a side, or 0 likewise */
     int tracers;
-    gboolean json;
+    char *strategies; /* names between commas, or NULL for all */
+    gboolean json, opencl;
     double seconds; /* for each timing */
 
     enum hc_isa isa;

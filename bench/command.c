@@ -1,6 +1,7 @@
 /* hetchem bench: chooses and runs the parts. */
 #include "drivers/box/command.h"
 #include "bench/bench.h"
+#include "bench/gpu/parts.h"
 #include "drivers/commands.h"
 #include "drivers/options.h"
 
@@ -15,6 +16,12 @@ static const struct part {
     {"flow", "gas dynamics on one core", hc_bench_flow, true},
     {"stages", "each stage of the gas dynamics sweep", hc_bench_flow_stages, false},
     {"batches", "the solver against the number of cells in a call", hc_bench_batches, false},
+    {"gpu-limits", "a device's FMA peak and memory bandwidth", hc_bench_gpu_limits, false},
+    {"gpu-solver", "the solver on a device: team, thread, operations, shared-step", hc_bench_gpu_solver, false},
+    {"gpu-forcing", "the forcing terms on a device: row-major, column-major, atomics", hc_bench_gpu_forcing, false},
+    {"gpu-sweeps", "PPM on a device: advection, flow", hc_bench_gpu_sweeps, false},
+    {"gpu-halos", "halo packing on a device: kernel, copies", hc_bench_gpu_halos, false},
+    {"workers", "the solver on all cores: refilled, waiting, shared-step, scalar, mixed", hc_bench_workers, false},
 };
 
 enum { MOST_CELLS = 1 << 24, LONGEST_SIDE = 1024, MOST_TRACERS = 1000 };
@@ -48,6 +55,8 @@ static bool parse(struct hc_bench *bench, int *argc, char ***argv, GError **erro
         {"count", 0, 0, G_OPTION_ARG_INT, &bench->count, "Repeat or cut the cells to this many", "N"},
         {"side", 'n', 0, G_OPTION_ARG_INT, &bench->n, "Cells along each side of a grid", "N"},
         {"tracers", 0, 0, G_OPTION_ARG_INT, &bench->tracers, "Tracers to advect (74)", "N"},
+        {"strategy", 0, 0, G_OPTION_ARG_STRING, &bench->strategies, "Only these of a part's strategies", "A,B"},
+        {"opencl", 0, 0, G_OPTION_ARG_NONE, &bench->opencl, "Take an OpenCL device, not a CUDA GPU", NULL},
         {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &bench->seconds, "How long to repeat each timing (0.5)", "S"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &bench->json, "Print each row as a JSON object on a line", NULL},
         {0}};
@@ -98,6 +107,8 @@ static bool run_bench(int argc, char **argv, GError **error)
     const bool done = parse(&bench, &argc, &argv, error) && run_parts(&bench, argc - 1, argv + 1, error);
     hc_recipe_clear(&bench.recipe);
     g_free(bench.cells);
+    g_free(bench.strategies);
+    hc_rig_stop();
     return done;
 }
 

@@ -101,6 +101,11 @@ const struct hc_device *hc_queue_device(const struct hc_queue *queue)
     return &queue->device;
 }
 
+void *hc_queue_stream(const struct hc_queue *queue)
+{
+    return queue->stream;
+}
+
 bool hc_queue_wait(struct hc_queue *queue, GError **error)
 {
     return succeeded(queue->backend->wait(queue->stream), &queue->device, error, "finish its work");

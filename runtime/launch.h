@@ -46,6 +46,7 @@ struct hc_queue *hc_queue_open(const struct hc_device *device, GError **error);
 struct hc_queue *hc_queue_adopt(const struct hc_device *device, void *stream);
 void hc_queue_free(struct hc_queue *queue);
 const struct hc_device *hc_queue_device(const struct hc_queue *queue);
+void *hc_queue_stream(const struct hc_queue *queue);
 /* Returns when all is done, and reports a kernel that failed. */
 bool hc_queue_wait(struct hc_queue *queue, GError **error);
 /* Compiles or loads the program now, and not at its first launch. */

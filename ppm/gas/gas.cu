@@ -4,9 +4,6 @@
 #include "ppm/gas/report.h"
 #include "ppm/gas/stream.h"
 
-/* Threads in a group, and groups on a multiprocessor. Left to itself, the compiler spills to fit more. */
-#define HC_GAS_BOUNDS HC_BRIQUETTE, HC_PRECISION == 32 ? 6 : 4
-
 #define HC_GAS_PARAMETERS                                                                                              \
     struct hc_gas_sweep sweep, HC_GLOBAL hc_real *state, HC_GLOBAL const hc_real *low_halo,                            \
         HC_GLOBAL const hc_real *high_halo, HC_GLOBAL struct hc_gas_report *reports, HC_GLOBAL hc_real *mass_flux
@@ -27,13 +24,13 @@ HC_DEVICE_INLINE void hc_sweep_gas(HC_GAS_PARAMETERS, bool mixed, HC_LOCAL struc
         hc_report_pencil(&g, sweep.shape, tallies, reports + hc_group());
 }
 
-HC_KERNEL(HC_GAS_BOUNDS) HC_DEVICE_NAME(hc_one_fluid)(HC_GAS_PARAMETERS)
+HC_KERNEL(HC_BRIQUETTE) HC_DEVICE_NAME(hc_one_fluid)(HC_GAS_PARAMETERS)
 {
     HC_SHARED struct hc_gas_rings rings;
     hc_sweep_gas(sweep, state, low_halo, high_halo, reports, mass_flux, false, &rings, 0);
 }
 
-HC_KERNEL(HC_GAS_BOUNDS) HC_DEVICE_NAME(hc_two_fluids)(HC_GAS_PARAMETERS)
+HC_KERNEL(HC_BRIQUETTE) HC_DEVICE_NAME(hc_two_fluids)(HC_GAS_PARAMETERS)
 {
     HC_SHARED struct hc_gas_rings rings;
     HC_SHARED struct hc_fraction_rings fractions;

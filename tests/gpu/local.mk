@@ -23,5 +23,5 @@ tests_gpu_device_bin_SOURCES = tests/gpu/solver.c
 tests_gpu_device_bin_LDADD = $(solver_programs) codelets/solver/device_solver.lo libruntime.la $(SOLVER_TEST_LIBS)
 EXTRA_tests_gpu_device_bin_DEPENDENCIES = $(solver_programs)
 
-COMMAND_TESTS += tests/gpu/test_solver_kernels.py
+COMMAND_TESTS += tests/gpu/test_gpu_bench.py tests/gpu/test_solver_kernels.py
 EXTRA_DIST += tests/device_checks.py
