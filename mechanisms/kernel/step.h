@@ -120,6 +120,14 @@ HC_STEP_INLINE void hc_stage_solve(const struct hc_work *w, int index, hc_vec h)
     solve(w, x);
 }
 
+/* A Rosenbrock step can carry a runaway such as y' = y^2 across its pole, and land far below zero with no error in its
+ * estimate. A species that really changes sign does so in a few shorter steps. */
+HC_STEP_INLINE hc_mask plunges(hc_vec before, hc_vec after, hc_real atol)
+{
+    return hc_greater(before, hc_splat(0)) &
+           hc_less(hc_fma(hc_splat(HC_R(0.01)), before, after), hc_splat(HC_R(-1e6) * atol));
+}
+
 /* Leaves the new solution in stage_y, and each species' error over its tolerance in f. Returns the sum of the squares
  * of those that this thread found. */
 HC_STEP_INLINE hc_vec finish_stages(const struct hc_work *w, int count)
@@ -142,6 +150,7 @@ HC_STEP_INLINE hc_vec finish_stages(const struct hc_work *w, int count)
         }
         if (i < species) {
             const hc_vec size = hc_max(hc_abs(HC_SLOT(y, i)), hc_abs(value));
+            error = hc_select(plunges(HC_SLOT(y, i), value, atol[i]), size, error);
             const hc_vec nan_if_infinite = hc_fma(hc_splat(0), size, error);
             const hc_vec ratio = nan_if_infinite / hc_fma(hc_splat(rtol[i]), size, hc_splat(atol[i]));
             HC_SLOT(ratios, i) = ratio;

@@ -155,6 +155,25 @@ static void a_runaway_is_blamed_on_its_species_and_reaction(void **state)
     hc_model_free(m);
 }
 
+/* A' = 1e-11 A^2 from 1e9 has a pole at 100 s. B is consumed without entering the rate, and does fall below zero. */
+static void a_pole_stops_the_solver_and_a_change_of_sign_does_not(void **state)
+{
+    (void)state;
+    struct hc_mechanism *m = new_mechanism(2);
+    add_reaction(m, "AA", "AAAB", hc_constant(m->graph, 1e-11));
+    g_array_index(hc_reaction_at(m, 0)->products, struct hc_term, 3).coefficient = -1;
+    struct hc_solver *solver = new_solver(finished(m), (struct hc_solver_options){0});
+    double y[] = {1e9, 1e8};
+    const struct hc_cells cells = {.count = 1, .concentrations = {y, HC_DOUBLE, 0, 1, 0}};
+    struct hc_error why;
+    assert_int_equal(hc_solver_solve(solver, &cells, 0, 600, NULL, &why), HC_FAILED);
+    assert_true(strstr(why.message, "t = 100 s") || strstr(why.message, "t = 99.9"));
+    assert_int_equal(hc_solver_solve(solver, &cells, 0, 50, NULL, NULL), HC_OK);
+    EXPECT_CLOSE(y[1], 1e8 - 1e9, 1e-3);
+    hc_solver_free(solver);
+    hc_model_free(m);
+}
+
 /* 2 A = B from 1e-9 of the air: A = A0/(1 + 2 k A0 t) in molecules. A cell without air is skipped. */
 static void mixing_ratios_are_scaled_by_their_unit(void **state)
 {
@@ -212,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_cell_alone_in_blocks_gives_its_bits_in_a_crowd),
         cmocka_unit_test(failing_cells_keep_their_values_and_spoil_no_others),
         cmocka_unit_test(a_runaway_is_blamed_on_its_species_and_reaction),
+        cmocka_unit_test(a_pole_stops_the_solver_and_a_change_of_sign_does_not),
         cmocka_unit_test(mixing_ratios_are_scaled_by_their_unit),
         cmocka_unit_test(the_callers_floating_point_mode_neither_matters_nor_changes),
     };
