@@ -18,24 +18,11 @@ struct checker {
     GPtrArray *findings;
 };
 
-static void report(struct checker *c, struct hc_place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-static void report(struct checker *c, struct hc_place place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autoptr(GError) finding = NULL;
-    hc_refuse(&finding, place, "%s", message);
-    g_ptr_array_add(c->findings, g_strdup(finding->message));
-}
-
 /* Takes over what, which continues the sentence. */
 static void report_reaction(struct checker *c, int reaction, char *what)
 {
     g_autofree char *description = hc_model_describe_reaction(c->mechanism, reaction);
-    report(c, hc_reaction_at(c->mechanism, reaction)->place, "%s %s", description, what);
+    hc_add_warning(c->findings, hc_reaction_at(c->mechanism, reaction)->place, "%s %s", description, what);
     g_free(what);
 }
 
@@ -90,7 +77,7 @@ static void check_species(struct checker *c)
     for (guint s = 0; s < m->species->len; s++) {
         const struct hc_species *species = hc_species_at(m, s);
         if (faults[roles[s]] && !species->counter && (!species->fixed || !roles[s]))
-            report(c, species->place, "species %s %s", species->name, faults[roles[s]]);
+            hc_add_warning(c->findings, species->place, "species %s %s", species->name, faults[roles[s]]);
     }
 }
 
@@ -213,8 +200,8 @@ static void check_spelling(struct checker *c, const struct hc_input *input)
     /* Short names are near one another by chance, as RO2 and SO2 are, unless 0 stands for O. */
     const bool telling = strlen(input->name) > 3 || spelling.distance == 1;
     if (spelling.nearest && spelling.distance > 0 && telling)
-        report(c, input->place, "nothing defines %s, so it is an input; did you mean %s?", input->name,
-               spelling.nearest);
+        hc_add_warning(c->findings, input->place, "nothing defines %s, so it is an input; did you mean %s?",
+                       input->name, spelling.nearest);
 }
 
 void hc_check_mechanism(const struct hc_mechanism *mechanism, const GArray *missing, GPtrArray *findings)
@@ -229,7 +216,7 @@ void hc_check_mechanism(const struct hc_mechanism *mechanism, const GArray *miss
         const struct hc_input *input = hc_input_at(mechanism, target.index);
         const double typical = typical_value(mechanism, input->name);
         if (input->problem)
-            report(&c, input->place, "%s", input->problem);
+            hc_add_warning(findings, input->place, "%s", input->problem);
         else if (typical > 0)
             hc_evaluator_give(evaluator, target, typical);
         else

@@ -33,8 +33,7 @@ int hc_musica_species(struct hc_musica *reader, const struct hc_yaml *node)
 
 void hc_musica_warn(struct hc_musica *reader, const struct hc_yaml *node, const char *message)
 {
-    g_ptr_array_add(reader->mechanism->warnings,
-                    g_strdup_printf("%s:%d: %s", node->place.file, node->place.line, message));
+    hc_add_warning(reader->mechanism->warnings, node->place, "%s", message);
 }
 
 static const struct hc_yaml *load_named_file(struct hc_musica *reader, struct contents *contents,
