@@ -38,12 +38,12 @@ hc_sum_results(struct hc_shape shape, HC_GLOBAL const hc_real *state, HC_GLOBAL 
         if (results[cell].status > HC_RESULT_EMPTY && cell < sum.failed_cell)
             sum.failed_cell = cell;
     }
-    for (int half = HC_TILE_THREADS / 2; half > 0; half /= 2) {
-        if (hc_thread() >= half && hc_thread() < 2 * half)
+    for (int width = HC_TILE_THREADS / 2; width > 0; width /= 2) {
+        if (hc_thread() >= width && hc_thread() < 2 * width)
             parts[hc_thread()] = sum;
         hc_barrier();
-        if (hc_thread() < half) {
-            const struct hc_tile_outcome other = parts[hc_thread() + half];
+        if (hc_thread() < width) {
+            const struct hc_tile_outcome other = parts[hc_thread() + width];
             sum.solved_cells += other.solved_cells;
             sum.steps += other.steps;
             sum.failed_cell = other.failed_cell < sum.failed_cell ? other.failed_cell : sum.failed_cell;

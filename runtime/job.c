@@ -1,15 +1,54 @@
 #include "runtime/job.h"
 
+#include <malloc.h>
+#include <sched.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "runtime/error.h"
 
+enum { NAP_MICROSECONDS = 50 };
+
 struct hc_job hc_job;
+static _Atomic long nap_microseconds; /* 0 until MPI starts */
+
+void hc_job_nap(void)
+{
+    g_usleep(nap_microseconds);
+}
+
+/* Open MPI 4 waits by polling, and calls this between polls. A thread that only yields stays runnable: it takes time
+ * from the worker on its core, and on a busy node it gives away a whole time slice at every poll. So it sleeps instead,
+ * as Open MPI 5 can be told to. */
+__attribute__((visibility("default"))) int sched_yield(void)
+{
+    if (!nap_microseconds)
+        return (int)syscall(SYS_sched_yield);
+    hc_job_nap();
+    return 0;
+}
+
+/* Halos come and go with every sweep, on any thread. Keeping freed memory saves a page fault for each 4 KB of them,
+ * and keeping it in one arena lets each thread reuse what the others freed. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_ARENA_MAX, 1);
+}
 
 bool hc_job_start(GError **error)
 {
+    keep_freed_memory();
     /* StarPU-MPI's polling thread shares a core with a worker, so Open MPI must yield as it polls. */
     g_setenv("OMPI_MCA_mpi_yield_when_idle", "1", FALSE);
+    const char *node_ranks = g_getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    const long ranks_per_core = node_ranks ? strtol(node_ranks, NULL, 10) / sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    nap_microseconds = NAP_MICROSECONDS * CLAMP(2 * ranks_per_core - 1, 1, 100);
+    /* The same for the short sleeps in MPI_Init. */
+    prctl(PR_SET_TIMERSLACK, 1000 * nap_microseconds);
     /* Without mpirun there is one rank, which needs no daemon. */
     g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
     /* These two would load every OpenCL driver, at 50 MB a rank, and look for X displays. */
@@ -39,8 +78,8 @@ void hc_job_reduce(void *values, int count, MPI_Datatype type, MPI_Op operation)
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation, hc_job.world, &request);
     for (int polls = 0, done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done; polls++)
-        if (polls >= 20)
-            g_usleep(MIN(polls * 2, 1000));
+        if (polls >= 10)
+            g_usleep(MIN(polls * 10, 2000));
 }
 
 double hc_job_max(double value)

@@ -19,6 +19,9 @@ extern struct hc_job hc_job;
 bool hc_job_start(GError **error);
 void hc_job_stop(void);
 
+/* What a thread does between polls: it sleeps for 50 us, or for longer where ranks outnumber cores. */
+void hc_job_nap(void);
+
 /* Collective. If *error is set on any rank, every rank gets that of the lowest such rank, and false. */
 bool hc_job_agree(GError **error);
 

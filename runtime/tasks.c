@@ -54,7 +54,11 @@ static void run_on_device(void *interfaces[], void *argument)
             buffers[i] = (void *)(worker->kind == HC_CUDA ? vector->ptr : vector->dev_handle);
     }
     g_autoptr(GError) error = NULL;
-    if (hc_tasks_check(NULL) && !parcel->task.codelet->on_device(worker->queue, buffers, parcel->arguments, &error)) {
+    /* StarPU would poll for the end, on a core that an emulated device needs. */
+    if (hc_tasks_check(NULL) && parcel->task.codelet->on_device(worker->queue, buffers, parcel->arguments, &error) &&
+        worker->device.emulated)
+        hc_queue_wait(worker->queue, &error);
+    if (error) {
         g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tasks.mutex);
         hc_fail(&tasks.failure, HC_FAILED, "%s", error->message);
     }
@@ -198,7 +202,8 @@ void hc_tasks_stop(void)
         hc_speeds_set(tasks.saved_speeds, entry->starpu.name, entry->speeds);
         starpu_perfmodel_unload_model(&entry->model);
     }
-    if (hc_workers.count > hc_workers.of_kind[HC_CPU] && !tasks.failure)
+    /* A device that shares the cores has no speed of its own to keep. */
+    if (hc_workers.each[0].kind != HC_CPU && !hc_workers.each[0].device.emulated && !tasks.failure)
         hc_speeds_save(tasks.saved_speeds, tasks.label);
     g_clear_pointer(&tasks.entries, g_hash_table_unref);
     g_clear_pointer(&tasks.saved_speeds, g_key_file_unref);

@@ -1,7 +1,5 @@
 #include "runtime/workers.h"
 
-#include <malloc.h>
-
 #include <config.h>
 #include <starpu.h>
 #include <starpu_mpi.h>
@@ -12,7 +10,7 @@
 
 /* Tasks on different streams share the GPU, so tiles small enough for a core still fill it (docs/gpu.md). */
 #define STREAMS_PER_GPU 4
-enum { GPU_IN_CORES = 32, IDLE_MICROSECONDS = 50 };
+enum { GPU_IN_CORES = 32 };
 
 struct hc_workers hc_workers;
 static struct hc_calibration calibration;
@@ -147,7 +145,7 @@ static char *prepare_environment(const struct starpu_conf *conf, int node_cores)
 
 static unsigned rest(void *unused G_GNUC_UNUSED)
 {
-    g_usleep(IDLE_MICROSECONDS);
+    hc_job_nap();
     return 1;
 }
 
@@ -158,11 +156,6 @@ static bool start_starpu(struct starpu_conf *conf, int node_cores, GError **erro
         return false;
     g_setenv("STARPU_PERF_MODEL_DIR", calibration.folder, TRUE);
     hc_workers.calibration = calibration.folder;
-
-    /* Halos come and go with every sweep. Keeping freed memory saves a page fault for each 4 KB of them. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    starpu_malloc_set_align(64);
 
     conf->sched_policy_name = hc_workers.scheduler;
     conf->bus_calibrate = calibration.missing;

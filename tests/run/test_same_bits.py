@@ -21,6 +21,13 @@ def test_single_precision_and_ppb_on_three_ranks(run, reference):
     assert run(*job, ranks=3).same_as(reference(*job))
 
 
+def test_64_ranks_of_which_some_idle(run, reference):
+    job = ("-n", "34x30x2", "--duration", 300, "--species", "O3")
+    finished = run(*job, ranks=64)
+    assert finished.same_as(reference(*job))
+    assert finished.stderr.count("8 of the 64 ranks are idle") == 1
+
+
 def test_sub_cycled_steps(run, reference):
     job = ("-n", "40x8x5", "--duration", 3000, "--step", 3000)
     finished = run(*job, ranks=2)
