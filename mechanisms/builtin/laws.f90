@@ -215,6 +215,11 @@ elemental function DIM(a, b)
   DIM = max(a - b, 0)
 end
 
+character function TRIM(text)
+  character :: text
+  TRIM = text
+end
+
 elemental real function AINT(x)
   AINT = int(x)
 end

@@ -17,12 +17,14 @@ static int read_bytes(const char *path, size_t limit, GString *bytes)
     return cause;
 }
 
-static void unify_line_ends(char *text)
+static void unify_white_space(char *text)
 {
     char *to = text;
-    for (const char *from = text; *from; from++)
-        if (from[0] != '\r' || from[1] != '\n')
-            *to++ = *from == '\r' ? '\n' : *from;
+    for (const char *from = text; *from; from++) {
+        const bool no_break_space = from[0] == '\xc2' && from[1] == '\xa0'; /* as text pasted from a page has */
+        from += no_break_space || (from[0] == '\r' && from[1] == '\n');
+        *to++ = no_break_space ? ' ' : *from == '\r' ? '\n' : *from;
+    }
     *to = '\0';
 }
 
@@ -38,7 +40,7 @@ char *hc_read_text(const char *path, size_t limit, struct hc_place asker, GError
         hc_refuse(error, asker, "%s: is binary or UTF-16; save it as UTF-8 text", path);
     else {
         char *text = g_utf8_make_valid(bytes->str + (g_str_has_prefix(bytes->str, "\xef\xbb\xbf") ? 3 : 0), -1);
-        unify_line_ends(text);
+        unify_white_space(text);
         return text;
     }
     return NULL;

@@ -6,8 +6,8 @@
 
 #define HC_MAX_MECHANISM_BYTES ((size_t)64 << 20)
 
-/* A file or pipe of at most limit bytes, as valid UTF-8 with "\n" line ends and no byte-order mark, to be freed.
- * asker is the place that names the file. */
+/* A file or pipe of at most limit bytes, as valid UTF-8 with plain spaces, "\n" line ends and no byte-order mark, to
+ * be freed. asker is the place that names the file. */
 char *hc_read_text(const char *path, size_t limit, struct hc_place asker, GError **error);
 
 /* The regular file that name means in the folder of another file, to be freed; NULL if there is none. */

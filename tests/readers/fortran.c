@@ -32,6 +32,7 @@ static void arithmetic_follows_fortran(G_GNUC_UNUSED void **state)
         {"2*-3", -6},
         {"1.d2 + .5E+1 + 3._dp + 1e-1_8", 108.1},
         {"1.5 E -3", 1.5e-3},
+        {"MIN(0., -210 0.0)", -2100},
         {"2.59e-54*1e50", 2.59e-4},
         {"INT(TEMP)/100", 2},
         {"INT(-TEMP/100)", -2},
@@ -114,6 +115,9 @@ static void statements_and_procedures_run_as_written(G_GNUC_UNUSED void **state)
         {"k = outer(2.)\nfunction outer(x)\nreal x, outer\nouter = inner(3.)\ncontains\n"
          "real function inner(y)\nreal y\ninner = x*y\nend function\nend function",
          6},
+        {"k = g('A') + g(\"B \")\nreal function g(b)\ncharacter*1 b\nif (trim(b) .eq. 'A') g = 1\nif (b == 'B') g = "
+         "10\nend",
+         11},
         {"k = g(15, 7)\nfunction g(x, n)\ng = x/60 + n/2\nend", 3.25},
         {"k = g(1.)\nreal function g(temp)\nreal temp, m\nm = 5\ng = temp + m\nend", 6},
         {"k = ARR_ab(1., 2.)\nreal function arr_ab(a, b)\nreal a, b\narr_ab = a + b\nend", 3},
@@ -251,7 +255,7 @@ static void definitions_use_species_time_and_functions(G_GNUC_UNUSED void **stat
     EXPECT_CLOSE(first_rate(mechanism), 11, 0);
     assert_int_equal(hc_mechanism_define(mechanism, "x", "hafl(1.)", &error), HC_BAD_INPUT);
     expect_words(error.message, "did you mean 'half'?");
-    assert_int_equal(hc_mechanism_define(mechanism, "x", "1 2", &error), HC_BAD_INPUT);
+    assert_int_equal(hc_mechanism_define(mechanism, "x", "1. 2", &error), HC_BAD_INPUT);
     assert_int_equal(hc_mechanism_define(mechanism, "x", "", &error), HC_BAD_INPUT);
     EXPECT_CLOSE(first_rate(mechanism), 11, 0);
     hc_mechanism_free(mechanism);

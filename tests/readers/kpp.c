@@ -89,6 +89,10 @@ static void only_the_target_languages_blocks_count(G_GNUC_UNUSED void **state)
         load_text(HEAD "A = B : k;\n#LANGUAGE C\n#INLINE C_RCONST\nk = 1;\nif (TEMP > 1) {\nk = 2;\n}\n#ENDINLINE");
     expect_in_list(mechanism, HC_LIST_MISSING, "only plain assignments");
     hc_mechanism_free(mechanism);
+    mechanism = load_text(HEAD "A = B : ARR_ab(1, 2);\n#LANGUAGE C\n#INLINE C_RATES\ndouble ARR_ab (double a, double "
+                               "b) { return a; }\n#ENDINLINE");
+    expect_in_list(mechanism, HC_LIST_MISSING, "ARR_ab is not written in Fortran");
+    hc_mechanism_free(mechanism);
 }
 
 static void rate_constants_are_found_by_tag_or_number(G_GNUC_UNUSED void **state)
@@ -121,7 +125,7 @@ static void faults_are_refused_at_their_line(G_GNUC_UNUSED void **state)
         {HEAD "A = B : 1\n\n#INITVALUES A = 1;", "m.kpp:3: the rate that starts here"},
         {HEAD "A = B : 1\n\n", "m.kpp:3: the rate that starts here"},
         {HEAD "A = B : (1\nB = A : 2;", "m.kpp:3: in the rate: expected ')'"},
-        {HEAD "A = B : 1 2;", "m.kpp:3: in the rate: expected an operator before '2'"},
+        {HEAD "A = B : 1.0e-1 2;", "m.kpp:3: in the rate: expected an operator before '2'"},
         {HEAD "A = B : 1,5e-3;", "m.kpp:3: in the rate: expected an operator before ','"},
         {HEAD "A = B : ;", "m.kpp:3: in the rate"},
         {HEAD "A = 0,5 B : 1;", "m.kpp:3: expected a species before ','"},

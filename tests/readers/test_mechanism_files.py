@@ -71,6 +71,7 @@ SAVED = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "no last newline": lambda text: text.rstrip().encode(),
     "swapped case": lambda text: re.sub(r"\S*TINY\S*", lambda name: name[0].lower(), text.swapcase()).encode(),
     **{

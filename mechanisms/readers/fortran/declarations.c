@@ -11,14 +11,16 @@ enum type hc_parse_type(struct parser *parser)
         type = TYPE_INTEGER;
     else if (hc_parser_accept(parser, "logical"))
         type = TYPE_LOGICAL;
-    else if (hc_parser_accept(parser, "character") || hc_parser_accept(parser, "complex"))
+    else if (hc_parser_accept(parser, "character"))
+        type = TYPE_STRING;
+    else if (hc_parser_accept(parser, "complex"))
         type = TYPE_UNSUPPORTED;
     else if (g_str_equal(parser->at[1].key, "(") &&
              (hc_parser_accept(parser, "type") || hc_parser_accept(parser, "class")))
         type = TYPE_RECORD;
     else
         return TYPE_UNDECLARED;
-    if (hc_parser_accept(parser, "*") && parser->at->kind == TOKEN_NUMBER)
+    if (hc_parser_accept(parser, "*") && parser->at->kind == TOKEN_LITERAL)
         parser->at++;
     else
         parser->at = hc_skip_parentheses(parser->at);
@@ -73,6 +75,8 @@ static void parse_entities(struct parser *parser, GHashTable *declarations, stru
             declaration->dimensions = hc_parse_arguments(parser);
         else if (shared.dimensions)
             declaration->dimensions = shared.dimensions;
+        if (hc_parser_accept(parser, "*")) /* a length */
+            parser->at = MAX(hc_skip_parentheses(parser->at), parser->at + (parser->at->kind == TOKEN_LITERAL));
         if (hc_parser_accept(parser, "=")) {
             declaration->initial = parse_initial(parser);
             declaration->place = parser->place;
@@ -104,8 +108,8 @@ static struct expression *parse_datum(struct parser *parser)
     const bool negative = hc_parser_accept(parser, "-");
     hc_parser_accept(parser, "+");
     struct expression *datum;
-    if (parser->at->kind == TOKEN_NUMBER) {
-        datum = hc_new_expression(parser, EXPRESSION_NUMBER);
+    if (parser->at->kind == TOKEN_LITERAL) {
+        datum = hc_new_expression(parser, EXPRESSION_LITERAL);
         datum->type = parser->at->type;
         datum->number = parser->at++->number;
     } else {

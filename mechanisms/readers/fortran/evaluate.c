@@ -5,6 +5,9 @@ static struct value combine(struct hc_fortran *f, enum joiner joiner, struct val
 {
     const bool integers = a.type == TYPE_INTEGER && b.type == TYPE_INTEGER;
     struct shape shape = a.shape;
+    if ((a.type == TYPE_STRING || b.type == TYPE_STRING) &&
+        (a.type != b.type || (joiner != JOIN_EQUAL && joiner != JOIN_NOT_EQUAL)))
+        return scalar(TYPE_REAL, hc_problem(f, "a string can only be tested for equality with another"));
     if (!hc_conform(&shape, b.shape))
         return scalar(TYPE_REAL, hc_problem(f, "two arrays in an expression differ in shape"));
     int top, bottom;
@@ -169,6 +172,10 @@ static struct value evaluate_call(struct hc_fortran *f, const struct expression 
         return hc_read_reference(f, e);
     const struct unit *procedure = hc_find_procedure(f, e);
     struct value result;
+    if ((!procedure || procedure->built_in) && !f->scope->unit->built_in &&
+        g_hash_table_contains(f->foreign_functions, e->key))
+        return scalar(TYPE_REAL,
+                      hc_problem(f, "%s is not written in Fortran; give it as Fortran with --rate-laws", e->name));
     if (procedure && procedure->kind != UNIT_FUNCTION)
         return scalar(TYPE_REAL, hc_problem(f, "%s is a subroutine, so it has no value", e->name));
     if (procedure)
@@ -201,7 +208,7 @@ static struct value evaluate_name(struct hc_fortran *f, const struct expression 
 static struct value evaluate(struct hc_fortran *f, const struct expression *e)
 {
     switch (e->kind) {
-    case EXPRESSION_NUMBER:
+    case EXPRESSION_LITERAL:
         return scalar(f->no_integers && e->type == TYPE_INTEGER && !f->calls ? TYPE_REAL : e->type,
                       hc_constant(f->graph, e->number));
     case EXPRESSION_NAME:
@@ -233,5 +240,7 @@ struct value hc_evaluate(struct hc_fortran *f, const struct expression *e)
 hc_node hc_evaluate_scalar(struct hc_fortran *f, const struct expression *e)
 {
     const struct value value = hc_evaluate(f, e);
-    return value.shape.rank ? hc_problem(f, "an array stands where one value is needed") : value.node;
+    return value.shape.rank || value.type == TYPE_STRING
+               ? hc_problem(f, "an array or a string stands where one number is needed")
+               : value.node;
 }

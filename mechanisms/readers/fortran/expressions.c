@@ -176,17 +176,14 @@ static struct expression *parse_primary(struct parser *parser)
         return hc_parser_accept(parser, "/") ? parse_array(parser, "/") : parse_parenthesised(parser);
     if (parser->at->kind == TOKEN_NAME)
         return hc_parse_reference(parser);
-    if (parser->at->kind == TOKEN_NUMBER) {
-        struct expression *number = hc_new_expression(parser, EXPRESSION_NUMBER);
+    if (parser->at->kind == TOKEN_LITERAL) {
+        struct expression *number = hc_new_expression(parser, EXPRESSION_LITERAL);
         number->type = parser->at->type;
         number->number = parser->at++->number;
         return number;
     }
-    if (parser->at->kind == TOKEN_STRING)
-        parser->at++;
-    else
-        hc_parser_fail(parser, "a number, a name or '('");
-    return hc_broken_expression(parser, "character strings are not supported");
+    hc_parser_fail(parser, "a number, a name or '('");
+    return hc_broken_expression(parser, parser->problem);
 }
 
 /* "**" binds from the right and above a sign, and a sign covers one factor: a**-b*c is (a**(-b))*c. */

@@ -8,6 +8,7 @@ static void free_fortran(struct hc_fortran *f)
     hc_syntax_clear(&f->syntax);
     for (int role = 0; role < HC_CODE_ROLES; role++)
         g_array_unref(f->lines[role]);
+    g_hash_table_unref(f->foreign_functions);
     g_hash_table_unref(f->parameters);
     g_hash_table_unref(f->globals);
     g_ptr_array_unref(f->scratch);
@@ -51,6 +52,7 @@ struct hc_fortran *hc_fortran_of(struct hc_mechanism *mechanism)
     *f = (struct hc_fortran){.mechanism = mechanism,
                              .graph = mechanism->graph,
                              .built_in = g_once(&once, parse_built_in, NULL),
+                             .foreign_functions = g_hash_table_new(g_str_hash, g_str_equal),
                              .parameters = g_hash_table_new(NULL, NULL),
                              .globals = g_hash_table_new(g_str_hash, g_str_equal),
                              .scratch = g_ptr_array_new_with_free_func(g_free),
@@ -82,15 +84,29 @@ static char *without_comments(const char *text, enum hc_code_language language)
     return code;
 }
 
+/* They cannot be run, but a built-in law of the same name must not silently stand in for one. */
+static void note_foreign_functions(struct hc_fortran *f, const char *code)
+{
+    g_autoptr(GRegex) heading =
+        g_regex_new("\\b(?:double|float|KPP_REAL|function(?:[^=\\n]*=)?)\\s*(\\w+)\\s*\\(", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(heading, code, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_hash_table_add(f->foreign_functions, (gpointer)hc_syntax_key(&f->syntax, name));
+    }
+}
+
 bool hc_fortran_add(struct hc_fortran *f, enum hc_code_role role, enum hc_code_language language, const char *text,
                     struct hc_place place, GError **error)
 {
     const bool foreign = language >= HC_C;
     f->foreign |= foreign;
     f->no_integers |= language == HC_MATLAB;
-    if (foreign && role == HC_CODE_DEFINITIONS)
-        return true;
     g_autofree char *code = foreign ? without_comments(text, language) : NULL;
+    if (foreign && role == HC_CODE_DEFINITIONS) {
+        note_foreign_functions(f, code);
+        return true;
+    }
     return hc_split_lines(&f->syntax, foreign ? code : text, place, language == HC_FIXED_FORM, f->lines[role], error);
 }
 

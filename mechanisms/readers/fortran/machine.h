@@ -68,7 +68,8 @@ struct hc_fortran {
     struct hc_graph *graph;
     struct syntax syntax;
     GArray *lines[HC_CODE_ROLES];
-    bool foreign, no_integers; /* the code is C or Matlab */
+    bool foreign, no_integers;     /* the code is C or Matlab */
+    GHashTable *foreign_functions; /* the keys of those that it defines */
     const struct unit *built_in;
     GHashTable *parameters; /* of modules: struct declaration -> struct variable */
     GHashTable *globals;    /* key -> struct variable */

@@ -127,7 +127,7 @@ static struct statement *parse_simple(struct parser *parser)
     if (alone && hc_parser_accept(parser, "cycle"))
         return new_statement(parser, STATEMENT_CYCLE);
     const char *problem = unsupported(parser);
-    if (g_strv_contains(jumps, parser->at->key) || parser->at->kind == TOKEN_NUMBER) {
+    if (g_strv_contains(jumps, parser->at->key) || parser->at->type == TYPE_INTEGER) {
         struct statement *jump = new_statement(parser, STATEMENT_JUMP);
         jump->problem = problem;
         return jump;

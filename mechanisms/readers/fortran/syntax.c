@@ -16,6 +16,7 @@ void hc_syntax_init(struct syntax *syntax, GPtrArray *warnings)
                               .strings = g_string_chunk_new(1 << 14),
                               .components = g_hash_table_new(g_str_hash, g_str_equal),
                               .macros = g_hash_table_new(g_str_hash, g_str_equal),
+                              .literals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                               .warnings = warnings};
     syntax->everywhere = hc_syntax_new_unit(syntax, NULL);
 }
@@ -27,6 +28,7 @@ void hc_syntax_clear(struct syntax *syntax)
     g_string_chunk_free(syntax->strings);
     g_hash_table_unref(syntax->components);
     g_hash_table_unref(syntax->macros);
+    g_hash_table_unref(syntax->literals);
 }
 
 void *hc_syntax_allocate(struct syntax *syntax, size_t size)

@@ -6,7 +6,7 @@
 
 enum { MAX_NESTING = 200 }; /* of parentheses, of constructs and of procedures */
 
-enum type { TYPE_UNDECLARED, TYPE_REAL, TYPE_INTEGER, TYPE_LOGICAL, TYPE_RECORD, TYPE_UNSUPPORTED };
+enum type { TYPE_UNDECLARED, TYPE_REAL, TYPE_INTEGER, TYPE_LOGICAL, TYPE_STRING, TYPE_RECORD, TYPE_UNSUPPORTED };
 
 /* From the loosest binding to the tightest. */
 enum joiner {
@@ -28,7 +28,7 @@ enum joiner {
 };
 
 enum expression_kind {
-    EXPRESSION_NUMBER,
+    EXPRESSION_LITERAL,
     EXPRESSION_NAME,  /* name(operands)%component: a variable, an element or a call */
     EXPRESSION_CHAIN, /* operands, each joined to the result so far; a long sum is thus not a deep tree */
     EXPRESSION_NEGATE,
@@ -96,7 +96,7 @@ struct unit {
 };
 
 struct token {
-    enum { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_SYMBOL } kind;
+    enum { TOKEN_END, TOKEN_NAME, TOKEN_LITERAL, TOKEN_SYMBOL } kind;
     enum type type;
     const char *text, *key; /* an operator's key is its modern spelling */
     double number;
@@ -115,6 +115,7 @@ struct syntax {
     struct unit *everywhere; /* the variables and procedures of all the user's modules and blocks */
     GHashTable *components;  /* of all derived types: key -> struct declaration */
     GHashTable *macros;      /* the names that #define has given */
+    GHashTable *literals;    /* string -> the number that stands for it, which can only be compared */
     GPtrArray *warnings;     /* the mechanism's */
     size_t bytes;
     int includes;

@@ -38,11 +38,23 @@ static size_t scan_number(const char *text, struct token *token)
     g_autoptr(GString) digits = g_string_new_len(text, c - text);
     if (c != whole || g_ascii_isalpha(*c)) /* not the 8 of "REAL*8 E1" */
         c = scan_exponent(c, digits);
-    *token = (struct token){TOKEN_NUMBER, c == whole ? TYPE_INTEGER : TYPE_REAL,
+    *token = (struct token){TOKEN_LITERAL, c == whole ? TYPE_INTEGER : TYPE_REAL,
                             .number = g_ascii_strtod(digits->str, NULL)};
     if (*c == '_')
         c += strspn(c, LETTERS G_CSET_DIGITS "_");
     return c - text;
+}
+
+/* Fortran compares strings without their trailing blanks. */
+static size_t scan_string(struct syntax *syntax, const char *text, struct token *token)
+{
+    const char *end = strchrnul(text + 1, *text);
+    char *string = g_strchomp(g_strndup(text + 1, end - text - 1));
+    const guint known = GPOINTER_TO_UINT(g_hash_table_lookup(syntax->literals, string));
+    const guint number = known ? known : g_hash_table_size(syntax->literals) + 1;
+    g_hash_table_insert(syntax->literals, string, GUINT_TO_POINTER(number));
+    *token = (struct token){TOKEN_LITERAL, TYPE_STRING, .number = number};
+    return end - text + (*end != '\0');
 }
 
 static size_t scan_symbol(const char *text)
@@ -65,7 +77,7 @@ static void modernise(struct token *token)
         if (g_str_equal(token->key, spellings[i][0]))
             token->key = spellings[i][1];
     if (g_str_equal(token->key, ".true.") || g_str_equal(token->key, ".false."))
-        *token = (struct token){TOKEN_NUMBER, TYPE_LOGICAL, token->text, token->key, token->key[1] == 't'};
+        *token = (struct token){TOKEN_LITERAL, TYPE_LOGICAL, token->text, token->key, token->key[1] == 't'};
 }
 
 static size_t scan_token(struct syntax *syntax, const char *text, struct token *token)
@@ -78,9 +90,7 @@ static size_t scan_token(struct syntax *syntax, const char *text, struct token *
         for (length = 1; g_ascii_isalnum(text[length]) || text[length] == '_';)
             length++;
     } else if (*text == '\'' || *text == '"') {
-        *token = (struct token){.kind = TOKEN_STRING};
-        const char *end = strchr(text + 1, *text);
-        length = end ? (size_t)(end + 1 - text) : strlen(text);
+        length = scan_string(syntax, text, token);
     } else {
         *token = (struct token){.kind = TOKEN_SYMBOL};
         length = scan_symbol(text);

@@ -200,7 +200,7 @@ hc_node hc_read_cell(struct hc_fortran *f, const struct cell *cell)
     g_autofree char *name = cell_name(cell);
     if (variable->scope)
         return hc_problem(f, "%s is read before anything assigns it", name);
-    if (variable->type == TYPE_RECORD || variable->type == TYPE_UNSUPPORTED)
+    if (variable->type > TYPE_LOGICAL)
         return hc_problem(f, "%s is not a real, integer or logical value", name);
     if (g_ascii_strcasecmp(name, "time") == 0)
         return hc_leaf(f->graph, HC_OP_TIME, 0);

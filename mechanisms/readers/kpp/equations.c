@@ -63,6 +63,17 @@ static bool starts_next_equation(const GString *rate, const char *at, int parent
            (parentheses <= 0 && (*at == ':' || (*at == '=' && at[1] != '=' && !strchr("=/<>", previous))));
 }
 
+/* GEOS-Chem 12 has "-210 0.0" for -2100.0. Only the whole part of a number may be split so. */
+static bool splits_digits(const GString *rate, char next)
+{
+    size_t start = rate->len;
+    while (start && g_ascii_isdigit(rate->str[start - 1]))
+        start--;
+    const bool any = start < rate->len;
+    start -= start && strchr("+-", rate->str[start - 1]);
+    return any && g_ascii_isdigit(next) && (start == 0 || strchr(" (,/", rate->str[start - 1]));
+}
+
 /* Only the text is kept for now, since the functions that it calls may come later in the file. */
 static bool read_rate(struct reader *reader)
 {
@@ -72,7 +83,10 @@ static bool read_rate(struct reader *reader)
     for (int parentheses = 0;;) {
         const char *before = reader->at;
         const char next = hc_kpp_peek(reader);
-        if (reader->at != before)
+        if (reader->at == before + 1 && *before == ' ' && splits_digits(text, next))
+            hc_add_warning(reader->mechanism->warnings, reader->place,
+                           "a blank within a number is dropped, as KPP does");
+        else if (reader->at != before)
             g_string_append_c(text, ' ');
         if (next == ';')
             break;
