@@ -2,14 +2,16 @@
 #ifndef CODELETS_SOLVER_BATCH_H
 #define CODELETS_SOLVER_BATCH_H
 
+#include "codelets/solver/rounds.h"
 #include "mechanisms/kernel/call.h"
 
-/* Threads in a team, and in a group where each thread has a cell. Cells' slots are interleaved by 32 in either case. */
-enum { HC_TEAM_THREADS = 32, HC_CELL_THREADS = 128 };
+/* In a group where each thread has a cell. */
+enum { HC_CELL_THREADS = 128 };
 
 /* The cells from first on, as many as the scratch buffers hold. */
 struct hc_batch {
     struct hc_tables tables;
+    struct hc_team_plan team; /* where a team takes each cell */
     struct hc_call call;
     int64_t first, count;
     /* Per cell: the values in the buffer `reals`, which start with its rate constants, and in `wides`. */

@@ -1,5 +1,6 @@
 #include "codelets/solver/device_solver.h"
 
+#include "codelets/solver/pack.h"
 #include "mechanisms/api/solver.h"
 
 extern const struct hc_program hc_program_solver_team, hc_program_solver_thread;
@@ -9,7 +10,9 @@ static const struct hc_program *program_of(const struct hc_device_solver *solver
     return solver->teams ? &hc_program_solver_team : &hc_program_solver_thread;
 }
 
-static bool choose_teams(struct hc_device_solver *solver, enum hc_device_strategy strategy, GError **error)
+/* Sets *packed to the plan for a team, if a team is to take each cell. */
+static bool choose_teams(struct hc_device_solver *solver, const struct hc_plan *plan, enum hc_device_strategy strategy,
+                         struct hc_plan **packed, GError **error)
 {
     const struct hc_device *device = hc_queue_device(solver->queue);
     const char *named = g_getenv("HETCHEM_DEVICE_SOLVER");
@@ -18,20 +21,20 @@ static bool choose_teams(struct hc_device_solver *solver, enum hc_device_strateg
             return hc_refuse(error, HC_NOWHERE, "HETCHEM_DEVICE_SOLVER is team or thread, not '%s'", named);
         strategy = g_str_equal(named, "team") ? HC_STRATEGY_TEAM : HC_STRATEGY_THREAD;
     }
-    const bool fits = solver->shared_bytes <= device->shared_bytes;
-    if (strategy == HC_STRATEGY_TEAM && !fits)
-        return hc_refuse(error, HC_NOWHERE,
-                         "a team needs %zu bytes of shared memory for this mechanism, and %s has %zu",
-                         solver->shared_bytes, device->name, device->shared_bytes);
-    solver->teams = strategy == HC_STRATEGY_AUTO ? fits && !device->emulated : strategy == HC_STRATEGY_TEAM;
-    return true;
+    const bool wanted = strategy == HC_STRATEGY_AUTO ? !device->emulated : strategy == HC_STRATEGY_TEAM;
+    *packed = wanted && solver->shared_bytes <= device->shared_bytes ? hc_pack_rounds(plan, &solver->batch.team) : NULL;
+    solver->teams = *packed != NULL;
+    return solver->teams || strategy != HC_STRATEGY_TEAM ||
+           hc_refuse(
+               error, HC_NOWHERE,
+               "this mechanism is too large for a team: it needs %zu bytes of shared memory, of which %s has %zu, "
+               "and has %d LU entries, where no table may pass %d",
+               solver->shared_bytes, device->name, device->shared_bytes, plan->tables.entries, HC_MOST_PLACES);
 }
 
-static bool upload_plan(struct hc_device_solver *solver, const struct hc_solver_core *core, size_t real_bytes,
-                        GError **error)
+static bool upload_plan(struct hc_device_solver *solver, const struct hc_solver_core *core, const struct hc_plan *plan,
+                        size_t real_bytes, GError **error)
 {
-    struct hc_plan *levelled = solver->teams ? hc_plan_for_teams(core->plan) : NULL;
-    const struct hc_plan *plan = levelled ? levelled : core->plan;
     const struct {
         void **buffer;
         const void *contents;
@@ -46,7 +49,6 @@ static bool upload_plan(struct hc_device_solver *solver, const struct hc_solver_
         uploaded = *parts[i].buffer != NULL;
     }
     solver->batch.tables = plan->tables;
-    hc_plan_free(levelled);
     return uploaded;
 }
 
@@ -70,13 +72,15 @@ struct hc_device_solver *hc_device_solver_new(const struct hc_solver *host, stru
     struct hc_device_solver *solver = g_new(struct hc_device_solver, 1);
     *solver = (struct hc_device_solver){
         .queue = queue, .precision = core->precision, .shared_bytes = slots.count * real_bytes};
-    const bool chosen = choose_teams(solver, strategy, error);
+    struct hc_plan *packed = NULL;
+    const bool chosen = choose_teams(solver, core->plan, strategy, &packed, error);
     solver->batch.real_slots = solver->teams ? core->plan->tables.reactions : slots.count;
     solver->batch.wide_slots = slots.wide_count;
-    if (!chosen || !upload_plan(solver, core, real_bytes, error) ||
+    if (!chosen || !upload_plan(solver, core, packed ? packed : core->plan, real_bytes, error) ||
         !allocate_scratch(solver, most_cells, real_bytes, error) ||
         !hc_queue_load(queue, program_of(solver), solver->precision, error))
         g_clear_pointer(&solver, hc_device_solver_free);
+    hc_plan_free(packed);
     return solver;
 }
 

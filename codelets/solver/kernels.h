@@ -1,9 +1,13 @@
-/* The chemistry solver on a device, with HC_TEAM threads per cell: the CPU's step and table executor, unchanged. */
+/* The chemistry solver on a device, with HC_TEAM threads per cell: the CPU's step, unchanged. */
 #ifndef CODELETS_SOLVER_KERNELS_H
 #define CODELETS_SOLVER_KERNELS_H
 
 #include "codelets/solver/batch.h"
 #include "mechanisms/kernel/cell.h"
+
+#if HC_TEAM > 1
+#include "codelets/solver/team.h"
+#else
 #include "mechanisms/kernel/table.h"
 
 HC_STEP_INLINE void forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
@@ -20,6 +24,7 @@ HC_STEP_INLINE void solve(const struct hc_work *w, hc_slots x)
 {
     hc_table_solve(w, x);
 }
+#endif
 
 HC_STEP_INLINE void run_program(const struct hc_work *w, struct hc_rate_program program,
                                 const struct hc_rate_frame *frame)

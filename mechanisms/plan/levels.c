@@ -1,9 +1,8 @@
 /* Reschedules a plan's eliminations for a team of threads. Each is cut into pieces that keep its terms in order, and
- * each piece goes to the first level at which its operands are ready. */
-#include "mechanisms/plan/plan.h"
+ * each piece goes to the first level that has room and at which its operands are ready. */
+#include "mechanisms/plan/levels.h"
 
-/* A level lasts as long as its longest piece. */
-enum { LONGEST_PIECE = 4 };
+#include "mechanisms/plan/plan.h"
 
 struct scheduler {
     const int32_t *words;
@@ -23,6 +22,14 @@ static int term_ready(const struct scheduler *s, int32_t word)
     return MAX(s->written[s->words[word]], ready_in_lu(s, s->words[word + 1]));
 }
 
+static int level_with_room(const struct scheduler *s, int level)
+{
+    while (level < (int)s->levels->len &&
+           ((GArray *)s->levels->pdata[level])->len == HC_TEAM_THREADS * HC_ELIMINATION_WORDS)
+        level++;
+    return level;
+}
+
 static void add_piece(struct scheduler *s, int level, const int32_t *piece)
 {
     while ((int)s->levels->len <= level)
@@ -38,8 +45,8 @@ static void schedule(struct scheduler *s, const int32_t *elimination)
     while (word < end || pivot != HC_PIVOT_NONE) {
         int32_t piece[HC_ELIMINATION_WORDS] = {target, word, word, HC_PIVOT_NONE};
         const int operands_ready = word < end ? term_ready(s, word) : ready_in_lu(s, pivot);
-        const int level = MAX(operands_ready, MAX(s->written[target], s->read[target]));
-        for (int terms = 0; word < end && terms < LONGEST_PIECE && term_ready(s, word) <= level; terms++, word += 2)
+        const int level = level_with_room(s, MAX(operands_ready, MAX(s->written[target], s->read[target])));
+        for (int terms = 0; word < end && terms < HC_PIECE_TERMS && term_ready(s, word) <= level; terms++, word += 2)
             s->read[s->words[word]] = MAX(s->read[s->words[word]], level + 1);
         piece[HC_ELIMINATION_END] = word;
         if (word == end && ready_in_lu(s, pivot) <= level) {

@@ -7,10 +7,11 @@ $(eval -include $(emulated_images:.lo=.d))
 EXTRA_DIST += tests/gpu/emulated_kernels.c
 CLEANFILES += $(emulated_images) $(emulated_images:.lo=.d)
 
+device_solver = codelets/solver/device_solver.lo codelets/solver/pack.lo
 UNIT_TESTS += tests/gpu/emulated.bin
 tests_gpu_emulated_bin_SOURCES = tests/gpu/solver.c tests/gpu/emulated_launch.c tests/gpu/emulated_launch.h \
     tests/emulator.c
-tests_gpu_emulated_bin_LDADD = $(emulated_images) codelets/solver/device_solver.lo $(SOLVER_TEST_LIBS)
+tests_gpu_emulated_bin_LDADD = $(emulated_images) $(device_solver) $(SOLVER_TEST_LIBS)
 EXTRA_tests_gpu_emulated_bin_DEPENDENCIES = $(emulated_images)
 
 # Not among the unit tests, which also run under the sanitizers: OpenCL's compilers leak.
@@ -20,7 +21,7 @@ TESTS += tests/gpu/device.bin
 endif
 solver_programs = $(filter generated/codelets/solver/%,$(device_objects))
 tests_gpu_device_bin_SOURCES = tests/gpu/solver.c
-tests_gpu_device_bin_LDADD = $(solver_programs) codelets/solver/device_solver.lo libruntime.la $(SOLVER_TEST_LIBS)
+tests_gpu_device_bin_LDADD = $(solver_programs) $(device_solver) libruntime.la $(SOLVER_TEST_LIBS)
 EXTRA_tests_gpu_device_bin_DEPENDENCIES = $(solver_programs)
 
 COMMAND_TESTS += tests/gpu/test_gpu_bench.py tests/gpu/test_solver_kernels.py

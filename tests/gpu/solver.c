@@ -85,7 +85,7 @@ static void compare_call(struct hc_solver *solver, struct hc_device_solver *devi
 {
     const double duration = brief ? 1e-7 : 3e-4;
     const size_t count = arrays->cells.count, result_bytes = count * sizeof(struct hc_cell_result);
-    g_autofree enum hc_cell_status *statuses = g_new(enum hc_cell_status, count);
+    g_autofree enum hc_cell_status *statuses = g_new0(enum hc_cell_status, count);
     struct hc_outcome outcome;
     arrays->cells.statuses = statuses;
     hc_solver_solve(solver, &arrays->cells, start, duration, &outcome, NULL);
@@ -95,7 +95,7 @@ static void compare_call(struct hc_solver *solver, struct hc_device_solver *devi
 
     GError *error = NULL;
     g_autofree void *values = g_malloc(arrays->bytes);
-    g_autofree struct hc_cell_result *results = g_malloc(result_bytes);
+    g_autofree struct hc_cell_result *results = g_malloc0(result_bytes);
     const struct hc_call call = hc_device_call(solver, &arrays->cells, arrays->all.data, start, duration);
     void *result_buffer = hc_buffer_new(queue, result_bytes, NULL, &error);
     check(result_buffer && hc_device_solve(device, &call, buffer, result_buffer, &error) &&
@@ -117,6 +117,7 @@ static void compare(const struct trial *trial, enum hc_device_strategy strategy,
 {
     struct hc_mechanism *mechanism = random_mechanism(trial->seed, trial->live);
     input_named(mechanism, "AIR");
+    add_reaction(mechanism, "AAABB", "B", hc_constant(mechanism->graph, 1e-36)); /* more factors than a piece holds */
     const struct hc_solver_options options = {.precision = precision,
                                               .method = trial->method,
                                               .rtol = 0.03,
@@ -134,8 +135,7 @@ static void compare(const struct trial *trial, enum hc_device_strategy strategy,
     struct hc_device_solver *device = hc_device_solver_new(solver, queue, 1, strategy, &error);
     void *buffer = device ? hc_buffer_new(queue, arrays.bytes, arrays.all.data, &error) : NULL;
     check(buffer != NULL, &error);
-    assert_int_equal(device->teams, strategy == HC_STRATEGY_TEAM);
-    assert_int_equal(device->capacity, HC_CELL_THREADS);
+    assert_true(device && device->teams == (strategy == HC_STRATEGY_TEAM) && device->capacity == HC_CELL_THREADS);
     /* The second call starts from the step sizes that the first saved, and from its scratch buffers. */
     for (int call = 0; call < (brief ? 1 : 2); call++)
         compare_call(solver, device, &arrays, buffer, 40 + call);
@@ -172,6 +172,31 @@ static void more_cells_than_a_batch_holds(void **state G_GNUC_UNUSED)
     compare_all((struct trial){5, true, true, true, "ros3", 2 * HC_CELL_THREADS + 37, 18});
 }
 
+static void expect_refusal(const struct hc_solver *solver, enum hc_device_strategy strategy, const char *words)
+{
+    g_autoptr(GError) error = NULL;
+    assert_null(hc_device_solver_new(solver, queue, 1, strategy, &error));
+    assert_non_null(strstr(error->message, words));
+}
+
+static void a_mechanism_too_large_for_a_team_takes_threads(void **state G_GNUC_UNUSED)
+{
+    struct hc_mechanism *mechanism = new_mechanism(2);
+    for (int r = 0; r <= HC_MOST_PLACES; r++)
+        add_reaction(mechanism, "A", "B", hc_constant(mechanism->graph, 1));
+    const struct hc_solver_options options = {.precision = HC_SINGLE, .executor = HC_EXECUTOR_TABLE};
+    struct hc_solver *solver = new_solver(finished(mechanism), options);
+    expect_refusal(solver, HC_STRATEGY_TEAM, "too large for a team");
+    g_setenv("HETCHEM_DEVICE_SOLVER", "teams", TRUE);
+    expect_refusal(solver, HC_STRATEGY_AUTO, "team or thread");
+    g_unsetenv("HETCHEM_DEVICE_SOLVER");
+    struct hc_device_solver *device = hc_device_solver_new(solver, queue, 1, HC_STRATEGY_AUTO, NULL);
+    assert_true(device && !device->teams);
+    hc_device_solver_free(device);
+    hc_solver_free(solver);
+    hc_model_free(mechanism);
+}
+
 static void a_team_passes_every_barrier(void **state G_GNUC_UNUSED)
 {
     compare(&(struct trial){.seed = 5, .live = true, .fluxes = true, .count = SPECIAL_CELLS, .sparseness = 1},
@@ -181,7 +206,8 @@ static void a_team_passes_every_barrier(void **state G_GNUC_UNUSED)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(steady_rates), cmocka_unit_test(live_rates_and_fluxes),
-                                       cmocka_unit_test(more_cells_than_a_batch_holds)};
+                                       cmocka_unit_test(more_cells_than_a_batch_holds),
+                                       cmocka_unit_test(a_mechanism_too_large_for_a_team_takes_threads)};
     const struct CMUnitTest brief_tests[] = {cmocka_unit_test(a_team_passes_every_barrier)};
     brief = argc > 1 && g_str_equal(argv[1], "brief");
     const enum hc_worker_kind kind = argc > 1 && g_str_equal(argv[1], "cuda") ? HC_CUDA : HC_OPENCL;

@@ -1,6 +1,7 @@
 """Every strategy of hetchem bench runs on an OpenCL device or on the cores, and agrees with the CPU's kernel."""
 
 import json
+import platform
 
 import pytest
 from conftest import BUILD
@@ -49,6 +50,14 @@ def test_limits_sweeps_and_halos(bench):
     limits, *rows = bench(*parts, "--opencl", "--precision", "single", "--tracers", 5)
     assert limits["kind"] == "opencl"
     assert checks(rows) == [(name, BITS) for name in ["advection", "flow", *["kernel", "copies"] * 3]]
+
+
+@needs_opencl
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has a build without FMA")
+def test_a_check_that_fails_ends_the_run(hetchem):
+    options = "--opencl", "--seconds", 0, "--precision", "single", "--tracers", 5, "--strategy", "advection"
+    result = hetchem("bench", "gpu-sweeps", *options, status=1, env={"HETCHEM_ISA": "sse2"})
+    assert "advection does not give the CPU's bits" in result.stderr
 
 
 def test_workers(bench):

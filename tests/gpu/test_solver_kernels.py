@@ -8,6 +8,15 @@ def test_oclgrind_finds_no_race_in_a_team(tmp_path):
     assert_oclgrind_finds_nothing("tests/gpu/device.bin", tmp_path / "oclgrind.log")
 
 
-@pytest.mark.parametrize("source", ["solver_team.cu", "solver_thread.cu"])
-def test_cuda_kernels_spill_nothing(source):
-    assert_no_spills(f"codelets/solver/{source}", kernels=2)
+@pytest.mark.parametrize(
+    ("source", "kernels"),
+    [
+        ("codelets/solver/solver_team.cu", 2),
+        ("codelets/solver/solver_thread.cu", 2),
+        ("bench/gpu/operations.cu", 7),
+        ("bench/gpu/forcing.cu", 4),
+        ("bench/gpu/limits.cu", 2),
+    ],
+)
+def test_cuda_kernels_spill_nothing(source, kernels):
+    assert_no_spills(source, kernels)

@@ -1,0 +1,105 @@
+#include "codelets/solver/pack.h"
+
+enum { PIECE_WORDS = sizeof(struct hc_piece) / sizeof(int32_t) };
+
+struct packer {
+    struct hc_plan *plan;
+    GPtrArray *rounds; /* of the list in hand, each a GArray of pieces */
+    bool fits;
+};
+
+static int32_t halves(struct packer *packer, int32_t low, int32_t high)
+{
+    packer->fits &= low < HC_MOST_PLACES && high < HC_MOST_PLACES;
+    return (int32_t)((uint32_t)high << 16 | (uint16_t)low);
+}
+
+static GArray *round_at(struct packer *packer, guint round)
+{
+    while (packer->rounds->len <= round)
+        g_ptr_array_add(packer->rounds, g_array_new(FALSE, FALSE, sizeof(struct hc_piece)));
+    return packer->rounds->pdata[round];
+}
+
+/* Takes as many as fit of the terms from word to end, each of which is width words. */
+static void add_piece(struct packer *packer, guint round, int32_t head, int32_t word, int32_t end, int width)
+{
+    const int32_t *words = hc_plan_words(packer->plan);
+    struct hc_piece piece = {.head = head};
+    for (int i = 0; i < HC_PIECE_TERMS; i++, word += width)
+        piece.terms[i] = word < end ? halves(packer, words[word], width == 2 ? words[word + 1] : 0) : -1;
+    g_array_append_val(round_at(packer, round), piece);
+}
+
+static struct hc_rounds finish_rounds(struct packer *packer)
+{
+    GArray *words = packer->plan->words;
+    const guint count = MAX(packer->rounds->len, 1);
+    g_autofree int32_t *starts = g_new(int32_t, count + 2);
+    while (words->len % PIECE_WORDS)
+        hc_plan_add_words(packer->plan, &(int32_t){0}, 1);
+    for (guint round = 0; round < count + 2; round++) {
+        const GArray *pieces = round_at(packer, round);
+        starts[round] =
+            hc_plan_add_words(packer->plan, (int32_t *)pieces->data, pieces->len * PIECE_WORDS) / PIECE_WORDS;
+    }
+    g_ptr_array_set_size(packer->rounds, 0);
+    return (struct hc_rounds){(int32_t)count, hc_plan_add_words(packer->plan, starts, count + 2)};
+}
+
+static int longest_first(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const int32_t *first = (int32_t *)data + *(const int *)a, *second = (int32_t *)data + *(const int *)b;
+    return (second[1] - second[0]) - (first[1] - first[0]);
+}
+
+/* Products or sums. The longest start first, so that the short ones fill the threads beside them. */
+static struct hc_rounds pack_lists(struct packer *packer, int count, int32_t first, bool products)
+{
+    int32_t *words = hc_plan_words(packer->plan), *starts = words + first;
+    const int width = products ? 1 : 2;
+    g_autofree int *order = g_new(int, count);
+    for (int i = 0; i < count; i++)
+        order[i] = i;
+    g_qsort_with_data(order, count, sizeof *order, longest_first, starts);
+    for (int i = 0; i < count; i++) {
+        const int32_t target = order[i], end = starts[target + 1];
+        int32_t word = starts[target], mark = products ? words[word++] : 0;
+        for (guint round = 0; mark >= 0 || word < end; round++) {
+            if (round_at(packer, round)->len == HC_TEAM_THREADS)
+                continue;
+            add_piece(packer, round, halves(packer, target, mark), word, end, width);
+            word += HC_PIECE_TERMS * width;
+            mark = -1;
+        }
+    }
+    return finish_rounds(packer);
+}
+
+static struct hc_rounds pack_levels(struct packer *packer, struct hc_eliminations eliminations)
+{
+    const int32_t *words = hc_plan_words(packer->plan), *levels = words + eliminations.first;
+    for (int level = 0; level < eliminations.levels; level++)
+        for (const int32_t *e = words + levels[level]; e < words + levels[level + 1]; e += HC_ELIMINATION_WORDS)
+            add_piece(packer, level, halves(packer, e[HC_ELIMINATION_TARGET], e[HC_ELIMINATION_PIVOT]),
+                      e[HC_ELIMINATION_BEGIN], e[HC_ELIMINATION_END], 2);
+    return finish_rounds(packer);
+}
+
+struct hc_plan *hc_pack_rounds(const struct hc_plan *serial, struct hc_team_plan *rounds)
+{
+    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    struct packer packer = {hc_plan_for_teams(serial), list, true};
+    const struct hc_tables *t = &packer.plan->tables;
+    rounds->rates = pack_lists(&packer, t->rates.count, t->rates.first, true);
+    rounds->forcing = pack_lists(&packer, t->forcing.count, t->forcing.first, false);
+    rounds->partials = pack_lists(&packer, t->partials.count, t->partials.first, true);
+    rounds->jacobian = pack_lists(&packer, t->jacobian.count, t->jacobian.first, false);
+    rounds->factor = pack_levels(&packer, t->factor);
+    rounds->solve = pack_levels(&packer, t->solve);
+    /* Every thread fetches ahead, whether or not the round has a piece for it. */
+    hc_plan_add_words(packer.plan, (int32_t[HC_TEAM_THREADS * PIECE_WORDS]){0}, HC_TEAM_THREADS * PIECE_WORDS);
+    if (!packer.fits)
+        g_clear_pointer(&packer.plan, hc_plan_free);
+    return packer.plan;
+}
