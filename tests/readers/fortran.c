@@ -231,7 +231,7 @@ static void runaway_code_is_refused(G_GNUC_UNUSED void **state)
         g_autofree char *text = with_code("k", "RCONST", cases[i][0]);
         expect_refusal(text, cases[i][1]);
     }
-    g_autofree char *parentheses = g_strnfill(100000, '(');
+    g_autofree char *parentheses = g_strnfill(50000, '(');
     g_autofree char *text = with_code(parentheses, "RCONST", "");
     expect_refusal(text, "m.kpp:1: in the rate: the expression nests past the limit");
 }

@@ -73,9 +73,12 @@ static char *without_comments(const char *text, enum hc_code_language language)
     char *code = g_strdup(text);
     for (char *c = code; *c;) {
         const bool to_line_end =
-            language == HC_C ? g_str_has_prefix(c, "//") : *c == '%' || g_str_has_prefix(c, "global ");
-        const char *closer = language == HC_C && g_str_has_prefix(c, "/*") ? strstr(c + 2, "*/") : NULL;
-        const char *stop = closer ? closer + 2 : to_line_end ? c + strcspn(c, "\n") : c;
+            language == HC_C ? strncmp(c, "//", 2) == 0 : *c == '%' || strncmp(c, "global ", 7) == 0;
+        const char *stop = to_line_end ? strchrnul(c, '\n') : c;
+        if (language == HC_C && strncmp(c, "/*", 2) == 0) {
+            const char *closer = strstr(c + 2, "*/");
+            stop = closer ? closer + 2 : c + strlen(c);
+        }
         if (stop == c)
             c++;
         for (; c < stop; c++)

@@ -3,7 +3,7 @@
 #include "mechanisms/readers/fortran/syntax.h"
 #include "mechanisms/readers/text.h"
 
-enum { MAX_INCLUDE_DEPTH = 32, MAX_INCLUDES = 1000, MAX_FORTRAN_BYTES = 16 << 20 };
+enum { MAX_INCLUDE_DEPTH = 32, MAX_INCLUDES = 1000, MAX_FORTRAN_BYTES = 4 << 20 };
 
 struct splitter {
     struct syntax *syntax;
@@ -99,7 +99,7 @@ static bool include(struct splitter *splitter, const char *quoted, struct hc_pla
 static bool holds(const struct syntax *syntax, const char *condition)
 {
     bool any = false, all = true, negated = false;
-    for (const char *c = condition; *c && !g_str_has_prefix(c, "/*");) {
+    for (const char *c = condition; *c && strncmp(c, "/*", 2) != 0;) {
         size_t length = 0;
         while (g_ascii_isalnum(c[length]) || c[length] == '_')
             length++;

@@ -1,7 +1,7 @@
 /* The sections #EQUATIONS and #FAMILIES. */
 #include "mechanisms/readers/kpp/reader.h"
 
-enum { MAX_ORDER = 20, MAX_FAMILIES = 1000 };
+enum { MAX_ORDER = 20, MAX_FAMILIES = 1000, MAX_RATE_LENGTH = 100000 };
 
 static bool is_dummy(const struct reader *reader, const char *name)
 {
@@ -98,6 +98,8 @@ static bool read_rate(struct reader *reader)
             reader->place = place;
             return hc_kpp_refuse(reader, "the rate that starts here does not end with ';'");
         }
+        if (text->len >= MAX_RATE_LENGTH)
+            return hc_kpp_refuse(reader, "the rate is past the limit of %d characters", MAX_RATE_LENGTH);
         parentheses += (next == '(') - (next == ')');
         g_string_append_c(text, next == '&' ? ' ' : next); /* a Fortran continuation mark is needless but harmless */
         reader->at++;

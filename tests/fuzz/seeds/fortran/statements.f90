@@ -1,5 +1,6 @@
 real :: v(4), x(2) = (/1, 2/), u(2, 2)
 parameter (m = 2)
+character*4 :: s = 'A'
 #ifdef HOST
 k = 1
 #elif !defined(OTHER) || 0
@@ -18,4 +19,5 @@ u(:, 1) = x; u(1, :) = v(2:3) - minval(v)
 if (TEMP < 200) goto 20
 read (*, *) y
 call outside(k, RCONST(1))
+if (trim(s) == 'A ') k = Y(ind_A)
 20 print *, "it's", k
