@@ -210,6 +210,17 @@ static void what_the_start_assigns_is_a_default(G_GNUC_UNUSED void **state)
     hc_mechanism_free(mechanism);
 }
 
+static void the_start_reads_initial_values_not_live_ones(G_GNUC_UNUSED void **state)
+{
+    struct hc_mechanism *mechanism =
+        load_code("at_first", "INIT", "C(ind_A) = 2*C(ind_A)\nat_first = C(ind_A)\ndo i = 1, NVAR\nVAR(i) = 0\nend do");
+    EXPECT_CLOSE(hc_mechanism_value(mechanism, "A"), 14, 0);
+    set(mechanism, "A", 1);
+    EXPECT_CLOSE(first_rate(mechanism), 14, 0);
+    expect_in_list(mechanism, HC_LIST_WARNINGS, "m.kpp:5: what this code assigns to VAR is ignored");
+    hc_mechanism_free(mechanism);
+}
+
 static void likely_mistakes_are_warned_of(G_GNUC_UNUSED void **state)
 {
     struct hc_mechanism *mechanism = load_code("TEMP**(1/2)", "RCONST", "TEMP = 298\n#include \"absent.h\"");
@@ -272,6 +283,7 @@ int main(void)
         cmocka_unit_test(undefined_names_are_inputs_or_unknown_functions),
         cmocka_unit_test(a_hosts_records_and_arrays_are_inputs_by_element),
         cmocka_unit_test(what_the_start_assigns_is_a_default),
+        cmocka_unit_test(the_start_reads_initial_values_not_live_ones),
         cmocka_unit_test(likely_mistakes_are_warned_of),
         cmocka_unit_test(runaway_code_is_refused),
         cmocka_unit_test(a_sum_of_thousands_is_not_deep),

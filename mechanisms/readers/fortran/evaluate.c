@@ -165,7 +165,7 @@ static hc_node earlier_rate(struct hc_fortran *f, const struct expression *e)
 static struct value evaluate_call(struct hc_fortran *f, const struct expression *e)
 {
     if (hc_is_concentration(f, e))
-        return scalar(TYPE_REAL, hc_concentration(f, e));
+        return scalar(TYPE_REAL, hc_read_concentration(f, hc_concentration(f, e)));
     if (is_kpp_array(f, e, "rconst"))
         return scalar(TYPE_REAL, earlier_rate(f, e));
     if (hc_names_data(f, e))

@@ -19,9 +19,18 @@ static void assign_concentration(struct hc_fortran *f, const struct expression *
         species->value = value.node;
 }
 
+/* Species have no numbers here, so a loop over them, or an assignment to all, cannot be followed. */
+static void warn_if_state(struct hc_fortran *f, const struct expression *target, const struct variable *variable)
+{
+    static const char *const state[] = {"c", "var", "fix", NULL};
+    if (!f->calls && !variable->scope && !variable->declared && g_strv_contains(state, target->key))
+        hc_warn(f, "what this code assigns to %s is ignored; name each species, as in C(ind_O3) = ...", target->name);
+}
+
 static void spoil_target(struct hc_fortran *f, const struct expression *target, hc_node problem)
 {
     struct variable *variable = hc_variable(f, target);
+    warn_if_state(f, target, variable);
     if (variable->unsized || target->component || variable->type == TYPE_RECORD ||
         (target->has_arguments && !variable->shape.rank))
         variable->spoiled = problem;
@@ -36,6 +45,7 @@ void hc_assign(struct hc_fortran *f, const struct expression *target, struct val
         return;
     }
     struct variable *variable = hc_variable(f, target);
+    warn_if_state(f, target, variable);
     if (variable->scope && !variable->declared && f->scope->unit->built_in) /* so that one MOD serves every type */
         variable->type = value.type;
     struct reference reference = hc_resolve(f, target);

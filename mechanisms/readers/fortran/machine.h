@@ -134,6 +134,8 @@ struct variable *hc_make_variable(struct hc_fortran *f, struct scope *scope, con
 struct variable *hc_variable(struct hc_fortran *f, const struct expression *name);
 struct variable *hc_part_of(struct hc_fortran *f, const struct variable *whole, const char *suffix,
                             const struct declaration *declaration);
+/* What reading a concentration gives: at the start, a variable species has its initial value for good. */
+hc_node hc_read_concentration(const struct hc_fortran *f, hc_node leaf);
 hc_node hc_read_cell(struct hc_fortran *f, const struct cell *cell);
 void hc_write_cell(struct hc_fortran *f, struct cell *cell, hc_node node);
 /* Makes the cell read as an input, whose default is what it holds now. */

@@ -190,6 +190,13 @@ static char *cell_name(const struct cell *cell)
     return g_string_free(name, FALSE);
 }
 
+hc_node hc_read_concentration(const struct hc_fortran *f, hc_node leaf)
+{
+    const struct hc_expression *e = hc_graph_at(f->graph, leaf);
+    const struct hc_species *species = e->op == HC_OP_SPECIES ? hc_species_at(f->mechanism, e->index) : NULL;
+    return species && !species->fixed && f->running == RUNNING_ONCE ? species->value : leaf;
+}
+
 hc_node hc_read_cell(struct hc_fortran *f, const struct cell *cell)
 {
     const struct variable *variable = cell->variable;
@@ -205,7 +212,8 @@ hc_node hc_read_cell(struct hc_fortran *f, const struct cell *cell)
     if (g_ascii_strcasecmp(name, "time") == 0)
         return hc_leaf(f->graph, HC_OP_TIME, 0);
     const int species = variable->shape.rank ? -1 : species_meant(f, variable);
-    return species >= 0 ? hc_leaf(f->graph, HC_OP_SPECIES, species) : hc_fortran_input(f, name);
+    return species >= 0 ? hc_read_concentration(f, hc_leaf(f->graph, HC_OP_SPECIES, species))
+                        : hc_fortran_input(f, name);
 }
 
 void hc_write_cell(struct hc_fortran *f, struct cell *cell, hc_node node)
