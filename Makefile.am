@@ -61,8 +61,10 @@ include ppm/local.mk
 include runtime/local.mk
 include codelets/local.mk
 include codelets/solver/local.mk
+include codelets/flow/local.mk
 include drivers/local.mk
 include drivers/box/local.mk
+include drivers/flow/local.mk
 include bench/local.mk
 include bench/transport.mk
 include bench/gpu/local.mk

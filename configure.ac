@@ -19,6 +19,7 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.72 gmodule-no-export-2.0])
 PKG_CHECK_MODULES([FYAML], [libfyaml])
+PKG_CHECK_MODULES([NETCDF], [netcdf])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is missing])])
 AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])

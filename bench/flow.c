@@ -14,7 +14,7 @@ static const struct {
     const char *name;
     int runs, flops[2]; /* of one run, with one fluid and with two */
 } stage_table[HC_BENCH_STAGES] = {
-    {"primitives", 1, {16, 23}},        {"slopes, shocks", 1, {33, 33}},   {"parabolas", 1, {75, 75}},
+    {"primitives", 1, {16, 23}},        {"slopes, shocks", 1, {33, 33}},   {"parabolas", 1, {77, 77}},
     {"PPB constraint", 1, {0, 38}},     {"tracing", 1, {124, 124}},        {"Riemann guess", 1, {17, 35}},
     {"Riemann Newton", 2, {27, 27}},    {"Riemann sample", 1, {41, 42}},   {"fluxes, PPB cut", 1, {52, 90}},
     {"update, PPB join", 1, {10, 160}}, {"check, time step", 1, {24, 28}},
@@ -34,7 +34,7 @@ int hc_bench_gas_flops(int fluids)
     return flops;
 }
 
-/* The sweep has no branch that depends on the gas, so any flow takes the same time. */
+/* But for a vacuum, the sweep has no branch that depends on the gas, so any flow takes the same time. */
 static void fill(const struct blast *blast, enum hc_precision precision, int n)
 {
     const struct hc_shape shape = blast->sweep.shape;

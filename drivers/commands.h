@@ -5,6 +5,7 @@
 int hc_command_run(int argc, char **argv);
 int hc_command_box(int argc, char **argv);
 int hc_command_check(int argc, char **argv);
+int hc_command_flow(int argc, char **argv);
 int hc_command_devices(int argc, char **argv);
 int hc_command_bench(int argc, char **argv);
 

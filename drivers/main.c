@@ -16,6 +16,7 @@ static const struct {
     {"run", hc_command_run, "run chemistry and transport on a grid (the default)"},
     {"box", hc_command_box, "integrate a mechanism in well-mixed cells"},
     {"check", hc_command_check, "list what a mechanism holds and needs, and what is wrong with it"},
+    {"flow", hc_command_flow, "run gas dynamics of one fluid or two"},
     {"devices", hc_command_devices, "list the workers that a run would have, and the schedulers"},
     {"bench", hc_command_bench, "time the kernels beside the limits of this machine"},
 };

@@ -170,12 +170,22 @@ static double padded_cells(const int cells[3])
     return count;
 }
 
+/* A thin grid, such as a tube, needs longer tiles for tasks of the same size. */
+static int longest_side(struct hc_grid grid)
+{
+    for (int side = LONGEST_SIDE;; side *= 2) {
+        const int cells[3] = {MIN(grid.cells[0], side), MIN(grid.cells[1], side), MIN(grid.cells[2], side)};
+        if (2 * padded_cells(cells) > pow(LONGEST_SIDE, 3) || side >= MOST_CELLS_ALONG)
+            return side;
+    }
+}
+
 static void choose_tile_size(const struct hc_session *session, struct hc_grid grid, bool whole_columns,
                              double cell_bytes, int size[3])
 {
     int workers = hc_workers.count;
     hc_job_reduce(&workers, 1, MPI_INT, MPI_SUM);
-    for (int longest = LONGEST_SIDE; longest >= HC_TILE_GRAIN; longest /= 2) {
+    for (int longest = whole_columns ? LONGEST_SIDE : longest_side(grid); longest >= HC_TILE_GRAIN; longest /= 2) {
         hc_tiling_choose_size(grid, whole_columns, SHORTEST_SIDE, longest, workers, size);
         if (2 * padded_cells(size) * cell_bytes < HC_MOST_STORE_BYTES)
             break;

@@ -90,8 +90,10 @@ HC_INLINE struct hc_profile hc_find_parabolas(const struct hc_gas_pencil *g, int
 {
     HC_LOCAL const struct hc_gas_cell *below = hc_ring_cell(g, cell - 1, column), *here = hc_ring_cell(g, cell, column),
                                       *above = hc_ring_cell(g, cell + 1, column);
-    const hc_vec kept = 1 - hc_flattening(below->steepness, here->steepness, above->steepness,
-                                          below->value[HC_PRESSURE], above->value[HC_PRESSURE]);
+    const hc_vec flattening = hc_flattening(below->steepness, here->steepness, above->steepness,
+                                            below->value[HC_PRESSURE], above->value[HC_PRESSURE]);
+    const hc_vec shear = hc_max(here->slope[HC_VELOCITY + 1], here->slope[HC_VELOCITY + 2]);
+    const hc_vec kept = hc_min(1 - flattening, hc_subsonic_share(hc_max(here->slope[HC_VELOCITY], shear), here->sound));
     struct hc_profile profile;
     profile.mean.moles = here->value[HC_MOLES];
     profile.mean.velocity = here->value[HC_VELOCITY];
@@ -253,8 +255,24 @@ HC_INLINE void hc_check_cell(const struct hc_gas_pencil *g, int cell, hc_mask re
         hc_select(real & ~after.sane, hc_min(tally->first_failure, hc_splat(cell)), tally->first_failure);
 }
 
+/* A vacuum would go on emptying until its numbers underflow. Its gas is topped up, at the same velocity and
+ * temperature; but not where tracers follow the gas, since their air would no longer be its density. */
+HC_INLINE void hc_fill_vacuum(const struct hc_gas_pencil *g, hc_vec *fields, struct hc_gas_tally *tally)
+{
+    const hc_vec least = hc_splat(HC_PRECISION == 32 ? HC_R(0x1p-46) : HC_R(0x1p-400));
+    const hc_mask empty = hc_less(fields[HC_DENSITY], least) & hc_greater(fields[HC_DENSITY], hc_splat(0));
+    if (g->mass_flux || !hc_any(empty))
+        return;
+    const hc_vec factor = hc_select(empty, least / fields[HC_DENSITY], hc_splat(1));
+    hc_count(&tally->floors, empty);
+    HC_UNROLL
+    for (int k = 0; k < HC_CONSERVED; k++)
+        fields[k] *= factor;
+}
+
 /* The cell's fields after the sweep, in the sweep's order. */
-HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part, hc_vec *fields)
+HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part, hc_vec *fields,
+                              struct hc_gas_tally *tally)
 {
     const int column = g->pencil.lane + part;
     const unsigned low = hc_face_slot(cell), high = hc_face_slot(cell + 1);
@@ -263,6 +281,7 @@ HC_INLINE void hc_update_cell(const struct hc_gas_pencil *g, int cell, int part,
     for (int k = 0; k < HC_CONSERVED; k++)
         fields[k] = hc_read_field(source, hc_stored_field(g, k)) +
                     (g->rings->faces[low][column].flux[k] - g->rings->faces[high][column].flux[k]);
+    hc_fill_vacuum(g, fields, tally);
     fields[HC_SHOCK] = hc_ring_cell(g, cell, column)->shock;
     if (g->fluids.mixed) {
         const struct hc_moments moved =

@@ -116,7 +116,7 @@ HC_INLINE void hc_update_item(const struct hc_gas_pencil *g, int cell, int item,
         return;
     }
     hc_vec fields[HC_MOST_GAS_FIELDS];
-    hc_update_cell(g, cell, part, fields);
+    hc_update_cell(g, cell, part, fields, &items->tally[item]);
     HC_UNROLL
     for (int k = 0; k < count; k++)
         items->updated[k][item] = hc_select(hc_greater(hc_abs(fields[k]), tiny), fields[k], zero);

@@ -29,6 +29,13 @@ HC_INLINE hc_vec hc_flattening(hc_vec below, hc_vec own, hc_vec above, hc_vec p_
     return hc_select(hc_equal(p_above, p_below), own, hc_max(own, ahead));
 }
 
+/* The share of its parabolas that a cell may keep if its velocity is to vary by no more than its sound speed.
+ * Beyond that, as near a vacuum, the slabs that leave can take more kinetic energy than the cell has energy. */
+HC_INLINE hc_vec hc_subsonic_share(hc_vec half_slope, hc_vec sound)
+{
+    return sound / hc_max(half_slope + half_slope, sound);
+}
+
 struct hc_profile {
     struct hc_gas_state mean;
     struct hc_parabola moles, velocity, pressure;

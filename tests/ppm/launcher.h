@@ -1,4 +1,4 @@
-/* Runs a device kernel on host arrays. A test program links one launcher: the host emulation, or OpenCL. */
+/* Runs a device kernel on host arrays. A test program links one launcher: the host emulation, or a real device. */
 #ifndef TESTS_PPM_LAUNCHER_H
 #define TESTS_PPM_LAUNCHER_H
 

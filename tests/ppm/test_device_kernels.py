@@ -15,14 +15,21 @@ BUILD = Path(os.environ.get("HETCHEM_BUILD", SOURCE))
 def run(*command):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is absent")
-    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    result = subprocess.run(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+        env=os.environ | {"CUDA_VISIBLE_DEVICES": ""},
+    )
     assert result.returncode == 0, result.stdout
     return result.stdout
 
 
 def test_oclgrind_finds_no_race_and_no_stray_access(tmp_path):
-    program = BUILD / "tests/ppm/opencl.bin"
-    if not program.exists():
+    program = BUILD / "tests/ppm/device.bin"
+    if "#define HC_WITH_OPENCL" not in (BUILD / "config.h").read_text():
         pytest.skip("this build has no OpenCL")
     log = tmp_path / "oclgrind.log"
     # Oclgrind cannot interpret the aliasing hints that inlining leaves.

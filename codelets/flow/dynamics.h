@@ -1,0 +1,38 @@
+/* Gas dynamics on a rank's tiles, as tasks. A tile's own state is left to any species that the gas carries. */
+#ifndef CODELETS_FLOW_DYNAMICS_H
+#define CODELETS_FLOW_DYNAMICS_H
+
+#include "codelets/advection.h"
+#include "ppm/gas/sweep.h"
+
+struct hc_gas_tile {
+    struct hc_store state;
+    struct hc_store reports[HC_PASSES]; /* of the last pair of steps */
+};
+
+struct hc_dynamics {
+    struct hc_tiles *tiles;
+    enum hc_isa isa;
+    enum hc_precision precision;
+    struct hc_gas_sweep sweep;   /* its gas, spacing and viscosity; the rest is filled in for each task */
+    int ends[3][2];              /* enum hc_boundary, of the grid */
+    struct hc_advector *species; /* or NULL */
+
+    /* Made by hc_dynamics_start: */
+    struct hc_gas_tile *each; /* by the tile's index */
+    int64_t sweeps;           /* of the whole grid, so far */
+};
+
+static inline struct hc_shape hc_gas_shape(const struct hc_dynamics *dynamics, const struct hc_tile *tile)
+{
+    return hc_tile_shape(tile, hc_gas_fields(dynamics->sweep.gas.fluids));
+}
+
+/* The states start as zeros. */
+bool hc_dynamics_start(struct hc_dynamics *dynamics, GError **error);
+void hc_dynamics_stop(struct hc_dynamics *dynamics);
+
+/* Submits two steps of this length, X Y Z and Z Y X, each followed by its drive. Species follow each sweep. */
+void hc_dynamics_submit_pair(struct hc_dynamics *dynamics, double step, const struct hc_drive drives[2]);
+
+#endif

@@ -1,0 +1,3 @@
+COMMAND_TESTS += tests/flow/test_flow_cases.py tests/flow/test_flow_problems.py tests/flow/test_flow_runtime.py
+RUNTIME_TESTS += tests/flow/test_flow_runtime.py
+EXTRA_DIST += tests/flow/flow_support.py
