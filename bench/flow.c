@@ -17,7 +17,7 @@ static const struct {
     {"primitives", 1, {16, 23}},        {"slopes, shocks", 1, {33, 33}},   {"parabolas", 1, {77, 77}},
     {"PPB constraint", 1, {0, 38}},     {"tracing", 1, {124, 124}},        {"Riemann guess", 1, {17, 35}},
     {"Riemann Newton", 2, {27, 27}},    {"Riemann sample", 1, {41, 42}},   {"fluxes, PPB cut", 1, {52, 90}},
-    {"update, PPB join", 1, {10, 160}}, {"check, time step", 1, {24, 28}},
+    {"update, PPB join", 1, {10, 160}}, {"check, time step", 1, {25, 29}},
 };
 
 struct blast {

@@ -50,6 +50,7 @@ HC_INLINE hc_vec hc_weight(struct hc_fluids fluids, hc_vec f)
 /* What follows from the conserved fields. */
 struct hc_derived {
     hc_vec velocity[3], pressure, sound;
+    hc_vec energy; /* raised where the pressure is floored */
     hc_mask floored, sane;
 };
 
@@ -67,6 +68,7 @@ HC_INLINE struct hc_derived hc_derive(struct hc_fluids fluids, const hc_vec *con
     cell.pressure = hc_max(least, internal) * hc_per_heat(fluids, f);
     cell.sound = hc_sqrt(hc_gamma(fluids, f) * cell.pressure * per_density);
     cell.floored = hc_less(internal, least);
+    cell.energy = hc_select(cell.floored, kinetic + least, conserved[HC_ENERGY]);
     cell.sane = hc_greater(conserved[HC_DENSITY], zero) & hc_greater(cell.sound, zero) & hc_finite(cell.sound) &
                 hc_greater(internal, HC_R(-HC_FATAL_DEFICIT) * kinetic);
     return cell;

@@ -62,14 +62,28 @@ HC_INLINE void hc_riemann_improve(struct hc_riemann *problem)
     problem->star = star - (mismatch + mismatch) / twice_slope;
 }
 
+/* The contact's velocity. Where the two sides part and leave a vacuum, it is that of the vacuum's edge nearest to the
+ * face, or 0 if the face lies within it. */
+HC_INLINE hc_vec hc_star_velocity(const struct hc_riemann *problem, hc_vec pressure, hc_vec low_flux, hc_vec high_flux)
+{
+    const struct hc_riemann_side *low = &problem->low, *high = &problem->high;
+    const hc_vec push = hc_fma(high_flux, high->velocity - low->velocity, low->pressure - high->pressure);
+    const hc_vec velocity = low->velocity + push / (low_flux + high_flux);
+    const hc_mask parted = hc_less(problem->star, problem->least);
+    if (!hc_any(parted))
+        return velocity;
+    const hc_vec low_edge = low->velocity + (low->pressure - pressure) / low_flux;
+    const hc_vec high_edge = high->velocity - (high->pressure - pressure) / high_flux;
+    return hc_select(parted, hc_min(hc_max(low_edge, hc_splat(0)), high_edge), velocity);
+}
+
 /* The state at the face, which lies on the upwind side of the contact. */
 HC_INLINE struct hc_gas_state hc_riemann_sample(const struct hc_riemann *problem, bool mixed, hc_vec *floors)
 {
     const struct hc_riemann_side *low = &problem->low, *high = &problem->high;
     const hc_vec pressure = hc_floored(problem->star, problem->least, floors);
     const hc_vec low_flux = hc_mass_flux(low, pressure), high_flux = hc_mass_flux(high, pressure);
-    const hc_vec push = hc_fma(high_flux, high->velocity - low->velocity, low->pressure - high->pressure);
-    const hc_vec velocity = low->velocity + push / (low_flux + high_flux);
+    const hc_vec velocity = hc_star_velocity(problem, pressure, low_flux, high_flux);
     const hc_mask from_low = hc_greater(velocity, hc_splat(0));
     const hc_vec density = hc_select(from_low, low->density, high->density),
                  far_velocity = hc_select(from_low, low->velocity, high->velocity),

@@ -241,8 +241,9 @@ HC_INLINE void hc_apply_drive(const struct hc_gas_pencil *g, int cell, int part,
     }
 }
 
-HC_INLINE void hc_check_cell(const struct hc_gas_pencil *g, int cell, hc_mask real, const hc_vec *fields,
-                             struct hc_gas_tally *tally)
+/* Returns the cell's energy, with its floor. A deficit that was left in a draining cell would grow with each step. */
+HC_INLINE hc_vec hc_check_cell(const struct hc_gas_pencil *g, int cell, hc_mask real, const hc_vec *fields,
+                               struct hc_gas_tally *tally)
 {
     const struct hc_derived after = hc_derive(g->fluids, fields, g->fluids.mixed ? fields[HC_FRACTION] : hc_splat(1));
     hc_vec fastest = tally->fastest;
@@ -253,13 +254,14 @@ HC_INLINE void hc_check_cell(const struct hc_gas_pencil *g, int cell, hc_mask re
     hc_count(&tally->floors, after.floored);
     tally->first_failure =
         hc_select(real & ~after.sane, hc_min(tally->first_failure, hc_splat(cell)), tally->first_failure);
+    return after.energy;
 }
 
 /* A vacuum would go on emptying until its numbers underflow. Its gas is topped up, at the same velocity and
  * temperature; but not where tracers follow the gas, since their air would no longer be its density. */
 HC_INLINE void hc_fill_vacuum(const struct hc_gas_pencil *g, hc_vec *fields, struct hc_gas_tally *tally)
 {
-    const hc_vec least = hc_splat(HC_PRECISION == 32 ? HC_R(0x1p-46) : HC_R(0x1p-400));
+    const hc_vec least = hc_splat(HC_PRECISION == 32 ? HC_R(0x1p-40) : HC_R(0x1p-400));
     const hc_mask empty = hc_less(fields[HC_DENSITY], least) & hc_greater(fields[HC_DENSITY], hc_splat(0));
     if (g->mass_flux || !hc_any(empty))
         return;

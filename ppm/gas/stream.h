@@ -128,7 +128,8 @@ HC_INLINE void hc_check_item(const struct hc_gas_pencil *g, int cell, int item, 
     HC_UNROLL
     for (int k = 0; k < HC_FRACTION + g->fluids.mixed; k++)
         fields[k] = items->updated[k][item];
-    hc_check_cell(g, cell, g->across[item % HC_PLANE_PARTS].real, fields, &items->tally[item]);
+    items->updated[HC_ENERGY][item] =
+        hc_check_cell(g, cell, g->across[item % HC_PLANE_PARTS].real, fields, &items->tally[item]);
 }
 
 /* The stage is a constant. From HC_STAGE_GUESS to HC_STAGE_FLUXES, the cell stands for its low face. */

@@ -50,8 +50,8 @@ struct hc_gas_report {
     int failed_cell[3];              /* the first along the sweep, in the whole grid */
 };
 
-/* Where rounding or truncation leaves less internal energy than this share of the kinetic, the pressure is worked out
- * as if there were that much; the total energy is not changed. A deficit beyond HC_FATAL_DEFICIT fails the cell. */
+/* Where rounding or truncation leaves less internal energy than this share of the kinetic, it is raised to that.
+ * A deficit of more than HC_FATAL_DEFICIT of the kinetic energy fails the cell. */
 #define HC_LEAST_HEAT 0x1p-30
 #define HC_FATAL_DEFICIT 0.125
 

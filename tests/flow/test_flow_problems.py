@@ -157,7 +157,7 @@ def test_rarefactions_toward_a_vacuum(tube, precision):
     states = (1, -2, 0.4, 1.4), (1, 2, 0.4, 1.4)
     assert density_error(tube(*states, 0.15, "--precision", precision), states) < 4e-3
 
-    empty = tube((1, -100, 0.4, 1.4), (1, 100, 0.4, 1.4), 0.004, "--precision", precision)
+    empty = tube((1, -60, 0.4, 1.4), (1, 100, 0.4, 5 / 3), 0.004, "--precision", precision)
     assert 0 < empty.density.min() < 1e-12
     assert empty.pressure.min() > 0
     assert empty.flow["floors"] > 0
