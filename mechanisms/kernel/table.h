@@ -1,4 +1,5 @@
-/* The table executor: it walks a plan's forcing, Jacobian, factorisation and solve, and so serves any mechanism. */
+/* The table executor: one thread walks a plan's forcing, Jacobian, factorisation and solve, and so serves any
+ * mechanism. */
 #ifndef MECHANISMS_KERNEL_TABLE_H
 #define MECHANISMS_KERNEL_TABLE_H
 
@@ -8,13 +9,12 @@ HC_STEP_INLINE void run_products(const struct hc_work *w, struct hc_products pro
 {
     HC_GLOBAL const int32_t *words = w->words, *starts = words + products.first;
     hc_slots results = w->products;
-    HC_EACH_ITEM (i, products.count) {
+    for (int i = 0; i < products.count; i++) {
         hc_vec product = HC_SLOT(k, words[starts[i]]);
         for (int32_t word = starts[i] + 1; word < starts[i + 1]; word++)
             product *= HC_SLOT(y, words[word]);
         HC_SLOT(results, i) = product;
     }
-    hc_team_barrier();
 }
 
 HC_STEP_INLINE void run_sums(const struct hc_work *w, struct hc_sums sums, hc_slots results)
@@ -22,13 +22,12 @@ HC_STEP_INLINE void run_sums(const struct hc_work *w, struct hc_sums sums, hc_sl
     HC_GLOBAL const int32_t *words = w->words, *starts = words + sums.first;
     HC_GLOBAL const hc_real *reals = w->reals;
     hc_slots products = w->products;
-    HC_EACH_ITEM (i, sums.count) {
+    for (int i = 0; i < sums.count; i++) {
         hc_vec sum = hc_splat(HC_R(-0.0)); /* the one start that leaves every first term as it is */
         for (int32_t word = starts[i]; word < starts[i + 1]; word += 2)
             sum = hc_fma(hc_splat(reals[words[word + 1]]), HC_SLOT(products, words[word]), sum);
         HC_SLOT(results, i) = sum;
     }
-    hc_team_barrier();
 }
 
 HC_STEP_INLINE void run_elimination(HC_GLOBAL const int32_t *words, HC_GLOBAL const int32_t *elimination, hc_slots lu,
@@ -49,12 +48,8 @@ HC_STEP_INLINE void run_eliminations(const struct hc_work *w, struct hc_eliminat
 {
     HC_GLOBAL const int32_t *words = w->words, *levels = words + eliminations.first;
     hc_slots lu = w->lu;
-    for (int level = 0; level < eliminations.levels; level++) {
-        const int32_t first = levels[level], count = (levels[level + 1] - first) / HC_ELIMINATION_WORDS;
-        HC_EACH_ITEM (i, count)
-            run_elimination(words, words + first + i * HC_ELIMINATION_WORDS, lu, x);
-        hc_team_barrier();
-    }
+    for (int32_t word = levels[0], end = levels[eliminations.levels]; word < end; word += HC_ELIMINATION_WORDS)
+        run_elimination(words, words + word, lu, x);
 }
 
 HC_STEP_INLINE void hc_table_forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
@@ -68,9 +63,8 @@ HC_STEP_INLINE void hc_table_factor(const struct hc_work *w, hc_vec shift)
 {
     run_products(w, w->tables->partials, w->k, w->y);
     run_sums(w, w->tables->jacobian, w->lu);
-    HC_EACH_ITEM (i, w->tables->unknowns)
+    for (int i = 0; i < w->tables->unknowns; i++)
         HC_SLOT(w->lu, w->words[w->tables->diagonal + i]) += shift;
-    hc_team_barrier();
     run_eliminations(w, w->tables->factor, w->lu);
 }
 
