@@ -65,6 +65,8 @@ include codelets/flow/local.mk
 include drivers/local.mk
 include drivers/box/local.mk
 include drivers/flow/local.mk
+include drivers/checkpoint/local.mk
+include drivers/tune/local.mk
 include bench/local.mk
 include bench/transport.mk
 include bench/gpu/local.mk

@@ -18,6 +18,7 @@ static const struct {
     {"check", hc_command_check, "list what a mechanism holds and needs, and what is wrong with it"},
     {"flow", hc_command_flow, "run gas dynamics of one fluid or two"},
     {"devices", hc_command_devices, "list the workers that a run would have, and the schedulers"},
+    {"tune", hc_command_tune, "find the fastest scheduler, tiles and workers for a run or a flow"},
     {"bench", hc_command_bench, "time the kernels beside the limits of this machine"},
 };
 

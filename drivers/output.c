@@ -1,213 +1,321 @@
 #include "drivers/output.h"
 
-#include <string.h>
+#include <fcntl.h>
+#include <math.h>
+#include <unistd.h>
 
 #include <config.h>
-#include <pnetcdf.h>
 
+#include "drivers/ncfile.h"
 #include "drivers/staged.h"
 #include "runtime/job.h"
 
-enum { LONGEST_NAME = 240 }; /* of netCDF's 256 bytes, leaving room for a number */
+enum { TIME, Z, Y, X, FIRST_VARIABLE }; /* netCDF's numbers of the variables */
 
-static const char *const coordinates[] = {"x", "y", "z", "time", NULL};
+static const char *const coordinates[] = {"x", "y", "z", "time"};
 
 struct hc_output {
-    char *path;              /* as the user wrote it */
-    struct hc_staged staged; /* on rank 0 */
-    int file, time, first_variable, variable_count;
-    MPI_Datatype type;
-    MPI_Offset records; /* complete ones */
-    int code;           /* the first error from PnetCDF */
+    struct hc_ncfile file;   /* its name is the path as the user wrote it */
+    struct hc_staged staged; /* on rank 0, until the file is in place */
+    int variable_count;
+    enum hc_precision precision;
+    MPI_Offset header_bytes, record_bytes;
+    bool wide; /* CDF-5 */
+    bool in_place;
+    MPI_Offset records; /* whole ones */
+    double last_time;
 };
 
-/* A name starts with a letter, a digit or a character beyond ASCII, holds no slash or control, and ends in no blank. */
-static char *legal_form(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autofree char *normal = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
-    GString *name = g_string_new(g_ascii_isalnum(*normal) || (guchar)*normal > 127 ? "" : "s");
-    for (const char *at = normal; *at && name->len < LONGEST_NAME; at = g_utf8_next_char(at)) {
-        const bool last = !at[1] || name->len == LONGEST_NAME - 1;
-        const bool forbidden = *at == '/' || g_ascii_iscntrl(*at) || (*at == ' ' && last);
-        g_string_append_unichar(name, forbidden ? '_' : g_utf8_get_char(at));
-    }
-    return g_string_free(name, FALSE);
-}
-
-char **hc_output_legal_names(const struct hc_output_variable *variables, int count)
-{
-    char **names = g_new0(char *, count + 1);
-    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const char *const *name = coordinates; *name; name++)
-        g_hash_table_add(taken, (char *)*name);
-    for (int i = 0; i < count; i++) {
-        g_autofree char *legal = legal_form(variables[i].name);
-        if (g_str_equal(legal, variables[i].name) && !g_hash_table_contains(taken, legal))
-            g_hash_table_add(taken, names[i] = g_steal_pointer(&legal));
-    }
-    for (int i = 0; i < count; i++) {
-        g_autofree char *legal = legal_form(variables[i].name);
-        for (int number = 1; !names[i]; number++) {
-            g_autofree char *name = number == 1 ? g_strdup(legal) : g_strdup_printf("%s_%d", legal, number);
-            if (!g_hash_table_contains(taken, name))
-                g_hash_table_add(taken, names[i] = g_steal_pointer(&name));
-        }
-    }
-    return names;
-}
-
-/* Ranks go on with their collective calls after an error, so that none is left waiting. */
-static void note(struct hc_output *output, int code)
-{
-    if (output->code == NC_NOERR)
-        output->code = code;
-}
-
-static bool agree(const struct hc_output *output, enum hc_status status, GError **error)
-{
-    if (output->code != NC_NOERR)
-        hc_fail(error, status, "%s: cannot write it: %s", output->path, ncmpi_strerror(output->code));
-    return hc_job_agree(error);
-}
-
-static void put_text(struct hc_output *output, int variable, const char *name, const char *text)
-{
-    if (text)
-        note(output, ncmpi_put_att_text(output->file, variable, name, (MPI_Offset)strlen(text), text));
-}
-
-static int define_coordinate(struct hc_output *output, int axis, MPI_Offset length, const char *units, int *dimension)
+static int define_coordinate(struct hc_ncfile *file, int axis, MPI_Offset length, const char *units, int *dimension)
 {
     static const char *const long_names[] = {"x of the cell's centre", "y of the cell's centre",
                                              "z of the cell's centre", "time"};
     int variable = 0;
-    note(output, ncmpi_def_dim(output->file, coordinates[axis], length, dimension));
-    note(output, ncmpi_def_var(output->file, coordinates[axis], NC_DOUBLE, 1, dimension, &variable));
-    put_text(output, variable, "long_name", long_names[axis]);
-    put_text(output, variable, "units", units);
-    put_text(output, variable, "axis", (const char *[]){"X", "Y", "Z", "T"}[axis]);
+    hc_ncfile_note(file, ncmpi_def_dim(file->id, coordinates[axis], length, dimension));
+    hc_ncfile_note(file, ncmpi_def_var(file->id, coordinates[axis], NC_DOUBLE, 1, dimension, &variable));
+    hc_ncfile_put_text(file, variable, "long_name", long_names[axis]);
+    hc_ncfile_put_text(file, variable, "units", units);
+    hc_ncfile_put_text(file, variable, "axis", (const char *[]){"X", "Y", "Z", "T"}[axis]);
     return variable;
 }
 
-static void define(struct hc_output *output, const struct hc_output_layout *layout, int axes[3])
+static void define(struct hc_ncfile *file, const struct hc_output_layout *layout)
 {
-    put_text(output, NC_GLOBAL, "Conventions", "CF-1.8");
-    put_text(output, NC_GLOBAL, "source", PACKAGE_STRING);
+    hc_ncfile_put_text(file, NC_GLOBAL, "Conventions", "CF-1.8");
+    hc_ncfile_put_text(file, NC_GLOBAL, "source", PACKAGE_STRING);
     for (const char *const *attribute = layout->attributes; attribute && *attribute; attribute += 2)
-        put_text(output, NC_GLOBAL, attribute[0], attribute[1]);
+        hc_ncfile_put_text(file, NC_GLOBAL, attribute[0], attribute[1]);
 
     int dimensions[4];
-    output->time = define_coordinate(output, 3, NC_UNLIMITED, layout->time_units, &dimensions[0]);
+    define_coordinate(file, 3, NC_UNLIMITED, layout->time_units, &dimensions[0]);
     if (strstr(layout->time_units, " since ")) {
-        put_text(output, output->time, "standard_name", "time");
-        put_text(output, output->time, "calendar", "standard");
+        hc_ncfile_put_text(file, TIME, "standard_name", "time");
+        hc_ncfile_put_text(file, TIME, "calendar", "standard");
     }
     for (int axis = 2; axis >= 0; axis--)
-        axes[axis] = define_coordinate(output, axis, layout->cells[axis], layout->length_units, &dimensions[3 - axis]);
-    put_text(output, axes[2], "positive", "up");
+        define_coordinate(file, axis, layout->cells[axis], layout->length_units, &dimensions[3 - axis]);
+    hc_ncfile_put_text(file, Z, "positive", "up");
 
     g_auto(GStrv) names = hc_output_legal_names(layout->variables, layout->variable_count);
-    output->first_variable = axes[0] + 1;
     for (int i = 0; i < layout->variable_count; i++) {
         int variable = 0;
-        note(output, ncmpi_def_var(output->file, names[i], layout->precision == HC_SINGLE ? NC_FLOAT : NC_DOUBLE, 4,
-                                   dimensions, &variable));
-        put_text(output, variable, "long_name", layout->variables[i].name);
-        put_text(output, variable, "standard_name", layout->variables[i].standard_name);
-        put_text(output, variable, "units", layout->variables[i].units);
+        hc_ncfile_note(file, ncmpi_def_var(file->id, names[i], layout->precision == HC_SINGLE ? NC_FLOAT : NC_DOUBLE, 4,
+                                           dimensions, &variable));
+        hc_ncfile_put_text(file, variable, "long_name", layout->variables[i].name);
+        hc_ncfile_put_text(file, variable, "standard_name", layout->variables[i].standard_name);
+        hc_ncfile_put_text(file, variable, "units", layout->variables[i].units);
     }
-    note(output, ncmpi_enddef(output->file));
+    hc_ncfile_note(file, ncmpi_enddef(file->id));
 }
 
-static void write_coordinate(struct hc_output *output, const struct hc_output_layout *layout, int axis, int variable)
+static void write_coordinate(struct hc_ncfile *file, const struct hc_output_layout *layout, int axis)
 {
     const MPI_Offset start = 0, count = hc_job.rank == 0 ? layout->cells[axis] : 0;
     g_autofree double *centres = g_new(double, count + 1);
     for (int i = 0; i < count; i++)
         centres[i] = layout->origin[axis] + (i + 0.5) * layout->spacing[axis];
-    note(output, ncmpi_put_vara_double_all(output->file, variable, &start, &count, centres));
+    hc_ncfile_note(file, ncmpi_put_vara_double_all(file->id, X - axis, &start, &count, centres));
+}
+
+static void measure(struct hc_output *output)
+{
+    int format = 0;
+    hc_ncfile_note(&output->file, ncmpi_inq_varoffset(output->file.id, TIME, &output->header_bytes));
+    hc_ncfile_note(&output->file, ncmpi_inq_recsize(output->file.id, &output->record_bytes));
+    hc_ncfile_note(&output->file, ncmpi_inq_format(output->file.id, &format));
+    output->wide = format == NC_FORMAT_CDF5;
+}
+
+static MPI_Offset bytes_for(const struct hc_output *output, MPI_Offset records)
+{
+    return output->header_bytes + records * output->record_bytes;
 }
 
 struct hc_output *hc_output_open(const char *path, const struct hc_output_layout *layout, GError **error)
 {
     const double variable_bytes =
-        (layout->precision == HC_SINGLE ? 4. : 8.) * layout->cells[0] * layout->cells[1] * layout->cells[2];
+        (double)hc_value_bytes(layout->precision) * layout->cells[0] * layout->cells[1] * layout->cells[2];
+    /* More programs read CDF-2 than CDF-5, but a record of one of its variables must stay under 4 GiB. */
+    const enum hc_ncfile_mode mode = variable_bytes <= 0x1p32 - 4 ? HC_NC_CREATE_CDF2 : HC_NC_CREATE_CDF5;
     struct hc_output *output = g_new(struct hc_output, 1);
-    *output = (struct hc_output){.path = g_strdup(path),
-                                 .file = -1,
+    *output = (struct hc_output){.file.name = g_intern_string(path),
                                  .variable_count = layout->variable_count,
-                                 .type = layout->precision == HC_SINGLE ? MPI_FLOAT : MPI_DOUBLE};
+                                 .precision = layout->precision,
+                                 .last_time = NAN};
     if (hc_job.rank == 0)
         hc_staged_begin(&output->staged, path, variable_bytes * layout->variable_count * layout->records, error);
-    if (hc_job_agree(error)) {
-        /* More programs read CDF-2 than CDF-5, but a record of one of its variables must stay under 4 GiB. */
-        const int format = variable_bytes <= 0x1p32 - 4 ? NC_64BIT_OFFSET : NC_64BIT_DATA;
-        g_autofree char *staged = hc_job_share_text(output->staged.path, 0);
-
-        note(output, ncmpi_create(hc_job.world, staged, NC_CLOBBER | format, MPI_INFO_NULL, &output->file));
+    if (hc_job_agree(error) && hc_ncfile_open(&output->file, output->staged.path, mode, HC_BAD_INPUT, error)) {
+        define(&output->file, layout);
+        for (int axis = 0; axis < 3 && hc_ncfile_agree(&output->file, HC_BAD_INPUT, error); axis++)
+            write_coordinate(&output->file, layout, axis);
+        measure(output);
     }
-    if (!*error && agree(output, HC_BAD_INPUT, error)) {
-        int axes[3];
-        define(output, layout, axes);
-        for (int axis = 0; axis < 3 && agree(output, HC_BAD_INPUT, error); axis++)
-            write_coordinate(output, layout, axis, axes[axis]);
-    }
-    if (agree(output, HC_BAD_INPUT, error))
+    if (hc_ncfile_agree(&output->file, HC_BAD_INPUT, error))
         return output;
     hc_output_close(output, error);
     return NULL;
 }
 
-static void write_variable(struct hc_output *output, const struct hc_tiles *tiles, int variable,
-                           hc_output_values *values, void *context)
+static struct hc_piece piece_of(const struct hc_output *output, MPI_Offset record, int variable, struct hc_box box,
+                                void *values)
 {
-    for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++) {
-        const struct hc_box box = tile->box;
-        const MPI_Offset start[] = {output->records, box.origin[2], box.origin[1], box.origin[0]};
-        const MPI_Offset count[] = {1, box.cells[2], box.cells[1], box.cells[0]};
-        note(output,
-             ncmpi_iput_vara(output->file, output->first_variable + variable, start, count,
-                             values(tile, variable, context), (MPI_Offset)hc_box_cells(box), output->type, NULL));
-    }
-    note(output, ncmpi_wait_all(output->file, NC_REQ_ALL, NULL, NULL));
+    return (struct hc_piece){FIRST_VARIABLE + variable,
+                             output->precision,
+                             {record, box.origin[2], box.origin[1], box.origin[0]},
+                             {1, box.cells[2], box.cells[1], box.cells[0]},
+                             values};
 }
 
+static void write_time(struct hc_output *output, double time)
+{
+    const MPI_Offset one = hc_job.rank == 0;
+    hc_ncfile_note(&output->file, ncmpi_put_vara_double_all(output->file.id, TIME, &output->records, &one, &time));
+}
+
+/* A record has no time until it is whole, so that readers can tell one that a killed run left unfinished. */
 bool hc_output_write(struct hc_output *output, double time, const struct hc_tiles *tiles, int first, int count,
                      hc_output_values *values, void *context, GError **error)
 {
-    /* Ranks that are early sleep here, and do not spin inside PnetCDF. */
     if (!hc_job_agree(error))
         return false;
     if (first == 0) {
-        const MPI_Offset one = hc_job.rank == 0;
-        note(output, ncmpi_put_vara_double_all(output->file, output->time, &output->records, &one, &time));
+        if (!hc_ncfile_reserve(&output->file, bytes_for(output, output->records),
+                               bytes_for(output, output->records + 1), error))
+            return false;
+        write_time(output, NC_FILL_DOUBLE);
     }
-    for (int variable = first; variable < first + count; variable++)
-        write_variable(output, tiles, variable, values, context);
-    if (!agree(output, HC_FAILED, error))
+    for (int variable = first; variable < first + count; variable++) {
+        g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct hc_piece));
+        for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++) {
+            const struct hc_piece piece =
+                piece_of(output, output->records, variable, tile->box, values(tile, variable, context));
+            g_array_append_val(pieces, piece);
+        }
+        hc_ncfile_write(&output->file, pieces);
+    }
+    const bool whole = first + count == output->variable_count;
+    if (whole && hc_ncfile_agree(&output->file, HC_FAILED, error))
+        write_time(output, time);
+    if (!hc_ncfile_agree(&output->file, HC_FAILED, error))
         return false;
-    output->records += first + count == output->variable_count;
+    output->records += whole;
+    output->last_time = whole ? time : output->last_time;
     return true;
+}
+
+int64_t hc_output_records(const struct hc_output *output)
+{
+    return output->records;
+}
+
+double hc_output_last_time(const struct hc_output *output)
+{
+    return output->last_time;
+}
+
+/* Reads a record of a file that has the output's layout. Returns the checksum of its time and values. */
+static uint64_t read_record(const struct hc_output *output, struct hc_ncfile *file, MPI_Offset record,
+                            const struct hc_tiles *tiles, double *time)
+{
+    hc_ncfile_note(file, ncmpi_get_var1_double_all(file->id, TIME, &record, time));
+    uint64_t sum =
+        hc_job.rank == 0 ? hc_piece_checksum(&(struct hc_piece){TIME, HC_DOUBLE, {0}, {1, 1, 1, 1}, time}) : 0;
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct hc_piece));
+    g_autoptr(GPtrArray) buffers = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < tiles->count; i++)
+        g_ptr_array_add(buffers, g_malloc0_n(hc_box_cells(tiles->own[i].box), hc_value_bytes(output->precision)));
+    struct hc_piece *each = (struct hc_piece *)g_array_set_size(pieces, tiles->count)->data;
+    for (int variable = 0; variable < output->variable_count; variable++) {
+        for (int i = 0; i < tiles->count; i++)
+            each[i] = piece_of(output, record, variable, tiles->own[i].box, buffers->pdata[i]);
+        hc_ncfile_read(file, pieces);
+        sum *= 3; /* so that the variables' order counts */
+        for (int i = 0; i < tiles->count; i++)
+            sum += hc_piece_checksum(&each[i]);
+    }
+    hc_job_reduce(&sum, 1, MPI_UINT64_T, MPI_SUM);
+    return sum;
+}
+
+struct hc_output_mark hc_output_mark(struct hc_output *output, const struct hc_tiles *tiles)
+{
+    double time = 0;
+    hc_ncfile_note(&output->file, ncmpi_sync(output->file.id));
+    hc_job_max(0); /* MPI-IO shows a rank the others' writes only after a flush, a barrier and a flush */
+    hc_ncfile_note(&output->file, ncmpi_sync(output->file.id));
+    return (struct hc_output_mark){
+        output->records, output->records ? read_record(output, &output->file, output->records - 1, tiles, &time) : 0};
+}
+
+bool hc_output_publish(struct hc_output *output, GError **error)
+{
+    if (hc_ncfile_agree(&output->file, HC_FAILED, error) && output->staged.path)
+        hc_staged_commit(&output->staged, error);
+    output->in_place = hc_job_agree(error) || output->in_place;
+    return !*error;
+}
+
+/* Cuts a closed file to its whole records. netCDF has no call for it; the count follows the file's first four bytes. */
+static void trim(struct hc_output *output, const char *path)
+{
+    const uint64_t count = GUINT64_TO_BE(output->records);
+    const ssize_t bytes = output->wide ? 8 : 4;
+    const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0 || pwrite(descriptor, (const char *)&count + sizeof count - bytes, bytes, 4) != bytes ||
+        ftruncate(descriptor, bytes_for(output, output->records)) != 0)
+        hc_ncfile_note(&output->file, errno);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+/* The variables' names, types and lengths, but for the number of records. To be freed. */
+static char *describe(const struct hc_ncfile *file)
+{
+    GString *text = g_string_new(NULL);
+    char name[NC_MAX_NAME + 1];
+    nc_type type;
+    int rank, dimensions[4], unlimited = -1;
+    ncmpi_inq_unlimdim(file->id, &unlimited);
+    for (int variable = 0; ncmpi_inq_var(file->id, variable, name, &type, &rank, NULL, NULL) == NC_NOERR; variable++) {
+        g_string_append_printf(text, "/%s/%d/%d", name, type, rank);
+        for (int i = 0; rank <= 4 && i < rank && ncmpi_inq_vardimid(file->id, variable, dimensions) == NC_NOERR; i++) {
+            MPI_Offset length = -1;
+            if (dimensions[i] != unlimited)
+                ncmpi_inq_dimlen(file->id, dimensions[i], &length);
+            g_string_append_printf(text, "/%lld", (long long)length);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* NULL if the file can be continued, and else why not. */
+static const char *find_mark(struct hc_output *earlier, const struct hc_ncfile *fresh, struct hc_output_mark mark,
+                             const struct hc_tiles *tiles)
+{
+    if (mark.records <= 0)
+        return "the checkpoint's run wrote no output";
+    if (!earlier->file.open)
+        return "it cannot be read as hetchem's netCDF";
+    g_autofree char *found = describe(&earlier->file);
+    g_autofree char *wanted = describe(fresh);
+    if (!g_str_equal(found, wanted))
+        return "it has other variables than this run records";
+    measure(earlier);
+    if (hc_ncfile_size(&earlier->file) < bytes_for(earlier, mark.records))
+        return "it ends before the checkpoint";
+    const uint64_t checksum = read_record(earlier, &earlier->file, mark.records - 1, tiles, &earlier->last_time);
+    return checksum == mark.checksum ? NULL : "it is not what the checkpoint's run wrote";
+}
+
+bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, const struct hc_tiles *tiles,
+                        GError **error)
+{
+    const char *path = output->file.name;
+    if (!hc_job_max(hc_job.rank == 0 && g_file_test(path, G_FILE_TEST_EXISTS)))
+        return true;
+    struct hc_output earlier = {.file.name = path,
+                                .variable_count = output->variable_count,
+                                .precision = output->precision,
+                                .in_place = true,
+                                .records = mark.records};
+    g_autofree char *target = hc_job_share_text(output->staged.destination, 0);
+    g_autoptr(GError) unreadable = NULL;
+    if (!hc_ncfile_open(&earlier.file, target, HC_NC_READ, HC_BAD_INPUT, &unreadable))
+        hc_ncfile_close(&earlier.file);
+    const char *fault = find_mark(&earlier, &output->file, mark, tiles);
+    hc_ncfile_close(&earlier.file);
+    if (fault)
+        hc_fail(error, HC_BAD_INPUT, "%s: the restart cannot continue it, since %s; move it, or give another --output",
+                path, fault);
+    if (!hc_ncfile_agree(&earlier.file, HC_BAD_INPUT, error))
+        return false;
+
+    hc_ncfile_close(&output->file);
+    hc_staged_clear(&output->staged, false);
+    *output = earlier;
+    output->file.mode = HC_NC_APPEND;
+    if (hc_job.rank == 0)
+        trim(output, target);
+    return hc_ncfile_agree(&output->file, HC_FAILED, error) &&
+           hc_ncfile_open(&output->file, target, HC_NC_APPEND, HC_FAILED, error);
 }
 
 bool hc_output_close(struct hc_output *output, GError **error)
 {
     if (!output)
         return hc_job_agree(error);
-    if (output->file >= 0)
-        note(output, ncmpi_close(output->file));
-    if (agree(output, HC_FAILED, error) && hc_job.rank == 0)
-        hc_staged_commit(&output->staged, error);
+    hc_ncfile_close(&output->file);
+    hc_output_publish(output, error);
 
-    const bool keep = *error && (*error)->code == HC_FAILED && output->records > 1 && output->staged.path;
-    if (keep) {
+    const char *path = output->in_place ? output->file.name : output->staged.path;
+    const bool keep = *error && (*error)->code == HC_FAILED && (output->records > 1 || output->in_place);
+    if (keep && hc_job.rank == 0) {
         g_autoptr(GError) cause = g_steal_pointer(error);
+        trim(output, path);
         hc_fail(error, HC_FAILED, "%s\nThe %lld records so far are in %s", cause->message, (long long)output->records,
-                output->staged.path);
+                path);
     }
     hc_staged_clear(&output->staged, keep);
-    g_free(output->path);
     g_free(output);
     return hc_job_agree(error);
 }

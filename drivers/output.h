@@ -2,6 +2,8 @@
 #ifndef DRIVERS_OUTPUT_H
 #define DRIVERS_OUTPUT_H
 
+#include <stdint.h>
+
 #include <hetchem/isa.h>
 
 #include "runtime/tiles.h"
@@ -36,6 +38,25 @@ typedef void *hc_output_values(const struct hc_tile *tile, int variable, void *c
 /* Writes variables first to first + count - 1 at a time. Variable 0 begins a record, and the last ends it. */
 bool hc_output_write(struct hc_output *output, double time, const struct hc_tiles *tiles, int first, int count,
                      hc_output_values *values, void *context, GError **error);
+
+/* The whole records so far, and the time of the last, which is NaN if there is none. */
+int64_t hc_output_records(const struct hc_output *output);
+double hc_output_last_time(const struct hc_output *output);
+
+/* How a checkpoint knows its output again. */
+struct hc_output_mark {
+    int64_t records;
+    uint64_t checksum; /* of the last of them */
+};
+
+/* Also flushes the file to the disk. */
+struct hc_output_mark hc_output_mark(struct hc_output *output, const struct hc_tiles *tiles);
+/* Puts the file in place, where later records are added. */
+bool hc_output_publish(struct hc_output *output, GError **error);
+/* Before any record. If a file is at the path, the output goes on in that one from the mark, dropping later records.
+ * A file that has another layout or lacks the mark is refused, and left as it is. */
+bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, const struct hc_tiles *tiles,
+                        GError **error);
 
 /* Puts the file in place if no rank has *error set. After a failure while running, the records so far are kept under
  * the other name, which is added to the message. output may be NULL. */

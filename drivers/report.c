@@ -130,6 +130,7 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_text(report, "scheduler", hc_workers.scheduler);
     hc_report_text(report, "precision", precision == HC_SINGLE ? "single" : "double");
     hc_report_text(report, "isa", hc_isa_name(session->isa));
+    hc_report_text(report, "stopped_by", session->stopped_by ? session->stopped_by : "duration");
     hc_report_number(report, "wall_seconds", report->wall_seconds);
     hc_report_number(report, "peak_memory_bytes", (double)report->peak_memory_bytes);
     add_workers(report);

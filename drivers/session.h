@@ -16,7 +16,8 @@ struct hc_session {
     gboolean quiet, help;
     struct hc_worker_options workers;
     enum hc_isa isa;
-    gint64 started; /* g_get_monotonic_time */
+    gint64 started;         /* g_get_monotonic_time */
+    const char *stopped_by; /* NULL, or what ended the run before its duration */
 };
 
 /* -n, --output, --tile and --report, for a command that has a grid. */

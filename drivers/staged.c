@@ -71,11 +71,48 @@ bool hc_staged_check(const char *destination, double bytes, GError **error)
     return possible;
 }
 
+static char *fixed_stage(const char *destination)
+{
+    g_autofree char *target = resolve(destination);
+    return g_strconcat(target, ".part", NULL);
+}
+
+bool hc_staged_check_again(const char *destination, double bytes, GError **error)
+{
+    g_autofree char *path = fixed_stage(destination);
+    GStatBuf stale;
+    return hc_staged_check(destination, bytes - (g_lstat(path, &stale) == 0 ? 512. * stale.st_blocks : 0), error);
+}
+
+bool hc_staged_begin_again(struct hc_staged *staged, const char *destination, GError **error)
+{
+    if (!hc_staged_begin(staged, destination, 0, error))
+        return false;
+    char *path = fixed_stage(destination);
+    /* If that name cannot be had, the random one serves. */
+    if (g_rename(staged->path, path) == 0) {
+        g_free(staged->path);
+        staged->path = g_steal_pointer(&path);
+    }
+    g_free(path);
+    return true;
+}
+
 bool hc_staged_commit(struct hc_staged *staged, GError **error)
 {
+    GStatBuf existing;
+    if (g_stat(staged->destination, &existing) == 0)
+        g_chmod(staged->path, (existing.st_mode & 0777) | S_IRUSR | S_IWUSR);
     if (g_rename(staged->path, staged->destination) != 0)
         return cannot_write(staged->destination, HC_FAILED, error);
     g_clear_pointer(&staged->path, g_free);
+
+    g_autofree char *name = g_path_get_dirname(staged->destination);
+    const int folder = open(name, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
     return true;
 }
 

@@ -13,6 +13,11 @@ struct hc_staged {
 bool hc_staged_check(const char *destination, double bytes, GError **error);
 /* Checks, and creates the empty file. */
 bool hc_staged_begin(struct hc_staged *staged, const char *destination, double bytes, GError **error);
+/* For a large file that is written again and again: it is staged as DESTINATION.part, so that killed runs leave one. */
+bool hc_staged_begin_again(struct hc_staged *staged, const char *destination, GError **error);
+/* As hc_staged_check, counting the room that such a stale file will give back. */
+bool hc_staged_check_again(const char *destination, double bytes, GError **error);
+/* Renames the file, and flushes its folder to the disk. */
 bool hc_staged_commit(struct hc_staged *staged, GError **error);
 /* Also removes the file, unless it was committed or is to be kept. */
 void hc_staged_clear(struct hc_staged *staged, bool keep);

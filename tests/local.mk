@@ -18,6 +18,7 @@ include tests/readers/local.mk
 include tests/box/local.mk
 include tests/ppm/local.mk
 include tests/run/local.mk
+include tests/restart/local.mk
 include tests/gpu/local.mk
 include tests/flow/local.mk
 

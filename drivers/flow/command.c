@@ -3,10 +3,10 @@
 
 #include "drivers/commands.h"
 #include "drivers/flow/recorder.h"
-#include "drivers/flow/summary.h"
+#include "drivers/flow/restart.h"
+#include "drivers/flow/trials.h"
 #include "drivers/options.h"
 #include "drivers/progress.h"
-#include "drivers/staged.h"
 #include "runtime/job.h"
 
 enum { MOST_RECORDS = 1000000 };
@@ -15,6 +15,8 @@ struct request {
     char *duration, *every;
     gint64 most_steps;
     gboolean print_case;
+    char *tuning;
+    struct hc_checkpoint checkpoint;
 };
 
 static GOptionContext *describe_options(struct request *request, struct hc_session *session,
@@ -35,6 +37,8 @@ static GOptionContext *describe_options(struct request *request, struct hc_sessi
     g_option_context_add_main_entries(context, entries, NULL);
     hc_session_add_grid_options(session, context);
     g_option_context_add_group(context, hc_solver_option_group(solving));
+    hc_checkpoint_add_options(&request->checkpoint, context);
+    hc_tuning_add_option(&request->tuning, context);
     return context;
 }
 
@@ -59,20 +63,17 @@ static bool apply_times(const struct request *request, struct hc_flow_case *prob
     return true;
 }
 
-static bool spares_input(const struct hc_session *session, const char *input, GError **error)
-{
-    return !(hc_same_file(session->output, input) || hc_same_file(session->report, input)) ||
-           hc_fail(error, HC_BAD_INPUT, "%s: the run reads this file; choose another --output or --report", input);
-}
-
 /* Settles the case, and opens any file of initial fields. */
 static bool prepare(const struct request *request, struct hc_session *session, struct hc_flow_case *problem,
                     struct hc_fields **fields, GError **error)
 {
     if (session->cells[HC_X])
         memcpy(problem->cells, session->cells, sizeof problem->cells);
-    if (!apply_times(request, problem, error) || !spares_input(session, problem->fields, error) ||
-        (g_file_test(problem->name, G_FILE_TEST_EXISTS) && !spares_input(session, problem->name, error)))
+    const char *const inputs[] = {problem->fields, problem->name, request->tuning};
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        if (!hc_checkpoint_spares(&request->checkpoint, inputs[i], error))
+            return false;
+    if (!apply_times(request, problem, error))
         return false;
     if (problem->fields && !(*fields = hc_fields_open(problem, error)))
         return false;
@@ -88,62 +89,109 @@ static double next_stop(double time, double every, double end)
     return next < end - 1e-6 * every ? next : end;
 }
 
-static bool advance_to_the_end(struct hc_flow *flow, int64_t most_steps, struct hc_output *output,
-                               struct hc_flow_log *log, struct hc_progress *progress, GError **error)
+/* Whether the flow is at its start, or has reached the multiple of every after *last. If so, that moves on. */
+static bool reaches(const struct hc_flow *flow, double every, double *last)
+{
+    const double now = flow->time * (1 + 1e-12);
+    const bool reached = *last < 0 || now >= next_stop(*last, every, INFINITY);
+    *last = reached ? now : *last;
+    return reached;
+}
+
+/* Measures and records what is due, or at the end everything; but nothing twice. */
+static bool observe(const struct hc_flow *flow, struct hc_flow_history *history, bool end, struct hc_output *output,
+                    GError **error)
 {
     const struct hc_flow_case *problem = flow->problem;
-    double record_at = 0, measure_at = 0;
-    for (;;) {
-        const bool last = flow->time == problem->duration || (most_steps && flow->steps >= most_steps);
-        const double now = flow->time * (1 + 1e-12);
-        if (problem->implosion.radius && (last || now >= measure_at)) {
-            const struct hc_interface interface = hc_flow_interface(flow);
-            g_array_append_val(log->interface, interface);
-        }
-        if (output && (last || now >= record_at) && !hc_flow_record(flow, output, error))
+    GArray *rows = history->log.interface;
+    const bool measure = reaches(flow, problem->implosion.every, &history->measured_at) || end;
+    const bool record = reaches(flow, problem->every, &history->recorded_at) || end;
+    if (problem->implosion.radius && measure &&
+        (!rows->len || g_array_index(rows, struct hc_interface, rows->len - 1).time != flow->time)) {
+        const struct hc_interface interface = hc_flow_interface(flow);
+        g_array_append_val(rows, interface);
+    }
+    return !output || (!record && hc_output_records(output) > 0) || hc_output_last_time(output) == flow->time ||
+           hc_flow_record(flow, output, error);
+}
+
+static bool take_pair(struct hc_flow *flow, struct hc_flow_history *history, int64_t most_steps,
+                      struct hc_progress *progress, GError **error)
+{
+    const struct hc_flow_case *problem = flow->problem;
+    const double stop = fmin(next_stop(history->recorded_at, problem->every, problem->duration),
+                             next_stop(history->measured_at, problem->implosion.every, problem->duration));
+    const gint64 start = g_get_monotonic_time();
+    if (!hc_flow_advance(flow, stop, error))
+        return false;
+    history->log.step_seconds += 1e-6 * (double)(g_get_monotonic_time() - start);
+    char label[64];
+    g_snprintf(label, sizeof label, "t = %.4g, step %lld", flow->time, (long long)flow->steps);
+    hc_progress_update(
+        progress,
+        fmax(flow->time / problem->duration, most_steps ? fmin((double)flow->steps / (double)most_steps, 1) : 0),
+        label);
+    return true;
+}
+
+/* The last checkpoint comes before what only an end needs, so that a restart that runs longer leaves no seam. */
+static bool advance_to_the_end(struct hc_flow *flow, struct request *request, struct hc_output *output,
+                               struct hc_flow_history *history, struct hc_progress *progress, GError **error)
+{
+    struct hc_checkpoint *checkpoint = &request->checkpoint;
+    for (bool due = false;;) {
+        const bool last =
+            flow->time >= flow->problem->duration || (request->most_steps && flow->steps >= request->most_steps);
+        if (!observe(flow, history, false, output, error) ||
+            (checkpoint->path && (due || last) && !hc_flow_save(flow, history, checkpoint, output, error)))
             return false;
         if (last)
-            return true;
-        record_at = now >= record_at ? next_stop(now, problem->every, problem->duration) : record_at;
-        measure_at = now >= measure_at ? next_stop(now, problem->implosion.every, problem->duration) : measure_at;
+            checkpoint->schedule.stopped_by = NULL;
+        if (last || checkpoint->schedule.stopped_by)
+            return observe(flow, history, last, output, error);
 
-        const gint64 start = g_get_monotonic_time();
-        if (!hc_flow_advance(flow, fmin(record_at, measure_at), error))
+        const double before = flow->time;
+        hc_schedule_vote(&checkpoint->schedule);
+        if (!take_pair(flow, history, request->most_steps, progress, error))
             return false;
-        log->step_seconds += 1e-6 * (double)(g_get_monotonic_time() - start);
-        char label[64];
-        g_snprintf(label, sizeof label, "t = %.4g, step %lld", flow->time, (long long)flow->steps);
-        hc_progress_update(
-            progress,
-            fmax(flow->time / problem->duration, most_steps ? fmin((double)flow->steps / (double)most_steps, 1) : 0),
-            label);
+        due = hc_schedule_count(&checkpoint->schedule, before, flow->time);
     }
 }
 
-static void run(struct hc_flow *flow, int64_t most_steps, GError **error)
+static void run(struct hc_flow *flow, struct hc_session *session, struct request *request, GError **error)
 {
-    const char *path = flow->session->output;
-    struct hc_output *output = path ? hc_flow_open_output(flow, path, error) : NULL;
-    if (path && !output)
-        return;
-    struct hc_flow_log log = {hc_flow_totals(flow), g_array_new(FALSE, FALSE, sizeof(struct hc_interface)), 0};
-    struct hc_progress progress;
-    hc_progress_start(&progress, flow->session->quiet);
-    advance_to_the_end(flow, most_steps, output, &log, &progress, error);
-    hc_progress_stop(&progress);
-    if (hc_output_close(output, error))
-        hc_flow_summarise(flow, &log, error);
-    g_free(log.initial_totals);
-    g_array_unref(log.interface);
+    struct hc_checkpoint *checkpoint = &request->checkpoint;
+    struct hc_flow_history history = {
+        {hc_flow_totals(flow), g_array_new(FALSE, FALSE, sizeof(struct hc_interface)), 0}, -1, -1};
+    struct hc_output *output = NULL;
+    if (hc_flow_start_checkpoints(flow, &history, checkpoint, error) && session->output)
+        output = hc_flow_open_output(flow, session->output, error);
+    if (!*error && hc_checkpoint_continue_output(checkpoint, flow->tiles, output, error)) {
+        if (checkpoint->restart)
+            hc_session_note(session, "restarting at t = %.6g, step %lld", flow->time, (long long)flow->steps);
+        struct hc_progress progress;
+        hc_progress_start(&progress, session->quiet);
+        advance_to_the_end(flow, request, output, &history, &progress, error);
+        hc_progress_stop(&progress);
+        session->stopped_by = checkpoint->schedule.stopped_by;
+    }
+    if (hc_output_close(output, error) && hc_flow_summarise(flow, &history.log, error)) {
+        g_autofree char *moment = g_strdup_printf("t = %.6g", flow->time);
+        hc_checkpoint_tell_stop(checkpoint, moment);
+    }
+    g_free(history.log.initial_totals);
+    g_array_unref(history.log.interface);
 }
 
-int hc_command_flow(int argc, char **argv)
+int hc_flow_or_tune(int argc, char **argv, struct hc_tuner *tuner)
 {
     struct hc_session session = {.output = g_strdup("flow.nc")};
     struct hc_flow flow = {.session = &session};
-    struct request request = {0};
+    struct request request = {.checkpoint.session = &session};
     struct hc_fields *fields = NULL;
     g_autoptr(GOptionContext) context = describe_options(&request, &session, &flow.solving);
+    if (tuner)
+        hc_tuner_add_options(tuner, context);
     GError *error = NULL;
     if (hc_session_begin(&session, context, &argc, &argv, 1, &error)) {
         flow.problem = hc_flow_case_load(argv[1], &error);
@@ -151,13 +199,23 @@ int hc_command_flow(int argc, char **argv)
             prepare(&request, &session, flow.problem, &fields, &error);
         if (hc_job_agree(&error) && flow.problem && request.print_case && hc_job.rank == 0)
             fputs(flow.problem->text, stdout);
-        if (!error && !request.print_case && hc_flow_start(&flow, fields, &error))
-            run(&flow, request.most_steps, &error);
+        if (!error && !request.print_case && tuner)
+            hc_flow_tune(&flow, fields, &session, tuner, request.tuning, &error);
+        else if (!error && !request.print_case && hc_checkpoint_begin(&request.checkpoint, "flow", &error) &&
+                 hc_tuning_apply(request.tuning, &session, "flow", &error) && hc_flow_start(&flow, fields, &error))
+            run(&flow, &session, &request, &error);
     }
+    hc_checkpoint_clear(&request.checkpoint);
     hc_flow_stop(&flow);
     hc_fields_close(fields);
     hc_flow_case_free(flow.problem);
     g_free(request.duration);
     g_free(request.every);
+    g_free(request.tuning);
     return hc_session_end(&session, error);
+}
+
+int hc_command_flow(int argc, char **argv)
+{
+    return hc_flow_or_tune(argc, argv, NULL);
 }

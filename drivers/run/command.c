@@ -1,7 +1,8 @@
 /* hetchem run: chemistry and transport on a grid. */
 #include "drivers/commands.h"
 #include "drivers/options.h"
-#include "drivers/run/run.h"
+#include "drivers/run/restart.h"
+#include "drivers/run/trials.h"
 #include "drivers/staged.h"
 #include "runtime/job.h"
 
@@ -49,21 +50,14 @@ static bool count_steps(struct hc_run *run, GError **error)
            hc_fail(error, HC_BAD_INPUT, "--duration is %.3g times --step, and the limit is %d", steps, MOST_STEPS);
 }
 
-static bool spares(const struct hc_session *session, const char *input, GError **error)
-{
-    return (!hc_same_file(input, session->output) && !hc_same_file(input, session->report)) ||
-           !g_file_test(input, G_FILE_TEST_EXISTS) ||
-           hc_fail(error, HC_BAD_INPUT, "%s: the run reads this file, and so will not write over it", input);
-}
-
-static bool load_mechanism(struct hc_run *run, GError **error)
+static bool load_mechanism(struct hc_run *run, const struct hc_checkpoint *checkpoint, GError **error)
 {
     if (!run->recipe.source)
         run->recipe.source = g_strdup(run->setting.mechanism);
     run->setting.mechanism = run->recipe.source;
-    bool spared = spares(&run->session, run->recipe.source, error);
+    bool spared = hc_checkpoint_spares(checkpoint, run->recipe.source, error);
     for (char **file = run->recipe.rate_laws; spared && file && *file; file++)
-        spared = spares(&run->session, *file, error);
+        spared = hc_checkpoint_spares(checkpoint, *file, error);
     run->mechanism = spared ? hc_recipe_load(&run->recipe, error) : NULL;
     return run->mechanism != NULL;
 }
@@ -130,27 +124,38 @@ static void show_notice(const struct hc_run *run)
         hc_session_note(&run->session, "note: %s", run->composition.remark);
 }
 
-/* Everything that can be refused is refused here. */
-static bool prepare(struct hc_run *run, GError **error)
+static bool prepare_chemistry(struct hc_run *run, const struct hc_checkpoint *checkpoint, GError **error)
 {
-    const char *output = run->session.output;
-    if (count_steps(run, error) && (!output || hc_job.rank > 0 || hc_staged_check(output, 0, error)) &&
-        load_mechanism(run, error) &&
+    if (count_steps(run, error) && load_mechanism(run, checkpoint, error) &&
         hc_composition_init(&run->composition, &run->setting, run->mechanism, &run->recipe, error) &&
         choose_species(run, error))
         create_solver(run, error);
-    if (!hc_job_agree(error))
-        return false;
+    return hc_job_agree(error);
+}
 
+bool hc_run_start(struct hc_run *run, GError **error)
+{
     g_autofree char *label = g_strdup_printf("run %s %s %s %d", run->setting.mechanism, hc_solver_kernel(run->solver),
                                              run->solving.method ? run->solving.method : "", run->solving.precision);
     return hc_session_start_workers(&run->session, label, error) &&
            hc_simulation_create(&run->simulation, &run->session, &run->setting, &run->composition, run->solver,
-                                run->solving.precision, run->ppb, output ? hc_recorder_fields(run->recorded) : 0,
-                                error) &&
-           (!output ||
-            hc_recorder_open(&run->recorder, output, &run->simulation, run->mechanism, run->recorded, error)) &&
+                                run->solving.precision, run->ppb,
+                                run->session.output ? hc_recorder_fields(run->recorded) : 0, error) &&
            hc_simulation_fill(&run->simulation, error);
+}
+
+/* Everything that can be refused is refused here, before any file is changed. */
+static bool prepare(struct hc_run *run, struct hc_checkpoint *checkpoint, const char *tuning, GError **error)
+{
+    const char *output = run->session.output;
+    const double step = run->setting.step;
+    hc_checkpoint_spares(checkpoint, tuning, error);
+    return hc_checkpoint_begin(checkpoint, "run", error) && hc_tuning_apply(tuning, &run->session, "run", error) &&
+           prepare_chemistry(run, checkpoint, error) && hc_run_start(run, error) &&
+           hc_run_start_checkpoints(run, checkpoint, step, error) &&
+           (!output || hc_recorder_open(&run->recorder, output, &run->simulation, run->mechanism, run->recorded,
+                                        run->time_before, error)) &&
+           hc_checkpoint_continue_output(checkpoint, run->simulation.tiles, run->recorder.output, error);
 }
 
 char *hc_run_clock(const struct hc_run *run, double time)
@@ -178,42 +183,61 @@ static void announce(struct hc_run *run)
                     run->setting.title, cells[0], cells[1], cells[2], tiles, tiles == 1 ? "" : "s", hc_job.ranks,
                     hc_job.ranks == 1 ? "" : "s", run->setting.mechanism, run->composition.species, run->steps,
                     run->steps == 1 ? "" : "s", run->setting.step);
+    g_autofree char *clock = hc_run_clock(run, run->time_before);
+    if (run->time_before > 0)
+        hc_session_note(&run->session, "restarting at %s, %.15g s into the case", clock, run->time_before);
     show_notice(run);
     hc_progress_start(&run->progress, run->session.quiet);
     run->simulation.chemistry.on_progress = show_progress;
     run->simulation.chemistry.context = run;
 }
 
-static bool record_is_due(const struct hc_run *run, double before, double now)
-{
-    const double slack = 1 + 1e-12, every = run->setting.every;
-    return now == run->setting.duration || every <= run->setting.step ||
-           floor(now * slack / every) > floor(before * slack / every);
-}
-
 /* The master stays a step ahead: the workers have the next step to do while it checks and writes the last. */
-static bool advance(struct hc_run *run, GError **error)
+static bool take_steps(struct hc_run *run, struct hc_checkpoint *checkpoint, GError **error)
 {
-    hc_chemistry_submit_weighing(&run->simulation.chemistry, HC_POST_INITIAL);
-    if (!hc_recorder_submit(&run->recorder, 0, error))
-        return false;
     for (int64_t step = 0; step < run->steps; step++) {
         const double start = hc_run_time(run, step), end = hc_run_time(run, step + 1);
         hc_simulation_submit_step(&run->simulation, start, end - start);
-        if (!hc_run_check(run, step, error) || !hc_recorder_flush(&run->recorder, error))
+        if (!hc_run_check(run, step, error))
             return false;
-        if (record_is_due(run, start, end) && !hc_recorder_submit(&run->recorder, end, error))
+        hc_schedule_vote(&checkpoint->schedule);
+        if (!hc_recorder_flush(&run->recorder, error) ||
+            (hc_passes_multiple(start, end, run->setting.every) && !hc_recorder_submit(&run->recorder, end, error)))
             return false;
+        if (!hc_schedule_count(&checkpoint->schedule, start, end) || step + 1 == run->steps)
+            continue;
+        if (!hc_run_save(run, checkpoint, step + 1, error))
+            return false;
+        if (checkpoint->schedule.stopped_by) {
+            run->session.stopped_by = checkpoint->schedule.stopped_by;
+            run->setting.duration = end;
+            run->steps = step + 1;
+        }
     }
-    hc_chemistry_submit_weighing(&run->simulation.chemistry, HC_POST_FINAL);
-    return hc_run_check(run, run->steps, error) && hc_recorder_flush(&run->recorder, error);
+    return true;
 }
 
-static void execute(struct hc_run *run, GError **error)
+/* The last checkpoint comes before what only an end needs, so that a restart with a longer duration leaves no seam. */
+static bool advance(struct hc_run *run, struct hc_checkpoint *checkpoint, GError **error)
+{
+    struct hc_recorder *recorder = &run->recorder;
+    if (!checkpoint->restart)
+        hc_chemistry_submit_weighing(&run->simulation.chemistry, HC_POST_INITIAL);
+    const bool empty = recorder->output && hc_output_records(recorder->output) == 0;
+    if ((empty && !hc_recorder_submit(recorder, run->time_before, error)) || !take_steps(run, checkpoint, error))
+        return false;
+    if (!run->session.stopped_by && ((checkpoint->path && !hc_run_save(run, checkpoint, run->steps, error)) ||
+                                     !hc_recorder_submit(recorder, run->setting.duration, error)))
+        return false;
+    hc_chemistry_submit_weighing(&run->simulation.chemistry, HC_POST_FINAL);
+    return hc_run_check(run, run->steps, error) && hc_recorder_flush(recorder, error);
+}
+
+static void execute(struct hc_run *run, struct hc_checkpoint *checkpoint, GError **error)
 {
     announce(run);
     const gint64 started = g_get_monotonic_time();
-    advance(run, error);
+    advance(run, checkpoint, error);
     hc_tasks_wait();
     hc_tasks_check(error);
     hc_chemistry_wait(&run->simulation.chemistry, run->simulation.chemistry.submitted_calls);
@@ -234,19 +258,41 @@ static void clear(struct hc_run *run)
     g_free(run->ppb_list);
 }
 
-int hc_command_run(int argc, char **argv)
+static void run_case(struct hc_run *run, struct hc_checkpoint *checkpoint, const char *tuning, GError **error)
+{
+    if (prepare(run, checkpoint, tuning, error))
+        execute(run, checkpoint, error);
+    if (hc_recorder_close(&run->recorder, error) && hc_run_summarise(run, error)) {
+        g_autofree char *clock = hc_run_clock(run, run->setting.duration);
+        hc_checkpoint_tell_stop(checkpoint, clock);
+    }
+}
+
+int hc_run_or_tune(int argc, char **argv, struct hc_tuner *tuner)
 {
     struct hc_run run = {
         .session = {.cells = {DEFAULT_CELLS, DEFAULT_CELLS, DEFAULT_CELLS}, .output = g_strdup("hetchem.nc")},
         .setting = hc_default_case};
+    struct hc_checkpoint checkpoint = {.session = &run.session};
+    g_autofree char *tuning = NULL;
     g_autoptr(GOptionContext) context = options_for(&run);
+    hc_checkpoint_add_options(&checkpoint, context);
+    hc_tuning_add_option(&tuning, context);
+    if (tuner)
+        hc_tuner_add_options(tuner, context);
     GError *error = NULL;
     if (hc_session_begin(&run.session, context, &argc, &argv, 0, &error)) {
-        if (prepare(&run, &error))
-            execute(&run, &error);
-        if (hc_recorder_close(&run.recorder, &error))
-            hc_run_summarise(&run, &error);
+        if (!tuner)
+            run_case(&run, &checkpoint, tuning, &error);
+        else if (prepare_chemistry(&run, &checkpoint, &error))
+            hc_run_tune(&run, tuner, tuning, &error);
     }
+    hc_checkpoint_clear(&checkpoint);
     clear(&run);
     return hc_session_end(&run.session, error);
+}
+
+int hc_command_run(int argc, char **argv)
+{
+    return hc_run_or_tune(argc, argv, NULL);
 }

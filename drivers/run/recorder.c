@@ -27,7 +27,8 @@ static const char *standard_name(const char *species)
 }
 
 static struct hc_output *open_output(const char *path, const struct hc_simulation *simulation,
-                                     const struct hc_mechanism *mechanism, const GArray *species, GError **error)
+                                     const struct hc_mechanism *mechanism, const GArray *species, double from,
+                                     GError **error)
 {
     const struct hc_case *setting = simulation->setting;
     g_autofree struct hc_output_variable *variables = g_new(struct hc_output_variable, species->len);
@@ -44,7 +45,7 @@ static struct hc_output *open_output(const char *path, const struct hc_simulatio
         .precision = simulation->advector.precision,
         .variables = variables,
         .variable_count = (int)species->len,
-        .records = 1 + ceil(setting->duration / MAX(setting->every, setting->step)),
+        .records = 1 + ceil((setting->duration - from) / MAX(setting->every, setting->step)),
         .attributes = (const char *[]){"title", setting->title, "mechanism", setting->mechanism, NULL}};
     memcpy(layout.cells, simulation->atmosphere.cells, sizeof layout.cells);
     memcpy(layout.spacing, simulation->atmosphere.spacing, sizeof layout.spacing);
@@ -52,11 +53,11 @@ static struct hc_output *open_output(const char *path, const struct hc_simulatio
 }
 
 bool hc_recorder_open(struct hc_recorder *recorder, const char *path, const struct hc_simulation *simulation,
-                      const struct hc_mechanism *mechanism, const GArray *species, GError **error)
+                      const struct hc_mechanism *mechanism, const GArray *species, double from, GError **error)
 {
     const struct hc_tiles *tiles = simulation->tiles;
-    *recorder = (struct hc_recorder){open_output(path, simulation, mechanism, species, error), simulation, species,
-                                     .copies = g_new0(struct hc_store, tiles->count + 1)};
+    *recorder = (struct hc_recorder){open_output(path, simulation, mechanism, species, from, error), simulation,
+                                     species, .copies = g_new0(struct hc_store, tiles->count + 1)};
     const size_t cell_bytes = hc_recorder_fields(species) * hc_value_bytes(simulation->advector.precision);
     for (int i = 0; i < tiles->count && !*error; i++)
         hc_store_create(&recorder->copies[i], hc_box_cells(tiles->own[i].box) * cell_bytes, NULL, error);
@@ -89,7 +90,9 @@ bool hc_recorder_flush(struct hc_recorder *recorder, GError **error)
 /* A few species at a time, so that the copies stay small. Only the last few are written while the workers go on. */
 bool hc_recorder_submit(struct hc_recorder *recorder, double time, GError **error)
 {
-    for (int first = 0; recorder->output && first < (int)recorder->species->len; first += HC_EXCERPT_FIELDS) {
+    if (!recorder->output || time == (recorder->count ? recorder->time : hc_output_last_time(recorder->output)))
+        return true;
+    for (int first = 0; first < (int)recorder->species->len; first += HC_EXCERPT_FIELDS) {
         if (!hc_recorder_flush(recorder, error))
             return false;
         recorder->time = time;

@@ -20,9 +20,10 @@ struct hc_recorder {
 /* The fields of each tile that a recorder of those species takes. */
 int hc_recorder_fields(const GArray *species);
 
+/* The records will run from that time to the duration. */
 bool hc_recorder_open(struct hc_recorder *recorder, const char *path, const struct hc_simulation *simulation,
-                      const struct hc_mechanism *mechanism, const GArray *species, GError **error);
-/* Records the state that the tasks submitted so far will leave. */
+                      const struct hc_mechanism *mechanism, const GArray *species, double from, GError **error);
+/* Records the state that the tasks submitted so far will leave, unless the last record is of that time. */
 bool hc_recorder_submit(struct hc_recorder *recorder, double time, GError **error);
 /* Writes what is still to be written. It is best called once the workers have more to do. */
 bool hc_recorder_flush(struct hc_recorder *recorder, GError **error);

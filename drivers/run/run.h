@@ -19,14 +19,18 @@ struct hc_run {
     struct hc_simulation simulation;
     struct hc_recorder recorder;
     struct hc_progress progress;
-    int64_t steps;
+    int64_t steps;        /* that this job takes */
+    int64_t steps_before; /* of a restart: the whole steps, and the seconds, that its checkpoint had done */
+    double time_before;
     double loop_seconds; /* on the clock, from the first step's submission to the last one's end */
 };
 
-/* In s since the start. The last step may be a short one. */
+/* After so many of this job's steps, in s since the case's start. The first and the last may be short ones. */
 static inline double hc_run_time(const struct hc_run *run, int64_t steps)
 {
-    return steps < run->steps ? (double)steps * run->setting.step : run->setting.duration;
+    if (steps == 0)
+        return run->time_before;
+    return steps < run->steps ? (double)(run->steps_before + steps) * run->setting.step : run->setting.duration;
 }
 
 /* "11:20:00", or "day 2 03:00:00", for a time since the start. To be freed. */

@@ -37,12 +37,12 @@ static void print(const struct hc_run *run, const struct totals *totals, const s
 {
     const double *busy = report->busy_seconds, loop = MAX(run->loop_seconds, 1e-9);
     printf("%-11s %.3g million cell-solves a second; %.0f times faster than the day\n", "Throughput",
-           totals->solves / loop / 1e6, run->setting.duration / loop);
+           totals->solves / loop / 1e6, (run->setting.duration - run->time_before) / loop);
     printf("%-11s %.0f cell-solves of %.1f steps, %.3g us each; %s\n", "Chemistry", totals->solves,
-           totals->steps / totals->solves, 1e6 * busy[HC_PHASE_CHEMISTRY] / totals->solves,
+           totals->steps / MAX(totals->solves, 1), 1e6 * busy[HC_PHASE_CHEMISTRY] / MAX(totals->solves, 1),
            hc_solver_kernel(run->solver));
     printf("%-11s %.4g million cell-sweeps, %.3g ns each with halos\n", "Transport", totals->cell_sweeps / 1e6,
-           1e9 * (busy[HC_PHASE_SWEEPS] + busy[HC_PHASE_HALOS]) / totals->cell_sweeps);
+           1e9 * (busy[HC_PHASE_SWEEPS] + busy[HC_PHASE_HALOS]) / MAX(totals->cell_sweeps, 1));
     hc_report_print(report);
     if (totals->ozone_index >= 0)
         printf("%-11s %.1f ppb at the start, up to %.1f ppb at the end\n", "Ozone",
@@ -62,7 +62,7 @@ bool hc_run_summarise(struct hc_run *run, GError **error)
     hc_report_begin(&report, &run->session, run->simulation.tiles, run->solving.precision);
     hc_report_text(&report, "mechanism", run->setting.mechanism);
     hc_report_number(&report, "species", run->composition.species);
-    hc_report_number(&report, "simulated_seconds", run->setting.duration);
+    hc_report_number(&report, "simulated_seconds", run->setting.duration - run->time_before);
     hc_report_number(&report, "loop_seconds", run->loop_seconds);
     const double fields = run->simulation.advector.fields + 3; /* with the face fluxes */
     const int *cells = run->session.cells;

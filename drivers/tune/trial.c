@@ -1,0 +1,78 @@
+#include "drivers/tune/trial.h"
+
+#include <math.h>
+#include <sched.h>
+
+#include "runtime/job.h"
+
+#define TRIAL_SECONDS 0.5
+enum { FEWEST_STEPS = 2, MOST_STEPS = 1000 };
+
+int hc_tiles_along(int cells, int size)
+{
+    return (int)hc_tiling_count((struct hc_grid){.cells = {cells, 1, 1}}, (int[]){size, HC_TILE_GRAIN, HC_TILE_GRAIN});
+}
+
+static void describe(struct hc_trial *trial, const struct hc_tiling *tiling)
+{
+    trial->tuning.scheduler = hc_workers.scheduler;
+    trial->tiles = tiling->count;
+    for (int axis = 0; axis < 3; axis++) /* the least size that makes this tiling */
+        trial->tuning.tile[axis] = MAX((tiling->grid.cells[axis] - 1) / tiling->along[axis] + 1, HC_TILE_GRAIN);
+    memset(trial->workers, 0, sizeof trial->workers);
+    for (const struct hc_worker *worker = hc_workers.each; worker < hc_workers.each + hc_workers.count; worker++)
+        trial->workers[worker->kind] += worker == hc_workers.each || worker->kind == HC_CPU ||
+                                        worker[-1].kind != worker->kind ||
+                                        worker[-1].device.number != worker->device.number;
+    hc_job_reduce(trial->workers, HC_WORKER_KINDS, MPI_INT, MPI_MAX);
+}
+
+/* Returns the seconds for each step on the slowest rank; NaN if it took none. */
+static double time_steps(const struct hc_tunable *tunable, int steps, GError **error)
+{
+    hc_job_max(0); /* a barrier */
+    const gint64 started = g_get_monotonic_time();
+    const int taken = tunable->advance(tunable->context, steps, error);
+    const double seconds = hc_job_max(1e-6 * (double)(g_get_monotonic_time() - started));
+    return taken > 0 && !*error ? fmax(seconds, 1e-6) / taken : NAN;
+}
+
+/* The first step is not counted: it moves the tiles to devices, and teaches the scheduler their costs. */
+static void measure(struct hc_trial *trial, const struct hc_tunable *tunable, GError **error)
+{
+    const double first = time_steps(tunable, 1, error);
+    if (!trial->steps)
+        trial->steps = (int)fmin(fmax(ceil(TRIAL_SECONDS / first), FEWEST_STEPS), MOST_STEPS);
+    trial->step_seconds = isnan(first) ? NAN : time_steps(tunable, trial->steps, error);
+    if (isnan(trial->step_seconds))
+        hc_fail(error, HC_BAD_INPUT, "the case ends before there is a step to time; give a longer --duration");
+}
+
+bool hc_trial_run(struct hc_trial *trial, const struct hc_tunable *tunable, struct hc_session *session, GError **error)
+{
+    /* Starting the workers settles their binding in the environment, and may bind this thread. */
+    const bool binding_given = g_getenv("STARPU_WORKERS_NOBIND") != NULL;
+    cpu_set_t cores;
+    const bool cores_known = sched_getaffinity(0, sizeof cores, &cores) == 0;
+    const struct hc_session given = *session;
+    session->quiet = TRUE;
+    session->workers.scheduler = trial->tuning.scheduler;
+    memcpy(session->workers.most, trial->tuning.most, sizeof session->workers.most);
+    memcpy(session->tile, trial->tuning.tile, sizeof session->tile);
+
+    const struct hc_tiles *tiles = tunable->start(tunable->context, error);
+    if (hc_job_agree(error)) {
+        describe(trial, tiles->tiling);
+        measure(trial, tunable, error);
+    }
+    tunable->stop(tunable->context);
+    hc_tasks_stop();
+    hc_workers_stop();
+
+    *session = given;
+    if (!binding_given)
+        g_unsetenv("STARPU_WORKERS_NOBIND");
+    if (cores_known)
+        sched_setaffinity(0, sizeof cores, &cores);
+    return hc_job_agree(error);
+}

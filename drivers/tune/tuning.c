@@ -1,0 +1,159 @@
+#include "drivers/tune/tuning.h"
+
+#include <glib/gstdio.h>
+
+#include "drivers/staged.h"
+#include "mechanisms/readers/text.h"
+#include "runtime/job.h"
+
+#define GROUP "hetchem tuning"
+
+enum { FORMAT = 1, MOST_BYTES = 1 << 16 };
+
+static const char *const worker_keys[HC_WORKER_KINDS] = {[HC_CPU] = "cpus", [HC_CUDA] = "gpus", [HC_OPENCL] = "opencl"};
+
+void hc_tuning_add_option(char **path, GOptionContext *context)
+{
+    const GOptionEntry entries[] = {
+        {"tuning", 0, 0, G_OPTION_ARG_FILENAME, path, "The scheduler, tiles and workers that `hetchem tune` saves",
+         "FILE"},
+        {0},
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
+/* What a tuning was measured on, to be freed. */
+static char *describe_job(const struct hc_session *session, const char *command)
+{
+    return g_strdup_printf("%s -n %dx%dx%d on %d rank%s", command, session->cells[0], session->cells[1],
+                           session->cells[2], hc_job.ranks, hc_job.ranks == 1 ? "" : "s");
+}
+
+static GKeyFile *parse(const char *path, const char *text, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autoptr(GError) cause = NULL;
+    if (g_key_file_load_from_data(file, text, -1, G_KEY_FILE_NONE, &cause) &&
+        g_key_file_has_key(file, GROUP, "format", NULL))
+        return g_steal_pointer(&file);
+    hc_fail(error, HC_BAD_INPUT, "%s: it is not a file that `hetchem tune` wrote: %s", path,
+            cause ? cause->message : "it has no [" GROUP "] with a format");
+    return NULL;
+}
+
+static bool read_whole(const char *text, int least, int *number)
+{
+    gint64 value = 0;
+    const bool valid = g_ascii_string_to_signed(text, 10, least, 1 << 20, &value, NULL);
+    *number = (int)value;
+    return valid;
+}
+
+static bool read_tile(const char *text, int tile[3])
+{
+    g_auto(GStrv) parts = g_strsplit_set(text, "xX", 4);
+    const guint count = g_strv_length(parts);
+    bool valid = count >= 1 && count <= 3;
+    for (guint axis = 0; axis < (count == 1 ? 3 : count) && valid; axis++)
+        valid = read_whole(parts[count == 1 ? 0 : axis], HC_TILE_GRAIN, &tile[axis]);
+    return valid;
+}
+
+static bool read_key(const char *path, const char *key, const char *value, struct hc_tuning *tuning, GError **error)
+{
+    if (g_str_equal(key, "scheduler")) {
+        for (const struct hc_scheduler *scheduler = hc_schedulers; scheduler->name; scheduler++)
+            if (g_str_equal(value, scheduler->name))
+                tuning->scheduler = scheduler->name;
+        return tuning->scheduler ||
+               hc_fail(error, HC_BAD_INPUT, "%s: there is no scheduler '%s'; `hetchem devices` lists them", path,
+                       value);
+    }
+    if (g_str_equal(key, "tile"))
+        return read_tile(value, tuning->tile) ||
+               hc_fail(error, HC_BAD_INPUT, "%s: tile needs N, NXxNY or NXxNYxNZ, each at least %d; not '%s'", path,
+                       HC_TILE_GRAIN, value);
+    for (int kind = 0; kind < HC_WORKER_KINDS; kind++)
+        if (g_str_equal(key, worker_keys[kind]))
+            return read_whole(value, 0, &tuning->most[kind]) ||
+                   hc_fail(error, HC_BAD_INPUT, "%s: %s needs a whole number, not '%s'", path, key, value);
+    return g_str_equal(key, "format") || g_str_equal(key, "measured_on") ||
+           hc_fail(error, HC_BAD_INPUT, "%s: '%s' is not one of scheduler, tile, cpus, gpus and opencl", path, key);
+}
+
+static bool read_tuning(const char *path, GKeyFile *file, struct hc_tuning *tuning, GError **error)
+{
+    g_autofree char *format = g_key_file_get_value(file, GROUP, "format", NULL);
+    if (g_key_file_get_integer(file, GROUP, "format", NULL) != FORMAT)
+        return hc_fail(error, HC_BAD_INPUT, "%s: it has format %s, and this hetchem reads format %d; tune again", path,
+                       format, FORMAT);
+    g_auto(GStrv) keys = g_key_file_get_keys(file, GROUP, NULL, NULL);
+    for (char **key = keys; *key; key++) {
+        g_autofree char *value = g_key_file_get_value(file, GROUP, *key, NULL);
+        if (!read_key(path, *key, g_strstrip(value), tuning, error))
+            return false;
+    }
+    return true;
+}
+
+bool hc_tuning_apply(const char *path, struct hc_session *session, const char *command, GError **error)
+{
+    if (!path)
+        return true;
+    g_autofree char *own = hc_job.rank == 0 ? hc_read_text(path, MOST_BYTES, HC_NOWHERE, error) : NULL;
+    if (!hc_job_agree(error))
+        return false;
+    g_autofree char *text = hc_job_share_text(own, 0);
+    g_autoptr(GKeyFile) file = parse(path, text, error);
+    struct hc_tuning tuning = {.most = {HC_AS_GIVEN, HC_AS_GIVEN, HC_AS_GIVEN}};
+    if (!file || !read_tuning(path, file, &tuning, error))
+        return false;
+
+    if (!session->workers.scheduler)
+        session->workers.scheduler = tuning.scheduler;
+    if (!session->tile[0])
+        memcpy(session->tile, tuning.tile, sizeof session->tile);
+    for (int kind = 0; kind < HC_WORKER_KINDS; kind++)
+        if (session->workers.most[kind] == HC_AS_GIVEN)
+            session->workers.most[kind] = tuning.most[kind];
+
+    g_autofree char *measured = g_key_file_get_value(file, GROUP, "measured_on", NULL);
+    g_autofree char *job = describe_job(session, command);
+    if (measured && !g_str_equal(g_strstrip(measured), job))
+        hc_session_note(session, "note: %s was tuned for %s, and this is %s", path, measured, job);
+    return true;
+}
+
+bool hc_tuning_check_destination(const char *path, GError **error)
+{
+    GStatBuf found;
+    if (!hc_staged_check(path, 0, error))
+        return false;
+    if (g_stat(path, &found) != 0 || found.st_size == 0)
+        return true;
+    g_autofree char *text = hc_read_text(path, MOST_BYTES, HC_NOWHERE, NULL);
+    g_autoptr(GKeyFile) file = text ? parse(path, text, NULL) : NULL;
+    return file || hc_fail(error, HC_BAD_INPUT, "%s: tune replaces only a tuning, and this file is not one", path);
+}
+
+bool hc_tuning_save(const char *path, const struct hc_tuning *tuning, const struct hc_session *session,
+                    const char *command, GError **error)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_autofree char *job = describe_job(session, command);
+    g_autofree char *tile = g_strdup_printf("%dx%dx%d", tuning->tile[0], tuning->tile[1], tuning->tile[2]);
+    g_key_file_set_integer(file, GROUP, "format", FORMAT);
+    g_key_file_set_value(file, GROUP, "measured_on", job);
+    g_key_file_set_value(file, GROUP, "scheduler", tuning->scheduler);
+    g_key_file_set_value(file, GROUP, "tile", tile);
+    for (int kind = 0; kind < HC_WORKER_KINDS; kind++)
+        if (tuning->most[kind] != HC_AS_GIVEN)
+            g_key_file_set_integer(file, GROUP, worker_keys[kind], tuning->most[kind]);
+
+    struct hc_staged staged = {0};
+    g_autoptr(GError) cause = NULL;
+    const bool saved = hc_staged_begin(&staged, path, 0, error) && g_key_file_save_to_file(file, staged.path, &cause) &&
+                       hc_staged_commit(&staged, error);
+    hc_staged_clear(&staged, false);
+    return saved || hc_fail(error, HC_FAILED, "%s: cannot write it: %s", path, cause ? cause->message : "");
+}

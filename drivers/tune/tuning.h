@@ -1,0 +1,24 @@
+/* A choice of scheduler, tiles and workers, and the file that keeps it (docs/tune.md). */
+#ifndef DRIVERS_TUNE_TUNING_H
+#define DRIVERS_TUNE_TUNING_H
+
+#include "drivers/session.h"
+
+struct hc_tuning {
+    const char *scheduler;     /* or NULL */
+    int tile[3];               /* or zeros */
+    int most[HC_WORKER_KINDS]; /* or HC_AS_GIVEN */
+};
+
+/* --tuning FILE. The path is to be freed. */
+void hc_tuning_add_option(char **path, GOptionContext *context);
+
+/* Collective, once the session has its grid. Fills in what the flags left open. path may be NULL. */
+bool hc_tuning_apply(const char *path, struct hc_session *session, const char *command, GError **error);
+
+/* Refuses a path that cannot be written, or that holds anything but an earlier tuning. */
+bool hc_tuning_check_destination(const char *path, GError **error);
+bool hc_tuning_save(const char *path, const struct hc_tuning *tuning, const struct hc_session *session,
+                    const char *command, GError **error);
+
+#endif
