@@ -137,10 +137,29 @@ static void check_negative_products(struct checker *c, int r)
     }
 }
 
-/* seen maps each equation, in a form that ignores the order of its terms, to its first reaction's number. */
-static void check_duplicate(struct checker *c, int r, GHashTable *seen)
+static bool is_light(const char *input)
 {
-    g_autoptr(GString) key = g_string_new(NULL);
+    return g_regex_match_simple("^(j[(_]|photol\\(|photo\\.|sun$|zenith$)", input, G_REGEX_CASELESS, 0);
+}
+
+/* For each node, whether it reads sunlight. That tells a photolysis from the thermal reaction of the same equation,
+ * also in the dialects that write no hv. */
+static bool *find_sunlit_nodes(const struct hc_mechanism *m)
+{
+    bool *sunlit = g_new0(bool, hc_graph_size(m->graph));
+    for (hc_node node = 0; node < hc_graph_size(m->graph); node++) {
+        const struct hc_expression *e = hc_graph_at(m->graph, node);
+        sunlit[node] = e->op == HC_OP_INPUT && is_light(hc_input_at(m, e->index)->name);
+        for (int i = 0; i < hc_op_arity(e->op); i++)
+            sunlit[node] |= sunlit[e->operands[i]];
+    }
+    return sunlit;
+}
+
+/* seen maps each equation, in a form that ignores the order of its terms, to its first reaction's number. */
+static void check_duplicate(struct checker *c, int r, bool is_photolysis, GHashTable *seen)
+{
+    g_autoptr(GString) key = g_string_new(is_photolysis ? "hv " : "");
     for (int side = 0; side < 2; side++) {
         g_autoptr(GArray) terms = merged_terms(hc_reaction_at(c->mechanism, r), !side, side);
         for (guint i = 0; i < terms->len; i++)
@@ -223,12 +242,13 @@ void hc_check_mechanism(const struct hc_mechanism *mechanism, const GArray *miss
             check_spelling(&c, input);
         conditions = typical == TYPICAL_TEMPERATURE ? " at 298 K" : conditions;
     }
+    g_autofree bool *sunlit = find_sunlit_nodes(mechanism);
     g_autoptr(GHashTable) equations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int r = 0; r < (int)mechanism->reactions->len; r++) {
         check_rate_constant(&c, r, evaluator, conditions);
         check_atoms(&c, r);
         check_negative_products(&c, r);
-        check_duplicate(&c, r, equations);
+        check_duplicate(&c, r, sunlit[hc_reaction_at(mechanism, r)->rate_constant], equations);
     }
     hc_evaluator_free(evaluator);
     check_species(&c);

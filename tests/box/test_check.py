@@ -81,3 +81,10 @@ def test_unknown_functions_are_missing_until_the_rate_is_supplied(hetchem, tmp_p
 def test_bad_usage_is_refused(hetchem, tmp_path, arguments, words):
     write_kpp(tmp_path / "m.kpp", CYCLE)
     assert words in one_line(hetchem("check", *arguments, status=2))
+
+
+@pytest.mark.parametrize("light", ["SUN", "j(Pj_a)", "PHOTOL(3)"])
+def test_a_photolysis_duplicates_only_another_photolysis(hetchem, tmp_path, light):
+    equations = [*CYCLE, f"A + hv = B : 0.5*{light};", "A = B : J(7);"]
+    (warning,) = survey(hetchem, write_kpp(tmp_path / "m.kpp", equations))["warnings"]
+    assert "reaction 4 (A = B) is a duplicate of reaction 3" in warning
