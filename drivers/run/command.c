@@ -140,7 +140,8 @@ bool hc_run_start(struct hc_run *run, GError **error)
     return hc_session_start_workers(&run->session, label, error) &&
            hc_simulation_create(&run->simulation, &run->session, &run->setting, &run->composition, run->solver,
                                 run->solving.precision, run->ppb,
-                                run->session.output ? hc_recorder_fields(run->recorded) : 0, error) &&
+                                run->session.output ? hc_recorder_fields(run->recorded, run->composition.species) : 0,
+                                error) &&
            hc_simulation_fill(&run->simulation, error);
 }
 

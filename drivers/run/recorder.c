@@ -3,9 +3,9 @@
 #include "codelets/snapshot.h"
 #include "runtime/job.h"
 
-int hc_recorder_fields(const GArray *species)
+int hc_recorder_fields(const GArray *species, int carried)
 {
-    return MIN((int)species->len, HC_EXCERPT_FIELDS);
+    return MIN((int)species->len, HC_EXCERPT_FIELDS * CLAMP(carried / 4 / HC_EXCERPT_FIELDS, 1, HC_MOST_COPIES));
 }
 
 /* CF's names for the species that every mechanism names alike. */
@@ -52,15 +52,24 @@ static struct hc_output *open_output(const char *path, const struct hc_simulatio
     return hc_output_open(path, &layout, error);
 }
 
+static struct hc_store *copy_of(const struct hc_recorder *recorder, int tile, int field)
+{
+    return &recorder->copies[tile].stores[field / HC_EXCERPT_FIELDS];
+}
+
 bool hc_recorder_open(struct hc_recorder *recorder, const char *path, const struct hc_simulation *simulation,
                       const struct hc_mechanism *mechanism, const GArray *species, double from, GError **error)
 {
     const struct hc_tiles *tiles = simulation->tiles;
     *recorder = (struct hc_recorder){open_output(path, simulation, mechanism, species, from, error), simulation,
-                                     species, .copies = g_new0(struct hc_store, tiles->count + 1)};
-    const size_t cell_bytes = hc_recorder_fields(species) * hc_value_bytes(simulation->advector.precision);
-    for (int i = 0; i < tiles->count && !*error; i++)
-        hc_store_create(&recorder->copies[i], hc_box_cells(tiles->own[i].box) * cell_bytes, NULL, error);
+                                     species, hc_recorder_fields(species, simulation->composition->species),
+                                     .copies = g_new0(struct hc_copies, tiles->count + 1)};
+    for (int i = 0; i < tiles->count; i++) {
+        const size_t field_bytes = hc_box_cells(tiles->own[i].box) * hc_value_bytes(simulation->advector.precision);
+        for (int field = 0; field < recorder->fields && !*error; field += HC_EXCERPT_FIELDS)
+            hc_store_create(copy_of(recorder, i, field), MIN(recorder->fields - field, HC_EXCERPT_FIELDS) * field_bytes,
+                            NULL, error);
+    }
     return hc_job_agree(error);
 }
 
@@ -68,7 +77,8 @@ static void *values_of(const struct hc_tile *tile, int variable, void *context)
 {
     const struct hc_recorder *recorder = context;
     const size_t bytes = hc_box_cells(tile->box) * hc_value_bytes(recorder->simulation->advector.precision);
-    return (char *)recorder->copies[tile->index].memory + (variable - recorder->first) * bytes;
+    const int field = variable - recorder->first;
+    return (char *)copy_of(recorder, tile->index, field)->memory + field % HC_EXCERPT_FIELDS * bytes;
 }
 
 bool hc_recorder_flush(struct hc_recorder *recorder, GError **error)
@@ -77,45 +87,53 @@ bool hc_recorder_flush(struct hc_recorder *recorder, GError **error)
         return true;
     const struct hc_tiles *tiles = recorder->simulation->tiles;
     for (int i = 0; i < tiles->count; i++)
-        hc_store_acquire(&recorder->copies[i]);
+        for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
+            hc_store_acquire(copy_of(recorder, i, field));
     hc_tasks_check(error);
     const bool written = hc_output_write(recorder->output, recorder->time, tiles, recorder->first, recorder->count,
                                          values_of, recorder, error);
     for (int i = 0; i < tiles->count; i++)
-        hc_store_release(&recorder->copies[i]);
+        for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
+            hc_store_release(copy_of(recorder, i, field));
     recorder->count = 0;
     return written;
 }
 
-/* A few species at a time, so that the copies stay small. Only the last few are written while the workers go on. */
+static void submit_copies(const struct hc_recorder *recorder, int field)
+{
+    const struct hc_advector *advector = &recorder->simulation->advector;
+    struct hc_excerpt excerpt = {.scale = 1e9, .count = MIN(recorder->count - field, HC_EXCERPT_FIELDS)};
+    for (int i = 0; i < excerpt.count; i++)
+        excerpt.fields[i] = HC_FIRST_TRACER + g_array_index(recorder->species, int, recorder->first + field + i);
+    for (int i = 0; i < advector->tiles->count; i++) {
+        excerpt.shape = hc_tile_shape(&advector->tiles->own[i], advector->fields);
+        hc_snapshot_submit(excerpt, advector->isa, advector->precision, &advector->tiles->own[i],
+                           copy_of(recorder, i, field));
+    }
+}
+
+/* In batches, so that the copies stay small. Only the last is written while the workers go on, so that one is full. */
 bool hc_recorder_submit(struct hc_recorder *recorder, double time, GError **error)
 {
     if (!recorder->output || time == (recorder->count ? recorder->time : hc_output_last_time(recorder->output)))
         return true;
-    for (int first = 0; first < (int)recorder->species->len; first += HC_EXCERPT_FIELDS) {
+    for (int left = (int)recorder->species->len; left > 0; left -= recorder->count) {
         if (!hc_recorder_flush(recorder, error))
             return false;
         recorder->time = time;
-        recorder->first = first;
-        recorder->count = MIN((int)recorder->species->len - first, HC_EXCERPT_FIELDS);
-
-        const struct hc_advector *advector = &recorder->simulation->advector;
-        struct hc_excerpt excerpt = {.scale = 1e9, .count = recorder->count};
-        for (int i = 0; i < excerpt.count; i++)
-            excerpt.fields[i] = HC_FIRST_TRACER + g_array_index(recorder->species, int, first + i);
-        for (int i = 0; i < advector->tiles->count; i++) {
-            excerpt.shape = hc_tile_shape(&advector->tiles->own[i], advector->fields);
-            hc_snapshot_submit(excerpt, advector->isa, advector->precision, &advector->tiles->own[i],
-                               &recorder->copies[i]);
-        }
+        recorder->first = (int)recorder->species->len - left;
+        recorder->count = (left - 1) % recorder->fields + 1;
+        for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
+            submit_copies(recorder, field);
     }
     return true;
 }
 
 bool hc_recorder_close(struct hc_recorder *recorder, GError **error)
 {
-    for (struct hc_store *copy = recorder->copies; copy && copy->memory; copy++)
-        hc_store_destroy(copy);
+    for (struct hc_copies *copies = recorder->copies; copies && copies->stores[0].memory; copies++)
+        for (int i = 0; i < HC_MOST_COPIES; i++)
+            hc_store_destroy(&copies->stores[i]);
     g_clear_pointer(&recorder->copies, g_free);
     return hc_output_close(g_steal_pointer(&recorder->output), error);
 }

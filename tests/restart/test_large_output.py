@@ -18,3 +18,13 @@ def test_a_variable_over_4_gib(start, tmp_path):
             assert tile[0, 0, 0, 256] == tile[0, -1, -1, -257] == 0
     finally:
         (tmp_path / "large.nc").unlink(missing_ok=True)
+
+
+def test_species_written_in_batches_keep_their_own_values(hetchem, tmp_path):
+    """The checkpoint reads the state by another route than the output does."""
+    hetchem("-n", "9x6x2", "--tile", 4, "--duration", 600, "--species", "all", "--checkpoint", "a.ck")
+    with netCDF4.Dataset(tmp_path / "hetchem.nc") as output, netCDF4.Dataset(tmp_path / "a.ck") as state:
+        species = [name for name, variable in output.variables.items() if variable.ndim == 4]
+        assert len(species) == 74
+        for name in species:
+            assert (output[name][-1] == 1e9 * state[name][:]).all(), name
