@@ -94,7 +94,7 @@ def test_after_a_short_step_the_steps_return_to_their_multiples(hetchem, tmp_pat
     ("name", "case"), [("run", "-n 6x5x2 --mechanism chapman --ppb O3"), ("flow", "flow two-gamma -n 12x1x1")]
 )
 def test_format_1_still_restarts(hetchem, tmp_path, name, case):
-    """The files were written by version 0.1.0 with these options and --output none, after two steps. Never remake them."""
+    """Version 0.1.0 wrote the files with these options and --output none, after two steps. Never remake them."""
     hetchem(*case.split(), "--output", "unbroken.nc")
     hetchem(*case.split(), "--restart", HERE / f"format-1-{name}.ck", "--output", "out.nc")
     unbroken, restarted = variables(tmp_path / "unbroken.nc"), variables(tmp_path / "out.nc")

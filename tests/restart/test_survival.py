@@ -54,9 +54,8 @@ def test_the_wall_limit_stops_a_run_and_a_flow(hetchem, outcome, tmp_path):
     flow = ("flow", "sod", "-n", "32x4x4", "--every", 0.1)
     stopped = outcome(*flow, "--checkpoint", "b.ck", "--wall-limit", 0.5, output="flow.nc", ranks=2)
     assert stopped[1]["flow"]["time"] < 0.25
-    assert outcome(*flow, "--restart", "b.ck", "--wall-limit", "1-0:00:00", "--checkpoint", "b.ck", output="flow.nc") == (
-        outcome(*flow)
-    )
+    again = ("--restart", "b.ck", "--wall-limit", "1-0:00:00", "--checkpoint", "b.ck")
+    assert outcome(*flow, *again, output="flow.nc") == outcome(*flow)
 
 
 def test_twenty_kills(start, outcome, tmp_path):
@@ -82,13 +81,14 @@ def test_twenty_kills(start, outcome, tmp_path):
         job.kill()
         during += staged.exists()
         times.append(saved_time(checkpoint))
-    assert 3 <= during and times == sorted(set(times))
+    assert during >= 3 and times == sorted(set(times))
     print(f"{during} of the kills came during a checkpoint")
     assert_restarts(outcome, tmp_path, *CASE)
 
 
 def test_a_killed_rank_ends_the_job(start, outcome, tmp_path):
-    job = start(*CASE, "--duration", 6e5, "--output", "out.nc", "--checkpoint", "a.ck", "--checkpoint-every", 600, ranks=3)
+    files = ("--output", "out.nc", "--checkpoint", "a.ck", "--checkpoint-every", 600)
+    job = start(*CASE, "--duration", 6e5, *files, ranks=3)
     job.wait_until((tmp_path / "a.ck").exists)
     os.kill(job.ranks()[1], signal.SIGKILL)
     status, messages = job.finish()

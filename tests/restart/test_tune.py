@@ -45,7 +45,8 @@ def test_the_winner_is_saved_and_used(hetchem, report, tmp_path, case, ranks):
 def test_flags_hold_a_choice_fixed_and_devices_are_mixed(hetchem):
     if "OpenCL built" not in hetchem("devices").stdout:
         pytest.skip("this build has no OpenCL")
-    rows = rows_of(hetchem("tune", *CASE, *QUICK, "--tile", 8, "--scheduler", "dmda", "--cpus", 1, "--opencl", 1).stdout)
+    flags = ("--tile", 8, "--scheduler", "dmda", "--cpus", 1, "--opencl", 1)
+    rows = rows_of(hetchem("tune", *CASE, *QUICK, *flags).stdout)
     assert {(row["scheduler"], row["tiles"]) for row in rows} == {("dmda", "4")}
     assert sorted((row["cpus"], row["opencl"]) for row in rows) == [("0", "1"), ("1", "0"), ("1", "1")]
 
