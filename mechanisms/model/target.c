@@ -30,8 +30,7 @@ static int find_tagged(const struct hc_mechanism *mechanism, const char *label, 
     int count = 0;
     for (int r = 0; count < 2 && r < (int)mechanism->reactions->len; r++) {
         const struct hc_reaction *reaction = hc_reaction_at(mechanism, r);
-        if (reaction->tag && !reaction->branch_of &&
-            (ignore_case ? g_ascii_strcasecmp : strcmp)(reaction->tag, label) == 0)
+        if (reaction->tag && (ignore_case ? g_ascii_strcasecmp : strcmp)(reaction->tag, label) == 0)
             found[count++] = r;
     }
     return count;

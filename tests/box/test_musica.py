@@ -102,7 +102,7 @@ def test_version_0_is_its_formulas_in_molecules(hetchem, save):
         {"type": "TROE", "k0_A": 2e-30, "kinf_A": 3e-11} | pair,
         {"type": "TERNARY_CHEMICAL_ACTIVATION", "k0_A": 1.5e-13, "kinf_A": 2.1e9} | pair,
         {"type": "WENNBERG_TUNNELING", "A": 1e-12, "B": 500, "C": 1e7} | pair,
-        {"type": "WENNBERG_NO_RO2", "X": 2e-12, "Y": -350, "a0": 0.25, "n": 6} | branches,
+        {"type": "WENNBERG_NO_RO2", "X": 2e-12, "Y": -350, "a0": 0.25, "n": 6, "MUSICA name": "w"} | branches,
         {"type": "EMISSION", "species": "A", "MUSICA name": "e", "scaling factor": 2},
         {"type": "FIRST_ORDER_LOSS", "species": "B", "MUSICA name": "l"},
     ]
@@ -126,6 +126,8 @@ def test_version_0_is_its_formulas_in_molecules(hetchem, save):
     assert (found["reactions"], found["equations"][7]["number"]) == (7, 5)
     assert found["rate_constants"][4] == pytest.approx(expected[4] + expected[7])
     assert (found["equations"][5]["products"], found["equations"][6]["reactants"]) == ([["A", 1]], [["B", 1]])
+    found = survey(hetchem, entry, *CONDITIONS, "--set", "EMIS.e=3", "--set", "LOSS.l=5", "--set", "k(w.nitrate)=7")
+    assert found["equations"][7]["rate_constant"] == 7
     assert any("TERNARY" in warning and "larger" in warning for warning in found["warnings"])
 
 

@@ -117,7 +117,7 @@ static void single_precision_keeps_tiny_rate_constants(void **state)
     hc_model_free(m);
 }
 
-/* Robertson's problem at t = 40, as tabulated by Hairer and Wanner. */
+/* Robertson's problem, whose solution at t = 40 is well known. */
 static void a_stiff_problem_meets_its_published_solution(void **state)
 {
     (void)state;
