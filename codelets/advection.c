@@ -69,6 +69,8 @@ bool hc_advector_start(struct hc_advector *advector, const void *inflow, GError 
     const struct hc_tiles *tiles = advector->tiles;
     const size_t value_bytes = hc_value_bytes(advector->precision);
     advector->each = g_new0(struct hc_advected_tile, tiles->count);
+    hc_tiles_attach(tiles, (struct hc_attachment){(void **)&advector->each, sizeof *advector->each, 0,
+                                                  sizeof *advector->each / sizeof(struct hc_store)});
     bool made = hc_workers_load(&hc_program_transport, advector->precision, error) &&
                 hc_store_create(&advector->inflow, advector->tracers.tracers * value_bytes, inflow, error);
     for (int i = 0; i < tiles->count && made; i++) {

@@ -19,12 +19,14 @@ struct hc_cells hc_chemistry_cells(const struct hc_chemistry *chemistry, void *f
 bool hc_chemistry_start(struct hc_chemistry *chemistry, const double *rates, GError **error)
 {
     chemistry->each = g_new0(struct hc_reacting_tile, chemistry->tiles->count + 1);
+    hc_tiles_attach(chemistry->tiles, (struct hc_attachment){(void **)&chemistry->each, sizeof *chemistry->each,
+                                                             offsetof(struct hc_reacting_tile, ledger), 2});
     bool made = hc_react_equip_workers(chemistry, error) &&
                 hc_store_create(&chemistry->rates, chemistry->species * sizeof *rates, rates, error);
     for (int i = 0; i < chemistry->tiles->count && made; i++) {
         struct hc_reacting_tile *own = &chemistry->each[i];
         *own = (struct hc_reacting_tile){.chemistry = chemistry, .tile = &chemistry->tiles->own[i]};
-        own->steps = TYPICAL_STEPS * (int64_t)hc_box_cells(own->tile->box);
+        own->steps[0] = own->steps[1] = TYPICAL_STEPS * (int64_t)hc_box_cells(own->tile->box);
         const size_t entries = hc_ledger_size(hc_tile_shape(own->tile, 0), chemistry->species);
         made = hc_store_create(&own->ledger, entries * sizeof(double), NULL, error) &&
                hc_store_create(&own->outcome,
@@ -32,6 +34,20 @@ bool hc_chemistry_start(struct hc_chemistry *chemistry, const double *rates, GEr
                                error);
     }
     return made;
+}
+
+void hc_chemistry_follow_tiles(struct hc_chemistry *chemistry)
+{
+    for (int i = 0; i < chemistry->tiles->count; i++) {
+        chemistry->each[i].chemistry = chemistry;
+        chemistry->each[i].tile = &chemistry->tiles->own[i];
+    }
+    chemistry->ended_calls = chemistry->submitted_calls * chemistry->tiles->count;
+}
+
+double hc_chemistry_cost(const struct hc_chemistry *chemistry, int tile_index)
+{
+    return (double)chemistry->each[tile_index].steps[chemistry->submitted_calls % 2] * hc_react_codelet.nominal_seconds;
 }
 
 void hc_chemistry_stop(struct hc_chemistry *chemistry)
@@ -89,7 +105,7 @@ static void collect(void *argument)
         if (outcome->failed_cell >= 0)
             note_failure(own, outcome);
         chemistry->solved_cells += outcome->solved_cells;
-        chemistry->steps += own->steps = outcome->steps;
+        chemistry->steps += own->steps[own->calls % 2] = outcome->steps;
     }
     own->calls++;
     chemistry->ended_calls++;
@@ -117,7 +133,7 @@ void hc_chemistry_submit(struct hc_chemistry *chemistry, double start, double se
     for (struct hc_reacting_tile *own = chemistry->each; own->tile; own++) {
         const struct hc_reaction_call call = call_for(own, HC_POST_EMISSION, start, seconds);
         g_mutex_lock(&chemistry->mutex);
-        const double expected_steps = (double)own->steps;
+        const double expected_steps = (double)own->steps[(own->calls + 1) % 2];
         g_mutex_unlock(&chemistry->mutex);
         hc_task_submit(&(struct hc_task){.codelet = &hc_react_codelet,
                                          .arguments = &call,

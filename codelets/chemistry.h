@@ -18,8 +18,8 @@ struct hc_reacting_tile {
     struct hc_chemistry *chemistry;
     const struct hc_tile *tile;
     struct hc_store ledger, outcome;
-    int64_t calls; /* that have ended */
-    int64_t steps; /* of the last */
+    int64_t calls;    /* that have ended */
+    int64_t steps[2]; /* of the last even call and the last odd one */
 };
 
 struct hc_chemistry {
@@ -59,6 +59,11 @@ void hc_chemistry_submit_weighing(struct hc_chemistry *chemistry, enum hc_postin
 /* Waits until this rank's tiles have ended their first so many calls. Returns the earliest failure in those, or NULL.
  */
 const struct hc_failed_cell *hc_chemistry_wait(struct hc_chemistry *chemistry, int64_t calls);
+
+/* After the tiles have changed owners. */
+void hc_chemistry_follow_tiles(struct hc_chemistry *chemistry);
+/* The nominal seconds of a tile's call before the last one submitted, which must have ended. */
+double hc_chemistry_cost(const struct hc_chemistry *chemistry, int tile_index);
 
 /* The solver's view of cells whose fields lie item_stride values apart. */
 struct hc_cells hc_chemistry_cells(const struct hc_chemistry *chemistry, void *fields, enum hc_precision precision,

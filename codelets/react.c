@@ -109,8 +109,10 @@ static bool equip_device(int number, void *context, GError **error)
     struct hc_reacting_worker *worker = &chemistry->workers[number];
     struct hc_queue *queue = hc_workers.each[number].queue;
     size_t most_cells = 0;
-    for (int i = 0; i < chemistry->tiles->count; i++)
-        most_cells = MAX(most_cells, padded_cells(hc_tile_shape(&chemistry->tiles->own[i], 0)));
+    /* Any tile may come to this rank. */
+    for (int tile = 0; tile < chemistry->tiles->tiling->count; tile++)
+        most_cells = MAX(most_cells, padded_cells(hc_tile_shape(
+                                         &(struct hc_tile){.box = hc_tiling_box(chemistry->tiles->tiling, tile)}, 0)));
 
     worker->on_device = hc_device_solver_new(chemistry->solver, queue, most_cells, HC_STRATEGY_AUTO, error);
     if (worker->on_device)

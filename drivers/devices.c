@@ -57,7 +57,7 @@ static void print_build(void)
            hc_worker_kind_built(HC_CUDA) ? "built" : "not built",
            hc_worker_kind_built(HC_OPENCL) ? "built, and used with --opencl N" : "not built");
     for (const struct hc_scheduler *scheduler = hc_schedulers; scheduler->name; scheduler++)
-        printf("%c %-14s %s\n", scheduler->name == hc_workers.scheduler ? '*' : ' ', scheduler->name,
+        printf("%c %-14s  %s\n", scheduler->name == hc_workers.scheduler ? '*' : ' ', scheduler->name,
                scheduler->advice);
 }
 

@@ -7,3 +7,4 @@ libprogram_la_SOURCES += \
     drivers/run/composition.c drivers/run/composition.h drivers/run/simulation.c drivers/run/simulation.h \
     drivers/run/recorder.c drivers/run/recorder.h drivers/run/budget.c drivers/run/budget.h \
     drivers/run/run.h drivers/run/command.c drivers/run/failure.c drivers/run/summary.c
+libprogram_la_SOURCES += drivers/trace.c drivers/trace.h

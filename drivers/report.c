@@ -8,6 +8,7 @@
 
 #include "drivers/progress.h"
 #include "drivers/staged.h"
+#include "drivers/trace.h"
 #include "runtime/job.h"
 #include "runtime/memory.h"
 
@@ -42,6 +43,7 @@ static GArray *gather_workers(void)
         const struct hc_tally tally = hc_tasks_tally(i);
         row->streams++;
         row->tally.tasks += tally.tasks;
+        row->tally.transfer_seconds += (tally.transfer_seconds - row->tally.transfer_seconds) / row->streams;
         for (int phase = 0; phase < HC_PHASES; phase++)
             row->tally.seconds[phase] += (tally.seconds[phase] - row->tally.seconds[phase]) / row->streams;
     }
@@ -105,11 +107,24 @@ static void add_workers(struct hc_report *report)
         put_number(entry, "busy_seconds", busy_seconds(row));
         put_number(entry, "chemistry_seconds", row->tally.seconds[HC_PHASE_CHEMISTRY]);
         put_number(entry, "sweep_seconds", row->tally.seconds[HC_PHASE_SWEEPS]);
+        put_number(entry, "transfer_seconds", row->tally.transfer_seconds);
         fy_node_sequence_append(list, entry);
+        report->transfer_seconds += row->tally.transfer_seconds;
         for (int phase = 0; phase < HC_PHASES; phase++)
             report->busy_seconds[phase] += row->tally.seconds[phase];
     }
     put(fy_document_root(report->document), "workers", list);
+}
+
+static double span_of_tasks(void)
+{
+    double first = INFINITY, last = 0;
+    for (int worker = 0; worker < hc_workers.count; worker++) {
+        const struct hc_tally tally = hc_tasks_tally(worker);
+        first = tally.tasks ? fmin(first, tally.first_start) : first;
+        last = fmax(last, tally.last_end);
+    }
+    return hc_job_max(fmax(last - first, 1e-9));
 }
 
 void hc_report_begin(struct hc_report *report, const struct hc_session *session, const struct hc_tiles *tiles,
@@ -117,6 +132,8 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
 {
     *report = (struct hc_report){.peak_memory_bytes = hc_memory_peak()};
     report->workers = gather_workers();
+    report->span_seconds = span_of_tasks();
+    const double messages = hc_job_max((double)tiles->messages);
     report->wall_seconds = 1e-6 * (double)(g_get_monotonic_time() - session->started);
     if (hc_job.rank > 0)
         return;
@@ -133,6 +150,8 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_text(report, "stopped_by", session->stopped_by ? session->stopped_by : "duration");
     hc_report_number(report, "wall_seconds", report->wall_seconds);
     hc_report_number(report, "peak_memory_bytes", (double)report->peak_memory_bytes);
+    hc_report_number(report, "span_seconds", report->span_seconds);
+    hc_report_number(report, "most_messages", messages);
     add_workers(report);
     const double *busy = report->busy_seconds;
     hc_report_number(report, "chemistry/cell_solves", 0);
@@ -174,6 +193,38 @@ static void print_kinds(const GArray *workers, double all_busy)
     }
 }
 
+/* NULL unless the run was long enough to judge, and something stands out. */
+static const char *hint_for(const struct hc_report *report, double busy, double waiting_share)
+{
+    double tasks = 0;
+    bool idle_device = false;
+    for (guint i = 0; i < report->workers->len; i++) {
+        const struct worker_row *row = &g_array_index(report->workers, struct worker_row, i);
+        tasks += (double)row->tally.tasks;
+        idle_device = idle_device || (row->kind != HC_CPU && busy_seconds(row) < 0.3 * report->span_seconds);
+    }
+    if (busy < 1e-4 * tasks && tasks > 1e4)
+        return "tasks last under 0.1 ms, so a larger --tile would cost less";
+    if (report->span_seconds < 2)
+        return NULL;
+    if (idle_device)
+        return "a device was mostly idle; give it one rank with all the cores, or a larger grid";
+    return waiting_share > 0.25
+               ? "workers often waited; try a smaller --tile, fewer ranks or --output none, and see --trace"
+               : NULL;
+}
+
+static void print_use(const struct hc_report *report, double busy)
+{
+    const double all = report->span_seconds * report->workers->len;
+    const double waiting = fmax(1 - (busy + report->transfer_seconds) / all, 0);
+    printf("%-11s %.1f%% work, %.1f%% transfers to and from devices, %.1f%% waiting for halos or tasks\n", "Use",
+           100 * busy / all, 100 * report->transfer_seconds / all, 100 * waiting);
+    const char *hint = hint_for(report, busy, waiting);
+    if (hint)
+        printf("%-11s %s\n", "Hint", hint);
+}
+
 void hc_report_print(const struct hc_report *report)
 {
     static const char *const phases[HC_PHASES] = {"chemistry", "sweeps", "halos", "set-up and output"};
@@ -188,6 +239,7 @@ void hc_report_print(const struct hc_report *report)
     }
     printf("\n");
     (report->workers->len <= MOST_WORKERS_PRINTED ? print_workers : print_kinds)(report->workers, fmax(all_busy, 1e-9));
+    print_use(report, all_busy);
 }
 
 static bool write_report(struct fy_document *document, const char *path, GError **error)
@@ -204,9 +256,10 @@ static bool write_report(struct fy_document *document, const char *path, GError 
 
 bool hc_report_end(struct hc_report *report, const struct hc_session *session, GError **error)
 {
+    const bool traced = !session->trace || hc_trace_write(session->trace, error);
     if (!report->document)
-        return true;
-    const bool written = !session->report || write_report(report->document, session->report, error);
+        return traced;
+    const bool written = (!session->report || write_report(report->document, session->report, error)) && traced;
     fy_document_destroy(report->document);
     g_array_unref(report->workers);
     return written;

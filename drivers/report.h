@@ -8,6 +8,8 @@ struct hc_report {
     double wall_seconds;
     double busy_seconds[HC_PHASES]; /* summed over the job's workers */
     int64_t peak_memory_bytes;
+    double span_seconds;     /* from the first task's start to the last one's end, on the rank where that is longest */
+    double transfer_seconds; /* summed like the busy ones */
     /* On rank 0 alone: */
     GArray *workers;
     struct fy_document *document;
@@ -21,10 +23,10 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
 void hc_report_number(struct hc_report *report, const char *key, double value);
 void hc_report_text(struct hc_report *report, const char *key, const char *text);
 
-/* Prints the time in each phase, each worker's share and the memory. */
+/* Prints the time in each phase, each worker's share, the memory, and a hint if the run is badly set up. */
 void hc_report_print(const struct hc_report *report);
 
-/* Writes --report's file, if there is one, and frees the report. */
+/* Collective. Writes the files of --report and --trace, if there are any, and frees the report. */
 bool hc_report_end(struct hc_report *report, const struct hc_session *session, GError **error);
 
 #endif

@@ -12,6 +12,7 @@ enum {
     MOST_CELLS_ALONG = 1 << 20,
     MOST_TILES = 1 << 22,
     MOST_WORKERS = 1 << 16,
+    MOST_TRACED_TASKS = 10000000, /* about 1 GB of text */
     /* The sides of default tiles. Halos are 3/8 of a tile of the shortest side, and the longest still suits a cache. */
     SHORTEST_SIDE = 16,
     LONGEST_SIDE = 32,
@@ -37,6 +38,9 @@ static int parse_sizes(const char *text, int sizes[3])
 static gboolean set_grid_option(const char *option, const char *text, gpointer data, GError **error)
 {
     struct hc_session *session = data;
+    if (g_str_equal(option, "--balance"))
+        return hc_parse_choice(option, text, (const char *[]){"measured", "counted", "off", NULL},
+                               (int *)&session->balancing, error);
     if (g_str_equal(option, "--tile")) {
         session->tile[2] = 0;
         const int count = parse_sizes(text, session->tile);
@@ -54,7 +58,9 @@ static gboolean set_grid_option(const char *option, const char *text, gpointer d
 static gboolean set_path(const char *option, const char *text, gpointer data, GError **error G_GNUC_UNUSED)
 {
     struct hc_session *session = data;
-    char **path = g_str_equal(option, "--report") ? &session->report : &session->output;
+    char **path = g_str_equal(option, "--report")  ? &session->report
+                  : g_str_equal(option, "--trace") ? &session->trace
+                                                   : &session->output;
     g_free(*path);
     *path = g_str_equal(text, "none") || g_str_equal(text, "/dev/null") ? NULL : g_strdup(text);
     return TRUE;
@@ -66,6 +72,14 @@ static gboolean set_worker_option(const char *option, const char *text, gpointer
     if (g_str_equal(option, "--scheduler")) {
         workers->scheduler = g_intern_string(text);
         return TRUE;
+    }
+    if (g_str_has_prefix(option, "--dmda"))
+        return hc_parse_positive(option, text, &workers->dmda_weights[g_str_equal(option, "--dmda-beta")], error);
+    if (g_str_equal(option, "--priorities")) {
+        int choice = 0;
+        const bool valid = hc_parse_choice(option, text, (const char *[]){"halos", "none", NULL}, &choice, error);
+        workers->no_priorities = choice;
+        return valid;
     }
     gint64 most;
     if (!g_ascii_string_to_signed(text, 10, 0, MOST_WORKERS, &most, NULL))
@@ -87,6 +101,10 @@ void hc_session_add_grid_options(struct hc_session *session, GOptionContext *con
          "FILE"},
         {"report", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, set_path, "Write counts and times as JSON",
          "FILE"},
+        {"trace", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, set_path, "Write every task's times, for Perfetto",
+         "FILE"},
+        {"balance", 0, 0, G_OPTION_ARG_CALLBACK, set_grid_option,
+         "Move tiles by the ranks' speeds: measured (the default), counted or off", "HOW"},
         {0},
     };
     GOptionGroup *group = g_option_group_new("grid", "Grid Options:", "Show the grid's options", session, NULL);
@@ -104,6 +122,12 @@ static void add_runtime_options(struct hc_session *session, GOptionContext *cont
         {"opencl", 0, 0, G_OPTION_ARG_CALLBACK, set_worker_option, "The most OpenCL devices for a rank (0)", "N"},
         {"scheduler", 0, 0, G_OPTION_ARG_CALLBACK, set_worker_option, "StarPU's policy; `hetchem devices` lists them",
          "NAME"},
+        {"priorities", 0, 0, G_OPTION_ARG_CALLBACK, set_worker_option,
+         "Which tasks go first: halos (the default) or none", "NAME"},
+        {"dmda-alpha", 0, 0, G_OPTION_ARG_CALLBACK, set_worker_option,
+         "The weight that dmda gives a task's own time (1)", "W"},
+        {"dmda-beta", 0, 0, G_OPTION_ARG_CALLBACK, set_worker_option, "The weight that dmda gives its transfers (1)",
+         "W"},
         {"quiet", 0, 0, G_OPTION_ARG_NONE, &session->quiet, "Print only errors", NULL},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &session->help, "Show these options", NULL},
         {0},
@@ -132,7 +156,11 @@ static bool read_command_line(struct hc_session *session, GOptionContext *contex
         return false;
     if (hc_same_file(session->output, session->report))
         return hc_fail(error, HC_BAD_INPUT, "%s: --output and --report need different files", session->report);
-    return hc_job.rank > 0 || !session->report || session->help || hc_staged_check(session->report, 0, error);
+    if (hc_same_file(session->trace, session->output) || hc_same_file(session->trace, session->report))
+        return hc_fail(error, HC_BAD_INPUT, "%s: --trace needs a file of its own", session->trace);
+    return hc_job.rank > 0 || session->help ||
+           ((!session->report || hc_staged_check(session->report, 0, error)) &&
+            (!session->trace || hc_staged_check(session->trace, 0, error)));
 }
 
 bool hc_session_begin(struct hc_session *session, GOptionContext *context, int *argc, char ***argv, int most_arguments,
@@ -157,6 +185,8 @@ bool hc_session_start_workers(const struct hc_session *session, const char *labe
         return false;
     g_autofree char *full_label = g_strconcat(label, " ", hc_isa_name(session->isa), NULL);
     hc_tasks_start(full_label);
+    if (session->trace)
+        hc_tasks_trace(MOST_TRACED_TASKS / hc_job.ranks);
     if (hc_workers.advice)
         hc_session_note(session, "note: %s", hc_workers.advice);
     return true;
@@ -263,5 +293,6 @@ int hc_session_end(struct hc_session *session, GError *error)
     hc_job_stop();
     g_free(session->output);
     g_free(session->report);
+    g_free(session->trace);
     return status;
 }

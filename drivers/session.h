@@ -4,7 +4,7 @@
 
 #include <hetchem/isa.h>
 
-#include "runtime/tiles.h"
+#include "runtime/balance.h"
 #include "runtime/workers.h"
 
 /* Start from {0}, with any defaults for cells and output, which is freed. */
@@ -13,6 +13,8 @@ struct hc_session {
     int tile[3];  /* --tile; 0 along an axis that it leaves open */
     char *output; /* --output; NULL after "--output none" */
     char *report; /* --report */
+    char *trace;  /* --trace */
+    enum hc_balancing balancing;
     gboolean quiet, help;
     struct hc_worker_options workers;
     enum hc_isa isa;
@@ -20,7 +22,7 @@ struct hc_session {
     const char *stopped_by; /* NULL, or what ended the run before its duration */
 };
 
-/* -n, --output, --tile and --report, for a command that has a grid. */
+/* -n, --output, --tile, --balance, --report and --trace, for a command that has a grid. */
 void hc_session_add_grid_options(struct hc_session *session, GOptionContext *context);
 
 /* Starts MPI and reads the command line, to which it adds the workers' options, --quiet and --help. Arguments that are

@@ -25,8 +25,8 @@ generated/%.program.c: % $(device_images) $(srcdir)/scripts/embed-program config
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/scripts/embed-program $< $@ $(filter %.fatbin,$^)
 .PRECIOUS: generated/%.program.c generated/%.text.c generated/%.f32.fatbin generated/%.f64.fatbin
 
-# Test programs that use a CUDA GPU where there is one. scripts/pack-gpu packs them, and scripts/check-gpu runs them.
-GPU_TESTS =
+# Test programs that use the GPU when given the argument "cuda". scripts/pack-gpu packs them, and scripts/check-gpu runs them.
+GPU_TESTS = tests/gpu/device.bin
 .PHONY: print-gpu-tests
 print-gpu-tests:
 	@echo $(GPU_TESTS)

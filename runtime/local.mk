@@ -4,6 +4,7 @@ libruntime_la_SOURCES += \
     runtime/calibration.c runtime/calibration.h runtime/workers.c runtime/workers.h \
     runtime/speeds.c runtime/speeds.h runtime/tasks.c runtime/tasks.h runtime/store.c runtime/store.h \
     runtime/tiling.c runtime/tiling.h runtime/tiles.c runtime/tiles.h \
+    runtime/balance.c runtime/balance.h runtime/migration.c runtime/migration.h \
     runtime/launch.c runtime/launch.h runtime/backend.h
 libruntime_la_LIBADD += $(CUDA_LIBS) $(OPENCL_LIBS) -lm
 if WITH_CUDA

@@ -23,6 +23,7 @@ struct parcel {
 
 static struct {
     char *label;
+    double origin; /* StarPU's clock at hc_tasks_start, in us */
     GKeyFile *saved_speeds;
     GHashTable *entries; /* by struct hc_codelet; only the submitting thread uses the table */
 
@@ -31,6 +32,8 @@ static struct {
     size_t held_bytes;
     GError *failure;
     struct hc_tally *tallies;
+    GArray *events;
+    guint most_events;
 } tasks;
 
 static void run_on_cpu(void *interfaces[], void *argument)
@@ -83,8 +86,18 @@ static void account(void *argument)
     const enum hc_worker_kind kind = hc_workers.each[times->workerid].kind;
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tasks.mutex);
-    tasks.tallies[times->workerid].tasks++;
-    tasks.tallies[times->workerid].seconds[parcel->task.codelet->phase] += seconds;
+    const struct hc_codelet *codelet = parcel->task.codelet;
+    const double start = 1e-6 * (starpu_timing_timespec_to_us(&times->start_time) - tasks.origin);
+    struct hc_tally *tally = &tasks.tallies[times->workerid];
+    tally->first_start = tally->tasks++ ? tally->first_start : start;
+    tally->last_end = start + seconds;
+    tally->seconds[codelet->phase] += seconds;
+    tally->nominal_seconds += parcel->task.work * codelet->nominal_seconds;
+    if (hc_workers.count > hc_workers.of_kind[HC_CPU])
+        tally->transfer_seconds += MAX(
+            1e-6 * starpu_timing_timespec_delay_us(&times->acquire_data_start_time, &times->acquire_data_end_time), 0);
+    if (tasks.events->len < tasks.most_events)
+        g_array_append_vals(tasks.events, &(struct hc_event){codelet->name, times->workerid, start, seconds}, 1);
     hc_speed_record(&parcel->entry->speeds[kind], kind, seconds, parcel->task.work);
     tasks.held_bytes -= TASK_BYTES + parcel->task.held_bytes;
     g_cond_signal(&tasks.released);
@@ -143,7 +156,7 @@ void hc_task_submit(const struct hc_task *task)
     submitted->cl_arg = submitted->callback_arg = parcel;
     submitted->cl_arg_free = 1;
     submitted->callback_func = account;
-    submitted->priority = MIN((int)task->priority, starpu_sched_get_max_priority());
+    submitted->priority = hc_workers.priorities ? MIN((int)task->priority, starpu_sched_get_max_priority()) : 0;
     for (int i = 0; i < HC_MOST_BUFFERS; i++) {
         if (task->data[i].handle) {
             submitted->handles[submitted->nbuffers] = task->data[i].handle;
@@ -182,8 +195,21 @@ struct hc_tally hc_tasks_tally(int worker)
     return tasks.tallies[worker];
 }
 
+void hc_tasks_trace(guint most_events)
+{
+    tasks.most_events = most_events;
+}
+
+const GArray *hc_tasks_events(void)
+{
+    return tasks.events;
+}
+
 void hc_tasks_start(const char *label)
 {
+    tasks.origin = starpu_timing_now();
+    tasks.events = g_array_new(FALSE, FALSE, sizeof(struct hc_event));
+    tasks.most_events = 0;
     /* A stream's speed depends on how many share the GPU. */
     tasks.label = g_strdup_printf("%s %d %s", label, hc_workers.of_kind[HC_CUDA], hc_workers.each[0].device.name);
     tasks.saved_speeds = hc_speeds_load(tasks.label);
@@ -208,6 +234,7 @@ void hc_tasks_stop(void)
     g_clear_pointer(&tasks.entries, g_hash_table_unref);
     g_clear_pointer(&tasks.saved_speeds, g_key_file_unref);
     g_clear_pointer(&tasks.label, g_free);
+    g_clear_pointer(&tasks.events, g_array_unref);
     g_clear_pointer(&tasks.tallies, g_free);
     g_clear_error(&tasks.failure);
 }

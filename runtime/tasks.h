@@ -44,6 +44,15 @@ struct hc_task {
 struct hc_tally {
     int64_t tasks;
     double seconds[HC_PHASES];
+    double nominal_seconds;       /* the tasks' work, at their codelets' nominal pace */
+    double transfer_seconds;      /* spent waiting for a task's data to reach the worker's memory */
+    double first_start, last_end; /* in s since hc_tasks_start */
+};
+
+struct hc_event {
+    const char *name;
+    int worker;
+    double start, seconds; /* the start counts from hc_tasks_start */
 };
 
 /* Between hc_workers_start and hc_workers_stop. The measured speeds of codelets are kept under the label, which should
@@ -57,13 +66,18 @@ void hc_task_submit(const struct hc_task *task);
 /* Waits until the tasks submitted so far hold no more than that many bytes. It cannot deadlock if every rank has
  * submitted, or is free to submit, all that those tasks wait for. */
 void hc_tasks_throttle(size_t bytes);
-/* Waits for this rank's tasks and messages. */
+/* Collective. Waits for all tasks and messages. Each receive must have a task that reads it, or have arrived:
+ * StarPU 1.3 stops receiving while it waits for the other ranks. */
 void hc_tasks_wait(void);
 
 /* Returns false, with the first failure, if a codelet of this rank has failed. Devices skip the tasks after one. */
 bool hc_tasks_check(GError **error);
 
-/* What a worker has done so far. Read it after hc_tasks_wait. */
+/* Keeps a struct hc_event for each of the next so many tasks. Read them after hc_tasks_wait. */
+void hc_tasks_trace(guint most_events);
+const GArray *hc_tasks_events(void);
+
+/* What a worker has done so far. */
 struct hc_tally hc_tasks_tally(int worker);
 
 #endif

@@ -27,7 +27,15 @@ struct hc_tiles *hc_tiles_new(struct hc_grid grid, const int size[3])
     *tiles = (struct hc_tiles){.tiling = tiling, .count = (int)own->len, .idle_ranks = own->len == 0};
     tiles->own = (struct hc_tile *)g_array_free(own, FALSE);
     hc_job_reduce(&tiles->idle_ranks, 1, MPI_INT, MPI_SUM);
+    tiles->attachments = g_array_new(FALSE, FALSE, sizeof(struct hc_attachment));
+    hc_tiles_attach(
+        tiles, (struct hc_attachment){(void **)&tiles->own, sizeof *tiles->own, offsetof(struct hc_tile, state), 1});
     return tiles;
+}
+
+void hc_tiles_attach(const struct hc_tiles *tiles, struct hc_attachment attachment)
+{
+    g_array_append_val(tiles->attachments, attachment);
 }
 
 void hc_tiles_free(struct hc_tiles *tiles)
@@ -37,6 +45,7 @@ void hc_tiles_free(struct hc_tiles *tiles)
     for (int i = 0; i < tiles->count; i++)
         hc_store_destroy(&tiles->own[i].state);
     hc_tiling_free(tiles->tiling);
+    g_array_unref(tiles->attachments);
     g_free(tiles->own);
     g_free(tiles);
 }
@@ -52,14 +61,8 @@ static const struct hc_tile *find_tile(const struct hc_tiles *tiles, int number)
     return bsearch(&number, tiles->own, tiles->count, sizeof *tiles->own, by_number);
 }
 
-/* Of the message that brings a tile the face beyond one of its sides, in this exchange. */
-static starpu_mpi_tag_t tag_of(const struct hc_tiles *tiles, int tile, int side)
-{
-    return (tiles->exchanges * tiles->tiling->count + tile) * 2 + side;
-}
-
 /* Packs a tile's faces, and hands each to the neighbour: through incoming if it is this rank's, or else by MPI. */
-static void give_faces(const struct hc_tiles *tiles, const struct hc_tile *tile, const struct hc_exchange *exchange,
+static void give_faces(struct hc_tiles *tiles, const struct hc_tile *tile, const struct hc_exchange *exchange,
                        starpu_data_handle_t (*incoming)[2])
 {
     struct hc_task task = {0};
@@ -84,8 +87,9 @@ static void give_faces(const struct hc_tiles *tiles, const struct hc_tile *tile,
             incoming[neighbour->index][1 - side] = task.data[side].handle;
         } else if (neighbours[side] >= 0) {
             starpu_mpi_isend_detached(task.data[side].handle, tiles->tiling->owners[neighbours[side]],
-                                      tag_of(tiles, neighbours[side], 1 - side), MPI_COMM_WORLD, NULL, NULL);
+                                      hc_tiles_tag(tiles, neighbours[side], 1 - side), MPI_COMM_WORLD, NULL, NULL);
             starpu_data_unregister_submit(task.data[side].handle);
+            tiles->messages++;
         }
     }
 }
@@ -101,8 +105,8 @@ static void sweep_tile(const struct hc_tiles *tiles, const struct hc_tile *tile,
             const size_t bytes = exchange->face_bytes(tile, exchange->context);
             task.held_bytes += bytes;
             faces[side] = hc_temporary_new(bytes);
-            starpu_mpi_irecv_detached(faces[side], tiles->tiling->owners[neighbour], tag_of(tiles, tile->number, side),
-                                      MPI_COMM_WORLD, NULL, NULL);
+            starpu_mpi_irecv_detached(faces[side], tiles->tiling->owners[neighbour],
+                                      hc_tiles_tag(tiles, tile->number, side), MPI_COMM_WORLD, NULL, NULL);
         }
         task.data[side].handle = faces[side];
         task.data[side].mode = STARPU_R;

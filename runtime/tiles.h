@@ -15,17 +15,33 @@ struct hc_tile {
     struct hc_store state; /* its user creates it, and hc_tiles_free destroys it */
 };
 
+/* An array from g_malloc with an item for each of this rank's tiles, which follows them when they change owner. An item
+ * moves as bytes, and holds so many struct hc_store in a row. After a move the array ends with an item of zeros. */
+struct hc_attachment {
+    void **items; /* where the pointer to the array is kept */
+    size_t item_bytes, first_store;
+    int stores;
+};
+
 struct hc_tiles {
     struct hc_tiling *tiling;
-    struct hc_tile *own; /* in the order of their numbers */
-    int count;           /* may be 0 */
-    int idle_ranks;      /* in the job, with no tile */
-    int64_t exchanges;   /* so far */
+    struct hc_tile *own;         /* in the order of their numbers */
+    int count;                   /* may be 0 */
+    int idle_ranks;              /* in the job, with no tile */
+    int64_t exchanges, messages; /* so far; those that this rank has sent */
+    GArray *attachments;         /* the first is own */
 };
 
 /* Collective. Cuts the grid, and shares the tiles among the ranks by the speed of their workers. */
 struct hc_tiles *hc_tiles_new(struct hc_grid grid, const int size[3]);
 void hc_tiles_free(struct hc_tiles *tiles);
+void hc_tiles_attach(const struct hc_tiles *tiles, struct hc_attachment attachment);
+
+/* Of the message that brings a tile something at one of its sides, in the current exchange. */
+static inline int64_t hc_tiles_tag(const struct hc_tiles *tiles, int tile, int side)
+{
+    return (tiles->exchanges * tiles->tiling->count + tile) * 2 + side;
+}
 
 /* Both tasks come with their priority and faces filled in. The callbacks fill in the rest; the runtime submits them. */
 struct hc_exchange {

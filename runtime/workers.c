@@ -31,6 +31,16 @@ const struct hc_scheduler hc_schedulers[] = {
     {"modular-prio", "prio, built from StarPU's components"},
     {"modular-ws", "ws, built from StarPU's components"},
     {"modular-heft", "like dmdas, but it chooses the worker as late as it can"},
+    {"modular-heft-prio", "modular-heft, with a queue for each priority"},
+    {"modular-heft2", "modular-heft, choosing among several tasks at once"},
+    {"modular-eager-prefetching", "modular-eager, fetching a task's data early"},
+    {"modular-eager-prio", "modular-eager, halos first"},
+    {"modular-prio-prefetching", "modular-prio, fetching a task's data early"},
+    {"modular-random", "random, built from StarPU's components"},
+    {"modular-random-prio", "modular-random, halos first"},
+    {"modular-random-prefetching", "modular-random, fetching a task's data early"},
+    {"modular-random-prio-prefetching", "modular-random, with both"},
+    {"dmdap", "dmda, with a queue for each priority"},
     {NULL, NULL},
 };
 
@@ -221,6 +231,14 @@ bool hc_workers_start(const struct hc_worker_options *options, GError **error)
     const int cuda = options->most[HC_CUDA] != HC_AS_GIVEN ? options->most[HC_CUDA] : opencl ? 0 : INT_MAX;
     struct hc_placement placement;
     hc_placement_find((int[]){[HC_CUDA] = MIN(cuda, STARPU_MAXCUDADEVS), [HC_OPENCL] = opencl}, &placement);
+
+    hc_workers.priorities = !options->no_priorities;
+    for (int i = 0; i < 2; i++)
+        if (options->dmda_weights[i] > 0)
+            g_setenv(
+                i ? "STARPU_SCHED_BETA" : "STARPU_SCHED_ALPHA",
+                g_ascii_dtostr((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, options->dmda_weights[i]),
+                TRUE);
 
     struct starpu_conf conf;
     starpu_conf_init(&conf);

@@ -10,6 +10,8 @@ struct hc_worker_options {
     const char *scheduler; /* NULL: STARPU_SCHED, or else dmda with a device and lws without */
     /* The most cores or devices of each kind for a rank. HC_AS_GIVEN takes its cores and CUDA GPUs, and no OpenCL. */
     int most[HC_WORKER_KINDS];
+    bool no_priorities;     /* halos wait their turn like other tasks */
+    double dmda_weights[2]; /* of a task's own time and of its transfers; 0 leaves StarPU's 1 */
 };
 
 struct hc_worker {
@@ -24,6 +26,7 @@ struct hc_workers {
     struct hc_worker *each;
     int count, of_kind[HC_WORKER_KINDS];
     const char *scheduler;
+    bool priorities;
     double speed;      /* a guess, in cores */
     char *calibration; /* a folder for measurements that outlast the run */
     char *advice;      /* NULL, or a sentence on why the workers are fewer or slower than they could be */

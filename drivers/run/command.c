@@ -205,6 +205,7 @@ static bool take_steps(struct hc_run *run, struct hc_checkpoint *checkpoint, GEr
         if (!hc_recorder_flush(&run->recorder, error) ||
             (hc_passes_multiple(start, end, run->setting.every) && !hc_recorder_submit(&run->recorder, end, error)))
             return false;
+        hc_simulation_balance(&run->simulation, run->steps - step - 1);
         if (!hc_schedule_count(&checkpoint->schedule, start, end) || step + 1 == run->steps)
             continue;
         if (!hc_run_save(run, checkpoint, step + 1, error))

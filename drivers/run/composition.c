@@ -10,13 +10,13 @@
 #define PPB 1e-9
 enum { NAMES_SHOWN = 8 };
 
-/* What the mechanism dialects call the state of the air. */
+/* What the mechanism dialects call the state of the air, and the cell's place in m. */
 static const struct {
     const char *name;
     enum hc_quantity quantity;
 } known_inputs[] = {
-    {"AIR", HC_DENSITY},      {"M", HC_DENSITY}, {"C_M", HC_DENSITY}, {"NUMDEN", HC_DENSITY},
-    {"TEMP", HC_TEMPERATURE}, {"H2O", HC_WATER}, {"C_H2O", HC_WATER},
+    {"AIR", HC_DENSITY}, {"M", HC_DENSITY},   {"C_M", HC_DENSITY}, {"NUMDEN", HC_DENSITY}, {"TEMP", HC_TEMPERATURE},
+    {"H2O", HC_WATER},   {"C_H2O", HC_WATER}, {"CELL_X", HC_EAST}, {"CELL_Y", HC_NORTH},   {"CELL_Z", HC_HEIGHT},
 };
 
 struct fitting {
@@ -182,12 +182,16 @@ void hc_composition_clear(struct hc_composition *composition)
     g_clear_pointer(&composition->supplies, g_array_unref);
 }
 
-double hc_supply_value(struct hc_supply supply, const struct hc_layer *layer)
+double hc_supply_value(struct hc_supply supply, const struct hc_atmosphere *atmosphere, const int at[3])
 {
+    const struct hc_layer *layer = &atmosphere->layers[at[2]];
     const double quantities[] = {[HC_DENSITY] = layer->density,
                                  [HC_TEMPERATURE] = layer->temperature,
                                  [HC_PRESSURE] = layer->pressure,
-                                 [HC_WATER] = layer->water * layer->density};
+                                 [HC_WATER] = layer->water * layer->density,
+                                 [HC_EAST] = (at[0] + 0.5) * atmosphere->spacing[0],
+                                 [HC_NORTH] = (at[1] + 0.5) * atmosphere->spacing[1],
+                                 [HC_HEIGHT] = (at[2] + 0.5) * atmosphere->spacing[2]};
     return supply.factor * quantities[supply.quantity];
 }
 

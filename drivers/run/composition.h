@@ -6,9 +6,9 @@
 #include "drivers/run/atmosphere.h"
 #include "runtime/error.h"
 
-enum hc_quantity { HC_DENSITY, HC_TEMPERATURE, HC_PRESSURE, HC_WATER };
+enum hc_quantity { HC_DENSITY, HC_TEMPERATURE, HC_PRESSURE, HC_WATER, HC_EAST, HC_NORTH, HC_HEIGHT };
 
-/* An input of the solver is a quantity of its layer times a factor. */
+/* An input of the solver is a quantity of its cell times a factor. */
 struct hc_supply {
     enum hc_quantity quantity;
     double factor;
@@ -32,7 +32,7 @@ bool hc_composition_init(struct hc_composition *composition, const struct hc_cas
                          struct hc_mechanism *mechanism, const struct hc_recipe *recipe, GError **error);
 void hc_composition_clear(struct hc_composition *composition);
 
-double hc_supply_value(struct hc_supply supply, const struct hc_layer *layer);
+double hc_supply_value(struct hc_supply supply, const struct hc_atmosphere *atmosphere, const int at[3]);
 
 /* The variable species, as ints, that a comma-separated list names, each once; "all" is all of them. */
 GArray *hc_parse_species(const struct hc_mechanism *mechanism, const char *option, const char *list, GError **error);

@@ -64,6 +64,8 @@ bool hc_recorder_open(struct hc_recorder *recorder, const char *path, const stru
     *recorder = (struct hc_recorder){open_output(path, simulation, mechanism, species, from, error), simulation,
                                      species, hc_recorder_fields(species, simulation->composition->species),
                                      .copies = g_new0(struct hc_copies, tiles->count + 1)};
+    hc_tiles_attach(tiles, (struct hc_attachment){(void **)&recorder->copies, sizeof *recorder->copies, 0,
+                                                  G_N_ELEMENTS(recorder->copies->stores)});
     for (int i = 0; i < tiles->count; i++) {
         const size_t field_bytes = hc_box_cells(tiles->own[i].box) * hc_value_bytes(simulation->advector.precision);
         for (int field = 0; field < recorder->fields && !*error; field += HC_EXCERPT_FIELDS)

@@ -5,6 +5,7 @@
 
 /* Face fluxes, the ledger and the sums at the open ends, counted as fields. */
 enum { OTHER_FIELDS = 4 };
+#define SWEEP_SECONDS 2e-9 /* nominal, for one field of one cell */
 
 static void put(void *array, enum hc_precision precision, size_t offset, double value)
 {
@@ -41,6 +42,7 @@ bool hc_simulation_create(struct hc_simulation *simulation, const struct hc_sess
         tracers.ppb[i] = g_array_index(ppb, int, i);
     *simulation = (struct hc_simulation){.setting = setting,
                                          .composition = composition,
+                                         .balance = {.balancing = session->balancing},
                                          .chemistry = {.isa = session->isa,
                                                        .precision = precision,
                                                        .solver = solver,
@@ -92,7 +94,7 @@ static void fill_cell(const struct hc_simulation *simulation, const int at[3], v
     put(state, precision, offset + HC_SOURCE_FIELD * HC_BRIQUETTE, hc_atmosphere_source(atmosphere, at) / air);
     for (guint i = 0; i < composition->supplies->len; i++)
         put(state, precision, offset + (HC_INPUT_FIELDS + i) * HC_BRIQUETTE,
-            hc_supply_value(g_array_index(composition->supplies, struct hc_supply, i), layer));
+            hc_supply_value(g_array_index(composition->supplies, struct hc_supply, i), atmosphere, at));
 }
 
 static void fill_tile(void *const buffers[], const void *arguments)
@@ -150,4 +152,23 @@ void hc_simulation_submit_step(struct hc_simulation *simulation, double time, do
     hc_advector_submit(&simulation->advector, seconds,
                        hc_transport_pairs(simulation->steps_needed * (seconds / simulation->setting->step)));
     hc_chemistry_submit(&simulation->chemistry, simulation->setting->start + time, seconds);
+}
+
+void hc_simulation_balance(struct hc_simulation *simulation, int64_t steps_left)
+{
+    struct hc_chemistry *chemistry = &simulation->chemistry;
+    /* In its first call the solver starts cold, and costs tell nothing. */
+    if (chemistry->submitted_calls < 3)
+        return;
+    const double sweeps = (double)HC_PASSES * hc_transport_pairs(simulation->steps_needed) * chemistry->carried_fields;
+    g_autofree double *costs = g_new(double, simulation->tiles->count);
+    for (int i = 0; i < simulation->tiles->count; i++)
+        costs[i] = hc_chemistry_cost(chemistry, i) +
+                   SWEEP_SECONDS * sweeps * (double)hc_box_cells(simulation->tiles->own[i].box);
+    g_autofree int *owners = hc_balance_look(&simulation->balance, simulation->tiles, costs, steps_left);
+    if (!owners)
+        return;
+    hc_chemistry_wait(chemistry, chemistry->submitted_calls);
+    hc_balance_move(&simulation->balance, simulation->tiles, owners);
+    hc_chemistry_follow_tiles(chemistry);
 }

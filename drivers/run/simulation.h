@@ -14,6 +14,7 @@ struct hc_simulation {
     struct hc_tiles *tiles;
     struct hc_advector advector;
     struct hc_chemistry chemistry;
+    struct hc_balance balance;
     double steps_needed; /* by transport, in one of the case's steps; not rounded */
 };
 
@@ -27,6 +28,9 @@ void hc_simulation_destroy(struct hc_simulation *simulation);
 
 /* Collective. Gives the fields and winds their first values, and finds the step that the winds allow. */
 bool hc_simulation_fill(struct hc_simulation *simulation, GError **error);
+
+/* Collective, between steps, once all but the last one submitted have ended. Moves tiles if that pays. */
+void hc_simulation_balance(struct hc_simulation *simulation, int64_t steps_left);
 
 /* Submits transport, then emission and chemistry. time is in s since the case's start. */
 void hc_simulation_submit_step(struct hc_simulation *simulation, double time, double seconds);

@@ -44,6 +44,10 @@ static void print(const struct hc_run *run, const struct totals *totals, const s
     printf("%-11s %.4g million cell-sweeps, %.3g ns each with halos\n", "Transport", totals->cell_sweeps / 1e6,
            1e9 * (busy[HC_PHASE_SWEEPS] + busy[HC_PHASE_HALOS]) / MAX(totals->cell_sweeps, 1));
     hc_report_print(report);
+    const struct hc_balance *balance = &run->simulation.balance;
+    if (balance->imbalance > 0)
+        printf("%-11s the busiest rank had %.2f times its share at first, and %.2f at last; %d tiles moved\n",
+               "Balance", balance->first_imbalance, balance->imbalance, balance->moved_tiles);
     if (totals->ozone_index >= 0)
         printf("%-11s %.1f ppb at the start, up to %.1f ppb at the end\n", "Ozone",
                1e9 * run->composition.background[totals->ozone_index], 1e9 * totals->ozone.peak);
@@ -73,6 +77,12 @@ bool hc_run_summarise(struct hc_run *run, GError **error)
     hc_report_number(&report, "chemistry/clipped_values", totals.everything.clipped_values);
     hc_report_text(&report, "chemistry/kernel", hc_solver_kernel(run->solver));
     hc_report_number(&report, "transport/cell_sweeps", totals.cell_sweeps);
+    const struct hc_balance *balance = &run->simulation.balance;
+    if (balance->imbalance > 0) {
+        hc_report_number(&report, "balance/first_imbalance", balance->first_imbalance);
+        hc_report_number(&report, "balance/last_imbalance", balance->imbalance);
+        hc_report_number(&report, "balance/moved_tiles", balance->moved_tiles);
+    }
     hc_grid_budget_report(&totals.nitrogen, "budgets/nitrogen", &report);
     if (totals.ozone_index >= 0)
         hc_grid_budget_report(&totals.ozone, "budgets/ozone", &report);

@@ -4,5 +4,7 @@ tests_run_runtime_bin_LDADD = libprogram.la $(CMOCKA_LIBS)
 tests_run_atmosphere_bin_SOURCES = tests/run/atmosphere.c
 tests_run_atmosphere_bin_LDADD = libprogram.la $(CMOCKA_LIBS)
 
-COMMAND_TESTS += tests/run/test_main_job.py tests/run/test_same_bits.py tests/run/test_run_refusals.py
+COMMAND_TESTS += tests/run/test_main_job.py tests/run/test_same_bits.py tests/run/test_run_refusals.py \
+    tests/run/test_at_scale.py
 EXTRA_DIST += tests/run/conftest.py
+RUNTIME_TESTS += tests/run/test_same_bits.py

@@ -36,7 +36,7 @@ def test_sub_cycled_steps(run, reference):
 
 
 def test_every_scheduler(hetchem, run, reference):
-    names = re.findall(r"^[ *] ([a-z-]+)  ", hetchem("devices").stdout.split("Schedulers:")[1], re.MULTILINE)
+    names = re.findall(r"^[ *] ([a-z2-]+)  ", hetchem("devices").stdout.split("Schedulers:")[1], re.MULTILINE)
     assert {"lws", "eager", "dmda"} < set(names)
     for name in names:
         finished = run(*TINY, "--scheduler", name)

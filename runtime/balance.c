@@ -1,0 +1,116 @@
+#include "runtime/balance.h"
+
+#include <math.h>
+
+#include "runtime/job.h"
+#include "runtime/migration.h"
+#include "runtime/workers.h"
+
+#define LEAST_GAIN 0.04                          /* of a step: less is within the noise of timing */
+#define DRAIN_IN_STEPS 0.1                       /* what is lost as the workers run dry */
+#define SECONDS_PER_BYTE 1e-9                    /* until a move has been timed */
+enum { HORIZON_STEPS = 20, LONGEST_PAUSE = 32 }; /* costs follow the sun, so they hold for only so long */
+
+/* Nominal seconds of work for each second on the clock, since the last look. 0 if nothing was timed. */
+static double measure_speed(struct hc_balance *balance)
+{
+    double busy = 0, work = 0;
+    for (int worker = 0; worker < hc_workers.count; worker++) {
+        const struct hc_tally tally = hc_tasks_tally(worker);
+        work += tally.nominal_seconds;
+        for (int phase = 0; phase < HC_PHASES; phase++)
+            busy += tally.seconds[phase];
+    }
+    const double speed =
+        busy > balance->busy_seconds ? hc_workers.count * (work - balance->work) / (busy - balance->busy_seconds) : 0;
+    balance->busy_seconds = busy;
+    balance->work = work;
+    return speed;
+}
+
+/* Collective. A rank that has timed nothing takes its count of workers, at the pace of the others'. */
+static double rank_speed(struct hc_balance *balance)
+{
+    const double measured = measure_speed(balance);
+    double sums[] = {measured, measured > 0 ? hc_workers.speed : 0};
+    hc_job_reduce(sums, 2, MPI_DOUBLE, MPI_SUM);
+    if (balance->balancing == HC_BALANCE_MEASURED && measured > 0)
+        return measured;
+    return hc_workers.speed * (balance->balancing == HC_BALANCE_MEASURED && sums[0] > 0 ? sums[0] / sums[1] : 1);
+}
+
+/* Collective. The same on every rank, whatever order MPI adds in. */
+static bool decide(bool opinion)
+{
+    return hc_job_max(hc_job.rank == 0 && opinion) > 0;
+}
+
+/* Collective. Rank by rank, the tables grow with the job, so they are gathered only when the load is uneven. */
+static int *propose(const struct hc_tiles *tiles, const double *costs, double speed, double *own_cost)
+{
+    struct hc_tiling trial = *tiles->tiling;
+    g_autofree double *table = g_new0(double, trial.count + hc_job.ranks);
+    for (int i = 0; i < tiles->count; i++)
+        table[tiles->own[i].number] = costs[i];
+    table[trial.count + hc_job.rank] = speed;
+    hc_job_reduce(table, trial.count + hc_job.ranks, MPI_DOUBLE, MPI_MAX);
+
+    trial.owners = g_new(int, trial.count);
+    hc_tiling_share(&trial, table, hc_job.ranks, table + trial.count);
+    *own_cost = 0;
+    for (int tile = 0; tile < trial.count; tile++)
+        *own_cost += trial.owners[tile] == hc_job.rank ? table[tile] : 0;
+    return trial.owners;
+}
+
+int *hc_balance_look(struct hc_balance *balance, const struct hc_tiles *tiles, const double *costs, int64_t steps_left)
+{
+    if (hc_job.ranks == 1)
+        return NULL;
+    double cost = 0;
+    for (int i = 0; i < tiles->count; i++)
+        cost += costs[i];
+    const double speed = rank_speed(balance), seconds = hc_job_max(cost / speed);
+    double sums[] = {cost, speed};
+    hc_job_reduce(sums, 2, MPI_DOUBLE, MPI_SUM);
+    balance->imbalance = seconds * sums[1] / sums[0];
+    if (balance->first_imbalance == 0)
+        balance->first_imbalance = balance->imbalance;
+    if (balance->balancing == HC_BALANCE_OFF || steps_left == 0 || balance->pause-- > 0)
+        return NULL;
+    balance->pause = 0;
+    if (!decide(balance->imbalance > 1 + LEAST_GAIN))
+        return NULL;
+
+    g_autofree int *owners = propose(tiles, costs, speed, &cost);
+    const double gain = seconds - hc_job_max(cost / speed);
+    const double rate =
+        balance->balancing == HC_BALANCE_MEASURED && balance->moves ? balance->seconds_per_byte : SECONDS_PER_BYTE;
+    const double price = DRAIN_IN_STEPS * seconds + rate * hc_job_max(hc_migration_bytes(tiles, owners));
+    if (decide(gain > LEAST_GAIN * seconds && gain * (double)MIN(steps_left, HORIZON_STEPS) > price)) {
+        balance->next_pause = 0;
+        return g_steal_pointer(&owners);
+    }
+    balance->pause = balance->next_pause;
+    balance->next_pause = MIN(2 * balance->next_pause + 1, LONGEST_PAUSE);
+    return NULL;
+}
+
+void hc_balance_move(struct hc_balance *balance, struct hc_tiles *tiles, const int *owners)
+{
+    int moving = 0;
+    for (int tile = 0; tile < tiles->tiling->count; tile++)
+        moving += owners[tile] != tiles->tiling->owners[tile];
+    hc_tasks_wait();
+    const double bytes = hc_job_max(hc_migration_bytes(tiles, owners));
+    const gint64 started = g_get_monotonic_time();
+    if (!hc_migrate(tiles, owners)) {
+        balance->pause = LONGEST_PAUSE;
+        return;
+    }
+    balance->seconds_per_byte = hc_job_max(1e-6 * (double)(g_get_monotonic_time() - started)) / bytes;
+    balance->moves++;
+    balance->moved_tiles += moving;
+    /* The next look would still time the steps before the move. */
+    balance->pause = balance->balancing == HC_BALANCE_MEASURED;
+}
