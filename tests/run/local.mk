@@ -5,6 +5,6 @@ tests_run_atmosphere_bin_SOURCES = tests/run/atmosphere.c
 tests_run_atmosphere_bin_LDADD = libprogram.la $(CMOCKA_LIBS)
 
 COMMAND_TESTS += tests/run/test_main_job.py tests/run/test_same_bits.py tests/run/test_run_refusals.py \
-    tests/run/test_at_scale.py
-EXTRA_DIST += tests/run/conftest.py
-RUNTIME_TESTS += tests/run/test_same_bits.py
+    tests/run/test_at_scale.py tests/run/test_run_on_devices.py
+EXTRA_DIST += tests/run/conftest.py tests/run/cuda_stand_in.cc tests/run/cuda_stand_in.h
+RUNTIME_TESTS += tests/run/test_same_bits.py tests/run/test_run_on_devices.py
