@@ -182,16 +182,12 @@ void hc_composition_clear(struct hc_composition *composition)
     g_clear_pointer(&composition->supplies, g_array_unref);
 }
 
-double hc_supply_value(struct hc_supply supply, const struct hc_atmosphere *atmosphere, const int at[3])
+double hc_supply_value(struct hc_supply supply, const struct hc_layer *layer, const double centre[3])
 {
-    const struct hc_layer *layer = &atmosphere->layers[at[2]];
-    const double quantities[] = {[HC_DENSITY] = layer->density,
-                                 [HC_TEMPERATURE] = layer->temperature,
-                                 [HC_PRESSURE] = layer->pressure,
-                                 [HC_WATER] = layer->water * layer->density,
-                                 [HC_EAST] = (at[0] + 0.5) * atmosphere->spacing[0],
-                                 [HC_NORTH] = (at[1] + 0.5) * atmosphere->spacing[1],
-                                 [HC_HEIGHT] = (at[2] + 0.5) * atmosphere->spacing[2]};
+    const double quantities[] = {[HC_DENSITY] = layer->density,   [HC_TEMPERATURE] = layer->temperature,
+                                 [HC_PRESSURE] = layer->pressure, [HC_WATER] = layer->water * layer->density,
+                                 [HC_EAST] = centre[0],           [HC_NORTH] = centre[1],
+                                 [HC_HEIGHT] = centre[2]};
     return supply.factor * quantities[supply.quantity];
 }
 

@@ -32,7 +32,7 @@ bool hc_composition_init(struct hc_composition *composition, const struct hc_cas
                          struct hc_mechanism *mechanism, const struct hc_recipe *recipe, GError **error);
 void hc_composition_clear(struct hc_composition *composition);
 
-double hc_supply_value(struct hc_supply supply, const struct hc_atmosphere *atmosphere, const int at[3]);
+double hc_supply_value(struct hc_supply supply, const struct hc_layer *layer, const double centre[3]);
 
 /* The variable species, as ints, that a comma-separated list names, each once; "all" is all of them. */
 GArray *hc_parse_species(const struct hc_mechanism *mechanism, const char *option, const char *list, GError **error);

@@ -73,7 +73,7 @@ static void require_settings(const struct hc_run *run, GKeyFile *record, double 
     const struct hc_layer typical = {.temperature = 288, .pressure = 1e5, .density = 2.5e19, .water = 0.01};
     g_autofree double *inputs = g_new(double, supplies->len);
     for (guint i = 0; i < supplies->len; i++)
-        inputs[i] = hc_supply_value(g_array_index(supplies, struct hc_supply, i), &typical);
+        inputs[i] = hc_supply_value(g_array_index(supplies, struct hc_supply, i), &typical, (double[]){1, 2, 3});
     hc_require_chemistry(record, &run->simulation.chemistry, run->mechanism, &run->solving, inputs);
     require_case(record, &run->setting, &run->composition);
 }

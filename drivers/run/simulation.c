@@ -85,6 +85,9 @@ static void fill_cell(const struct hc_simulation *simulation, const int at[3], v
     const struct hc_layer *layer = &atmosphere->layers[at[HC_Z]];
     const double air = layer->air * atmosphere->spacing[HC_X] * atmosphere->spacing[HC_Y];
     const double dome = hc_atmosphere_dome(atmosphere, at);
+    double centre[3];
+    for (int axis = HC_X; axis <= HC_Z; axis++)
+        centre[axis] = (at[axis] + 0.5) * atmosphere->spacing[axis];
 
     put(state, precision, offset + HC_AIR * HC_BRIQUETTE, air);
     for (int species = 0; species < composition->species; species++)
@@ -94,7 +97,7 @@ static void fill_cell(const struct hc_simulation *simulation, const int at[3], v
     put(state, precision, offset + HC_SOURCE_FIELD * HC_BRIQUETTE, hc_atmosphere_source(atmosphere, at) / air);
     for (guint i = 0; i < composition->supplies->len; i++)
         put(state, precision, offset + (HC_INPUT_FIELDS + i) * HC_BRIQUETTE,
-            hc_supply_value(g_array_index(composition->supplies, struct hc_supply, i), atmosphere, at));
+            hc_supply_value(g_array_index(composition->supplies, struct hc_supply, i), layer, centre));
 }
 
 static void fill_tile(void *const buffers[], const void *arguments)
