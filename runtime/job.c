@@ -51,6 +51,12 @@ bool hc_job_start(GError **error)
     prctl(PR_SET_TIMERSLACK, 1000 * nap_microseconds);
     /* Without mpirun there is one rank, which needs no daemon. */
     g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
+    if (!node_ranks && !g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK")) {
+        /* Such runs would all share one folder of Open MPI's, and the first to end would remove it. */
+        g_autofree char *unique = g_uuid_string_random();
+        g_autofree char *folder = g_strdup_printf("%s/hetchem-%.13s", g_get_tmp_dir(), unique);
+        g_setenv("OMPI_MCA_orte_top_session_dir", folder, FALSE);
+    }
     /* These two would load every OpenCL driver, at 50 MB a rank, and look for X displays. */
     g_setenv("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl,hwloc_gl", FALSE);
 

@@ -110,7 +110,7 @@ static void shares_follow_costs_and_speeds(void **state)
     (void)state;
     struct hc_tiling *tiling = hc_tiling_new((struct hc_grid){{256, 256, 8}, {false}}, (int[]){8, 8, 8});
     const double speeds[] = {1, 1, 4, 1, 2, 1};
-    double costs[1024], taken[6] = {0}, total = 0;
+    double costs[1024] = {0}, taken[6] = {0}, total = 0;
     int faces_between_ranks = 0;
     for (int tile = 0; tile < tiling->count; tile++)
         total += costs[tile] = hc_tiling_box(tiling, tile).origin[0] < 100 ? 5 : 1;

@@ -102,7 +102,7 @@ def test_the_output_follows_cf(hetchem, tmp_path):
 
 
 def test_chemistry_sees_each_layers_air_and_the_clock(run, mechanism):
-    """A uniform species that decays at k, which holds for a step, is exp(-sum of k dt) in air that has just arrived too."""
+    """From 1 ppb of A, B gains the sum of k dt, with k taken at the middle of each step."""
     own = mechanism("A B", "A = B : 1e-4 * (TEMP / 300)**4 * (C_M / 2.5e19) * (TIME / 40000);", "A = 2.4463e10;")
     finished = run("-n", "8x1x4", "--mechanism", own, "--duration", 2, "--step", 1, "--rtol", 1e-10, "--species", "A,B")
     temperature = 300 - 6.5e-3 * finished.fields["z"]
