@@ -61,7 +61,7 @@ static const struct hc_codelet codelet = {"sweep", HC_PHASE_SWEEPS, 2e-9, sweep_
 static enum hc_boundary boundary_of(const struct hc_advector *advector, const struct hc_tile *tile, int axis, int side)
 {
     return hc_tiling_neighbour(advector->tiles->tiling, tile->number, axis, side) >= 0 ? HC_NEIGHBOUR
-                                                                                       : advector->ends[axis];
+                                                                                       : advector->ends[axis][side];
 }
 
 bool hc_advector_start(struct hc_advector *advector, const void *inflow, GError **error)

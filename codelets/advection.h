@@ -16,8 +16,8 @@ struct hc_advector {
     enum hc_isa isa;
     enum hc_precision precision;
     int fields;
-    struct hc_sweep tracers;  /* says how many there are, and which move by PPB; the rest is filled in for each task */
-    enum hc_boundary ends[3]; /* of the grid, along each axis that is not periodic */
+    struct hc_sweep tracers; /* says how many there are, and which move by PPB; the rest is filled in for each task */
+    enum hc_boundary ends[3][2]; /* of the grid, along each axis that is not periodic */
 
     /* Made by hc_advector_start: */
     struct hc_advected_tile *each; /* by the tile's index */

@@ -27,7 +27,7 @@ static bool start_species(struct hc_flow *flow, GError **error)
                                           precision,
                                           species_fields(flow),
                                           .tracers = {.tracers = hc_flow_species(flow->problem)},
-                                          .ends = {HC_WALL, HC_WALL, HC_WALL}};
+                                          .ends = {{HC_WALL, HC_WALL}, {HC_WALL, HC_WALL}, {HC_WALL, HC_WALL}}};
     flow->dynamics.species = &flow->advector;
     for (struct hc_tile *tile = flow->tiles->own; tile < flow->tiles->own + flow->tiles->count; tile++)
         if (!hc_store_create(&tile->state,

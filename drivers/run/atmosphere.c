@@ -2,29 +2,30 @@
 
 #include <glib.h>
 
+#include "drivers/weather/air_values.h"
+
 #define HC_LANES 1
 #include "ppm/briquette.h"
 
-#define GRAVITY 9.80665          /* m s-2 */
-#define GAS_CONSTANT 8.314462618 /* J mol-1 K-1 */
-#define AVOGADRO 6.02214076e23
-#define AIR_MOLAR_MASS 0.028965 /* kg mol-1 */
-
 static double ground_moles(const struct hc_case *setting)
 {
-    return setting->air.pressure / (GAS_CONSTANT * setting->air.temperature);
+    return setting->air.pressure / (HC_GAS_CONSTANT * setting->air.temperature);
 }
 
 double hc_case_ground_density(const struct hc_case *setting)
 {
-    return ground_moles(setting) * AVOGADRO * 1e-6;
+    return ground_moles(setting) * HC_AVOGADRO * 1e-6;
 }
 
 /* Hydrostatic, under a constant lapse rate. */
 static double pressure_at(const struct hc_case *setting, double height)
 {
+    if (setting->air.lapse_rate == 0)
+        return setting->air.pressure *
+               hc_exp(-HC_GRAVITY * HC_AIR_MOLAR_MASS * height / (HC_GAS_CONSTANT * setting->air.temperature));
     const double cooling = 1 - setting->air.lapse_rate * height / setting->air.temperature;
-    return setting->air.pressure * hc_pow(cooling, GRAVITY * AIR_MOLAR_MASS / (GAS_CONSTANT * setting->air.lapse_rate));
+    return setting->air.pressure *
+           hc_pow(cooling, HC_GRAVITY * HC_AIR_MOLAR_MASS / (HC_GAS_CONSTANT * setting->air.lapse_rate));
 }
 
 static struct hc_layer layer_between(const struct hc_case *setting, double bottom, double top)
@@ -33,11 +34,11 @@ static struct hc_layer layer_between(const struct hc_case *setting, double botto
     const double *speeds = setting->wind.speed, *headings = setting->wind.heading;
     const double speed = speeds[0] + up * (speeds[1] - speeds[0]);
     const double heading = (headings[0] + up * (headings[1] - headings[0])) * G_PI / 180;
-    const double air = (pressure_at(setting, bottom) - pressure_at(setting, top)) / (GRAVITY * AIR_MOLAR_MASS);
+    const double air = (pressure_at(setting, bottom) - pressure_at(setting, top)) / (HC_GRAVITY * HC_AIR_MOLAR_MASS);
     return (struct hc_layer){.temperature = setting->air.temperature - setting->air.lapse_rate * middle,
                              .pressure = pressure_at(setting, middle),
                              .air = air,
-                             .density = air / (top - bottom) * AVOGADRO * 1e-6,
+                             .density = air / (top - bottom) * HC_AVOGADRO * 1e-6,
                              .water = setting->air.water * hc_exp(-middle / setting->air.water_height),
                              .wind = {speed * hc_cos(heading), speed * hc_sin(heading)}};
 }

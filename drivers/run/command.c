@@ -126,6 +126,7 @@ static void show_notice(const struct hc_run *run)
 
 static bool prepare_chemistry(struct hc_run *run, const struct hc_checkpoint *checkpoint, GError **error)
 {
+    hc_air_open_box(&run->air, &run->setting, run->session.cells, 0, 0);
     if (count_steps(run, error) && load_mechanism(run, checkpoint, error) &&
         hc_composition_init(&run->composition, &run->setting, run->mechanism, &run->recipe, error) &&
         choose_species(run, error))
@@ -138,8 +139,8 @@ bool hc_run_start(struct hc_run *run, GError **error)
     g_autofree char *label = g_strdup_printf("run %s %s %s %d", run->setting.mechanism, hc_solver_kernel(run->solver),
                                              run->solving.method ? run->solving.method : "", run->solving.precision);
     return hc_session_start_workers(&run->session, label, error) &&
-           hc_simulation_create(&run->simulation, &run->session, &run->setting, &run->composition, run->solver,
-                                run->solving.precision, run->ppb,
+           hc_simulation_create(&run->simulation, &run->session, &run->setting, &run->air, &run->composition,
+                                run->solver, run->solving.precision, run->ppb,
                                 run->session.output ? hc_recorder_fields(run->recorded, run->composition.species) : 0,
                                 error) &&
            hc_simulation_fill(&run->simulation, error);
@@ -198,8 +199,7 @@ static bool take_steps(struct hc_run *run, struct hc_checkpoint *checkpoint, GEr
 {
     for (int64_t step = 0; step < run->steps; step++) {
         const double start = hc_run_time(run, step), end = hc_run_time(run, step + 1);
-        hc_simulation_submit_step(&run->simulation, start, end - start);
-        if (!hc_run_check(run, step, error))
+        if (!hc_simulation_submit_step(&run->simulation, start, end - start, error) || !hc_run_check(run, step, error))
             return false;
         hc_schedule_vote(&checkpoint->schedule);
         if (!hc_recorder_flush(&run->recorder, error) ||
@@ -250,6 +250,7 @@ static void execute(struct hc_run *run, struct hc_checkpoint *checkpoint, GError
 static void clear(struct hc_run *run)
 {
     hc_simulation_destroy(&run->simulation);
+    hc_air_close(&run->air);
     g_clear_pointer(&run->solver, hc_solver_free);
     hc_composition_clear(&run->composition);
     g_clear_pointer(&run->mechanism, hc_mechanism_free);

@@ -26,7 +26,7 @@ static char *write_replay(const struct hc_run *run, struct hc_cells cell, double
 static void describe(struct hc_run *run, const struct hc_failed_cell *failed, GError **error)
 {
     const double time = hc_run_time(run, failed->call), seconds = hc_run_time(run, failed->call + 1) - time;
-    const double *spacing = run->simulation.atmosphere.spacing;
+    const double *spacing = run->simulation.air->spacing;
     const struct hc_cells cell = hc_chemistry_cells(&run->simulation.chemistry, failed->fields, HC_DOUBLE, 1, 1);
     struct hc_error reason = {"it did not fail when it was solved again"};
     hc_solver_explain(run->solver, &cell, 0, run->setting.start + time, seconds, &reason);

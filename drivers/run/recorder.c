@@ -47,8 +47,8 @@ static struct hc_output *open_output(const char *path, const struct hc_simulatio
         .variable_count = (int)species->len,
         .records = 1 + ceil((setting->duration - from) / MAX(setting->every, setting->step)),
         .attributes = (const char *[]){"title", setting->title, "mechanism", setting->mechanism, NULL}};
-    memcpy(layout.cells, simulation->atmosphere.cells, sizeof layout.cells);
-    memcpy(layout.spacing, simulation->atmosphere.spacing, sizeof layout.spacing);
+    memcpy(layout.cells, simulation->air->cells, sizeof layout.cells);
+    memcpy(layout.spacing, simulation->air->spacing, sizeof layout.spacing);
     return hc_output_open(path, &layout, error);
 }
 

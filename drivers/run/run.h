@@ -12,6 +12,7 @@ struct hc_run {
     struct hc_recipe recipe;
     char *species_list, *ppb_list;
 
+    struct hc_air air;
     struct hc_mechanism *mechanism;
     struct hc_composition composition;
     GArray *recorded, *ppb; /* int: species */

@@ -12,8 +12,8 @@ static int advance(void *context, int steps, GError **error)
     const int64_t first = run->simulation.chemistry.submitted_calls, end = MIN(first + steps, run->steps);
     for (int64_t step = first; step < end && !*error; step++) {
         const double time = hc_run_time(run, step);
-        hc_simulation_submit_step(&run->simulation, time, hc_run_time(run, step + 1) - time);
-        hc_run_check(run, step, error);
+        if (hc_simulation_submit_step(&run->simulation, time, hc_run_time(run, step + 1) - time, error))
+            hc_run_check(run, step, error);
     }
     if (!*error)
         hc_run_check(run, end, error);

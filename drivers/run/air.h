@@ -1,0 +1,79 @@
+/* The air of a run: its grid, its state in each cell, and its motion. Behind it stands a case's box of air or weather
+ * files. Every value has the same bits on any rank and tiling. Times are in s since the run's start. */
+#ifndef DRIVERS_RUN_AIR_H
+#define DRIVERS_RUN_AIR_H
+
+#include "codelets/advection.h"
+#include "drivers/run/atmosphere.h"
+#include "drivers/weather/air_values.h"
+#include "mechanisms/readers/yaml.h"
+
+enum hc_air_grid {
+    HC_GRID_BOX,       /* equal cells, with spacing in m */
+    HC_GRID_PROJECTED, /* WRF's: equal columns on a map, with spacing along x and y */
+    HC_GRID_SPHERE     /* latitude depends on y alone, and longitude on x alone; both ascend */
+};
+
+/* x runs east, y north and z up from the ground. */
+struct hc_air {
+    enum hc_air_grid kind;
+    int cells[3];
+    bool periodic[3];
+    enum hc_boundary ends[3][2]; /* by axis and side, where the axis is not periodic */
+    double spacing[3];           /* m; 0 where cells differ */
+    const double *levels;        /* on a sphere, each layer's Pa over ground at sea level; else NULL */
+
+    /* In s since 1970-01-01 00:00 UTC. Steady air covers all time. start is the weather's first date, or NaN if it
+     * has none; the caller may set another before hc_air_start, and must if it is NaN. */
+    double start, first, last;
+    bool steady;
+
+    char **files;   /* the weather's; NULL for a box */
+    char **remarks; /* NULL, or what the user should know of how they were read */
+    double sweeps;  /* of each cell in a step, on average; known after hc_air_start */
+
+    struct hc_atmosphere *box; /* NULL with weather */
+    struct hc_weather *weather;
+    double middle[2]; /* a box's latitude and longitude */
+    double step, steps_needed;
+};
+
+/* The case must outlive the air. The box's middle lies at that latitude and longitude. */
+void hc_air_open_box(struct hc_air *air, const struct hc_case *setting, const int cells[3], double latitude,
+                     double longitude);
+/* Collective. section is a case's `weather`, or NULL; it is read at once. files, unless NULL, replaces its own. */
+bool hc_air_open_weather(struct hc_air *air, const struct hc_yaml *section, const char *const *files, GError **error);
+/* After the last task. Air that is all zeros is left alone. */
+void hc_air_close(struct hc_air *air);
+
+/* Of any column of the grid, from any thread. */
+struct hc_air_column hc_air_column(const struct hc_air *air, int x, int y);
+/* The column that holds a point, or false if the grid does not. */
+bool hc_air_locate(const struct hc_air *air, double latitude, double longitude, int column[2]);
+
+/* Collective, after hc_advector_start, whose ends it must have been given. Refuses dates outside the weather, bad
+ * values anywhere in the run's span, and a step too long for the winds. Then loads time 0. It may be called again for
+ * new tiles. */
+bool hc_air_start(struct hc_air *air, struct hc_advector *advector, double step, double duration, GError **error);
+/* Collective, after hc_air_start. Adds to a checkpoint's digest what tells this weather from other weather. */
+void hc_air_digest(const struct hc_air *air, GChecksum *digest);
+
+/* Collective. Reads what this rank's tiles need for those times, unless it has, and forgets the rest. */
+bool hc_air_load(struct hc_air *air, const struct hc_tiles *tiles, double from, double to, GError **error);
+/* Collective. Loads that span and submits its transport, which leaves each cell with the air of the span's end. */
+bool hc_air_submit_step(struct hc_air *air, struct hc_advector *advector, double time, double seconds, GError **error);
+
+/* One of this rank's tiles at a time in the span last loaded. A view is cheap, and stays valid, on any thread, until
+ * it is released: so a task can take one in its arguments, and release it. */
+struct hc_air_view {
+    const struct hc_air *air;
+    struct hc_patch *records[2];
+    double weight; /* of the second */
+};
+
+struct hc_air_view hc_air_view(const struct hc_air *air, const struct hc_tile *tile, double time);
+void hc_air_release(const struct hc_air_view *view);
+/* at is in the grid, and must lie in the view's tile. */
+struct hc_air_cell hc_air_cell(const struct hc_air_view *view, const int at[3]);
+
+#endif

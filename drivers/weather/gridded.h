@@ -1,0 +1,31 @@
+/* A field from a user's netCDF file, on the run's grid. The file has that grid, or one of latitudes and longitudes,
+ * from which the field is regridded by overlapping areas. Nothing here is collective, and all is for one thread. */
+#ifndef DRIVERS_WEATHER_GRIDDED_H
+#define DRIVERS_WEATHER_GRIDDED_H
+
+#include "drivers/run/air.h"
+
+struct hc_gridded_request {
+    const char *path, *variable;
+    const char *file_units; /* NULL, or what to believe in place of the variable's own */
+    const char *units_hint; /* the line of the case that would give those, up to the value, for messages */
+    const char *units;      /* of the values to be read, which are means over each cell. NULL asks for an emission: */
+    double molar_mass;      /* mol s-1 into each cell, from moles, molecules or, if this is not 0 (kg mol-1), mass; */
+                            /* for each unit of area or for each of the file's cells. It is 0 outside the file */
+};
+
+struct hc_gridded {
+    int layers;    /* 1 for a field on the ground; else the lowest so many of the run's */
+    int records;   /* at least 1 */
+    double *dates; /* ascending, in s since 1970 as hc_air.start is; NULL if there is one record, which always holds */
+    struct hc_gridded_source *source;
+};
+
+/* Messages start with the file and the variable. The air must outlive the field. */
+struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gridded_request *request, GError **error);
+void hc_gridded_free(struct hc_gridded *field);
+
+/* Reads only what the box's columns need, into values[layer][y][x]. Refuses fill values there. */
+bool hc_gridded_read(struct hc_gridded *field, int record, struct hc_box box, double *values, GError **error);
+
+#endif
