@@ -133,7 +133,7 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     *report = (struct hc_report){.peak_memory_bytes = hc_memory_peak()};
     report->workers = gather_workers();
     report->span_seconds = span_of_tasks();
-    const double messages = hc_job_max((double)tiles->messages);
+    const double messages = hc_job_max((double)tiles->messages), handles = hc_job_max((double)hc_registered_handles());
     report->wall_seconds = 1e-6 * (double)(g_get_monotonic_time() - session->started);
     if (hc_job.rank > 0)
         return;
@@ -152,6 +152,7 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_number(report, "peak_memory_bytes", (double)report->peak_memory_bytes);
     hc_report_number(report, "span_seconds", report->span_seconds);
     hc_report_number(report, "most_messages", messages);
+    hc_report_number(report, "most_handles", handles);
     add_workers(report);
     const double *busy = report->busy_seconds;
     hc_report_number(report, "chemistry/cell_solves", 0);

@@ -4,6 +4,21 @@
 
 #include "runtime/workers.h"
 
+static int64_t registered_handles;
+
+static starpu_data_handle_t register_bytes(int home, void *memory, size_t bytes)
+{
+    starpu_data_handle_t handle;
+    starpu_vector_data_register(&handle, home, (uintptr_t)memory, bytes, 1);
+    __atomic_fetch_add(&registered_handles, 1, __ATOMIC_RELAXED);
+    return handle;
+}
+
+int64_t hc_registered_handles(void)
+{
+    return __atomic_load_n(&registered_handles, __ATOMIC_RELAXED);
+}
+
 bool hc_store_create(struct hc_store *store, size_t bytes, const void *contents, GError **error)
 {
     const size_t mapped = MAX(bytes, 1);
@@ -17,7 +32,7 @@ bool hc_store_create(struct hc_store *store, size_t bytes, const void *contents,
         memcpy(memory, contents, bytes);
 
     *store = (struct hc_store){.memory = memory, .bytes = mapped, .pinned = hc_workers.of_kind[HC_CUDA] > 0};
-    starpu_vector_data_register(&store->handle, STARPU_MAIN_RAM, (uintptr_t)memory, mapped, 1);
+    store->handle = register_bytes(STARPU_MAIN_RAM, memory, mapped);
     store->pinned = store->pinned && hc_host_pin(memory, mapped, error);
     return store->pinned || !hc_workers.of_kind[HC_CUDA];
 }
@@ -46,7 +61,5 @@ void hc_store_release(const struct hc_store *store)
 
 starpu_data_handle_t hc_temporary_new(size_t bytes)
 {
-    starpu_data_handle_t handle;
-    starpu_vector_data_register(&handle, -1, 0, bytes, 1);
-    return handle;
+    return register_bytes(-1, NULL, bytes);
 }

@@ -29,4 +29,7 @@ void hc_store_release(const struct hc_store *store);
 /* An array that exists only from the task that writes it until starpu_data_unregister_submit takes effect. */
 starpu_data_handle_t hc_temporary_new(size_t bytes);
 
+/* How many stores and temporaries this rank has made. */
+int64_t hc_registered_handles(void);
+
 #endif

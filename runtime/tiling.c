@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-enum { TILES_PER_WORKER = 8 };
+enum { TILES_PER_WORKER = 8, TRIMMING_ROUNDS = 16 };
 
 static int tiles_along(int cells, int size)
 {
@@ -163,6 +163,47 @@ static void bisect(struct hc_tiling *tiling, struct parcel *parcels, int count, 
     bisect(tiling, parcels + lower, count - lower, first_rank + lower_ranks, ranks - lower_ranks, speeds);
 }
 
+/* The rank beside a tile that would end soonest if it took that cost on, or the owner if none would end before it. */
+static int best_taker(const struct hc_tiling *tiling, int tile, double cost, const double *loads, const double *speeds)
+{
+    int taker = tiling->owners[tile];
+    double soonest = loads[taker] / speeds[taker];
+    for (int face = 0; face < 6; face++) {
+        const int neighbour = hc_tiling_neighbour(tiling, tile, face / 2, face % 2);
+        const int rank = neighbour < 0 ? taker : tiling->owners[neighbour];
+        if ((loads[rank] + cost) / speeds[rank] < soonest) {
+            soonest = (loads[rank] + cost) / speeds[rank];
+            taker = rank;
+        }
+    }
+    return taker;
+}
+
+/* Each cut misses by up to half a tile, and the misses add up. Tiles on a patch's edge then cross to lighter ranks. */
+static void trim(struct hc_tiling *tiling, const double *costs, int ranks, const double *speeds)
+{
+    g_autofree double *loads = g_new0(double, ranks);
+    g_autofree int *held = g_new0(int, ranks);
+    for (int tile = 0; tile < tiling->count; tile++) {
+        loads[tiling->owners[tile]] += costs[tile];
+        held[tiling->owners[tile]]++;
+    }
+    for (int round = 0, moved = 1; round < TRIMMING_ROUNDS && moved; round++) {
+        moved = 0;
+        for (int tile = 0; tile < tiling->count; tile++) {
+            const int owner = tiling->owners[tile], taker = best_taker(tiling, tile, costs[tile], loads, speeds);
+            if (taker == owner || held[owner] == 1)
+                continue;
+            loads[owner] -= costs[tile];
+            loads[taker] += costs[tile];
+            held[owner]--;
+            held[taker]++;
+            tiling->owners[tile] = taker;
+            moved++;
+        }
+    }
+}
+
 void hc_tiling_share(struct hc_tiling *tiling, const double *costs, int ranks, const double *speeds)
 {
     g_autofree struct parcel *parcels = g_new(struct parcel, tiling->count);
@@ -170,4 +211,6 @@ void hc_tiling_share(struct hc_tiling *tiling, const double *costs, int ranks, c
         parcels[tile] =
             (struct parcel){tile, 0, costs ? costs[tile] : (double)hc_box_cells(hc_tiling_box(tiling, tile))};
     bisect(tiling, parcels, tiling->count, 0, ranks, speeds);
+    if (costs)
+        trim(tiling, costs, ranks, speeds);
 }

@@ -1,7 +1,7 @@
 # Unit tests are cmocka programs (*.bin); tests of the command line are pytest files.
 TEST_EXTENSIONS = .bin .py
 PY_LOG_COMPILER = $(PYTEST)
-AM_PY_LOG_FLAGS = -v -p no:cacheprovider
+AM_PY_LOG_FLAGS = -v -rfEs -p no:cacheprovider
 AM_TESTS_ENVIRONMENT = export HETCHEM_BUILD='$(abs_builddir)' HETCHEM_SOURCE='$(abs_srcdir)' \
     XDG_CACHE_HOME='$(abs_builddir)/generated/cache' PYTHONDONTWRITEBYTECODE=1;
 

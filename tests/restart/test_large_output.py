@@ -8,7 +8,7 @@ import pytest
 
 def test_a_variable_over_4_gib(start, tmp_path):
     if shutil.disk_usage(tmp_path).free < 6e9:
-        pytest.skip("the disk has no room for 4 GiB")
+        pytest.skip("this machine has no room for 4 GiB")
     try:
         assert start("large.nc", ranks=2, program="tests/restart/large_output.bin").finish() == (0, "")
         with netCDF4.Dataset(tmp_path / "large.nc") as file:

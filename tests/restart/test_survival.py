@@ -127,7 +127,7 @@ def test_a_full_disk(start, outcome, tmp_path):
     (tmp_path / "disk").mkdir()
     mount = "mount -t tmpfs -o size=400k small disk"
     if subprocess.run(["unshare", "-Urm", *mount.split()], cwd=tmp_path, check=False).returncode:
-        pytest.skip("this user may not mount a tmpfs")
+        pytest.skip("this machine does not let the user mount a tmpfs")
     within = ["unshare", "-Urm", "sh", "-c", f'{mount} && "$@"; status=$?; cp disk/* .; exit $status', "sh"]
     files = ("--output", "disk/out.nc", "--checkpoint", "disk/a.ck", "--checkpoint-every", 120)
     status, messages = start(*CASE, "--duration", 9000, *files, ranks=2, within=within).finish()

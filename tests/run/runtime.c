@@ -112,10 +112,11 @@ static void shares_follow_costs_and_speeds(void **state)
     const double speeds[] = {1, 1, 4, 1, 2, 1};
     double costs[1024] = {0}, taken[6] = {0}, total = 0;
     int faces_between_ranks = 0;
-    for (int tile = 0; tile < tiling->count; tile++)
+    assert_int_equal(tiling->count, G_N_ELEMENTS(costs));
+    for (int tile = 0; tile < (int)G_N_ELEMENTS(costs); tile++)
         total += costs[tile] = hc_tiling_box(tiling, tile).origin[0] < 100 ? 5 : 1;
     hc_tiling_share(tiling, costs, 6, speeds);
-    for (int tile = 0; tile < tiling->count; tile++) {
+    for (int tile = 0; tile < (int)G_N_ELEMENTS(costs); tile++) {
         taken[tiling->owners[tile]] += costs[tile];
         for (int axis = 0; axis < 2; axis++) {
             const int above = hc_tiling_neighbour(tiling, tile, axis, 1);
@@ -127,6 +128,28 @@ static void shares_follow_costs_and_speeds(void **state)
     /* Six strips would share 160 faces. */
     EXPECT_AT_MOST(faces_between_ranks, 120);
     hc_tiling_free(tiling);
+}
+
+/* With 16 tiles a rank, bisection alone can miss by half a dear tile at each of its four levels. */
+static void few_uneven_tiles_are_shared_within_a_tenth(void **state)
+{
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    enum { RANKS = 16, TILES = 256 };
+    for (int trial = 0; trial < 50; trial++) {
+        struct hc_tiling *tiling = hc_tiling_new((struct hc_grid){{64, 64, 4}, {false}}, (int[]){4, 4, 4});
+        double costs[TILES], speeds[RANKS], taken[RANKS] = {0}, total = 0;
+        for (int rank = 0; rank < RANKS; rank++)
+            speeds[rank] = 1;
+        for (int tile = 0; tile < TILES; tile++)
+            total += costs[tile] = tile < TILES / 2 ? g_rand_double_range(random, 2, 4) : 1;
+        hc_tiling_share(tiling, costs, RANKS, speeds);
+        for (int tile = 0; tile < TILES; tile++)
+            taken[tiling->owners[tile]] += costs[tile];
+        for (int rank = 0; rank < RANKS; rank++)
+            EXPECT_AT_MOST(taken[rank], 1.1 * total / RANKS);
+        hc_tiling_free(tiling);
+    }
 }
 
 static void default_tiles_feed_every_worker(void **state)
@@ -202,11 +225,15 @@ static void names_become_legal_and_stay_unique(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sums_are_exact_and_rounded_once),   cmocka_unit_test(tiles_cover_the_grid_once),
-        cmocka_unit_test(ranks_idle_only_for_want_of_tiles), cmocka_unit_test(shares_follow_costs_and_speeds),
-        cmocka_unit_test(default_tiles_feed_every_worker),   cmocka_unit_test(each_gpu_goes_to_one_rank_near_it),
-        cmocka_unit_test(a_rank_takes_the_gpus_that_it_may), cmocka_unit_test(speeds_follow_measurements),
-        cmocka_unit_test(names_become_legal_and_stay_unique)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(sums_are_exact_and_rounded_once),
+                                       cmocka_unit_test(tiles_cover_the_grid_once),
+                                       cmocka_unit_test(ranks_idle_only_for_want_of_tiles),
+                                       cmocka_unit_test(shares_follow_costs_and_speeds),
+                                       cmocka_unit_test(few_uneven_tiles_are_shared_within_a_tenth),
+                                       cmocka_unit_test(default_tiles_feed_every_worker),
+                                       cmocka_unit_test(each_gpu_goes_to_one_rank_near_it),
+                                       cmocka_unit_test(a_rank_takes_the_gpus_that_it_may),
+                                       cmocka_unit_test(speeds_follow_measurements),
+                                       cmocka_unit_test(names_become_legal_and_stay_unique)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,9 +9,10 @@ import pytest
 DAY_AND_NIGHT = ("--define", "SUN=MAX(0,MIN(1,(96000-CELL_Y)/1000))", "--species", "O3,NO")
 
 
-def test_tiles_move_until_the_work_is_even_and_answers_stay(run, reference):
-    job = ("-n", "32x32x2", *DAY_AND_NIGHT, "--duration", 6000, "--every", 3000)
-    finished = run(*job, "--tile", 4, "--balance", "counted", ranks=2)
+@pytest.mark.parametrize(("ranks", "grid"), [(2, "32x32x2"), (16, "64x64x4")])
+def test_tiles_move_until_the_work_is_even_and_answers_stay(run, reference, ranks, grid):
+    job = ("-n", grid, *DAY_AND_NIGHT, "--duration", 6000, "--every", 3000)
+    finished = run(*job, "--tile", 4, "--balance", "counted", ranks=ranks)
     balance = finished.report["balance"]
     assert balance["first_imbalance"] > 1.25 and balance["moved_tiles"] > 0
     assert balance["last_imbalance"] < 1.1
@@ -24,13 +25,14 @@ def test_balancing_can_be_turned_off(run):
     assert finished.report["balance"]["last_imbalance"] > 1.1
 
 
-def test_a_ranks_tasks_and_messages_do_not_grow_with_the_job(run):
-    """With 2 x 2 tiles each, 16 ranks and 32 both have ranks with neighbours on all sides."""
+def test_a_ranks_tasks_messages_and_handles_do_not_grow_with_the_job(run):
+    """With 2 x 2 tiles each, 16 ranks and 64 both have ranks with neighbours on all sides."""
     counts = []
-    for ranks, grid in ((16, "32x32x1"), (32, "32x64x1")):
+    for ranks, grid in ((16, "32x32x1"), (64, "64x64x1")):
         job = ("-n", grid, "--tile", 4, "--mechanism", "chapman", "--duration", 2, "--step", 1, "--species", "O3")
         report = run(*job, ranks=ranks).report
-        counts.append((max(worker["tasks"] for worker in report["workers"]), report["most_messages"]))
+        tasks = max(worker["tasks"] for worker in report["workers"])
+        counts.append((tasks, report["most_messages"], report["most_handles"]))
     assert counts[0] == counts[1]
     assert counts[0][1] == 2 * 4 * 4, "two steps of four horizontal sweeps, with two faces to send each way"
 

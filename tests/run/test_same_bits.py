@@ -55,7 +55,7 @@ def test_either_executor(run, reference):
 @pytest.mark.parametrize(("isa", "flag"), [("scalar", "fma"), ("avx2", "avx2"), ("avx512", "avx512dq")])
 def test_every_instruction_set(run, reference, isa, flag, precision):
     if flag not in Path("/proc/cpuinfo").read_text().split():
-        pytest.skip(f"this processor lacks {flag}")
+        pytest.skip(f"this machine lacks {flag}")
     job = (*TINY, "--precision", precision)
     finished = run(*job, env={"HETCHEM_ISA": isa})
     assert finished.report["isa"] == isa
