@@ -3,7 +3,7 @@
 #define DRIVERS_FLOW_CASE_REGIONS_H
 
 #include "drivers/flow/case.h"
-#include "drivers/flow/keys.h"
+#include "drivers/keys.h"
 
 /* Reads {x: [from, to], y: ..., z: ...}. An axis that is left out keeps its values. */
 void hc_read_extent(const struct hc_keys *parent, const char *key, double from[3], double to[3]);

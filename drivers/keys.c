@@ -1,4 +1,4 @@
-#include "drivers/flow/keys.h"
+#include "drivers/keys.h"
 
 #include <math.h>
 
