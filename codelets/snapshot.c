@@ -33,7 +33,7 @@ static bool copy_on_device(struct hc_queue *queue, void *const buffers[], const 
     return hc_launch(queue, &launch, error);
 }
 
-static const struct hc_codelet codelet = {"snapshot", HC_PHASE_OTHER, 3e-9, copy_on_cpu, copy_on_device};
+static const struct hc_codelet codelet = {"snapshot", HC_PHASE_OUTPUT, 3e-9, copy_on_cpu, copy_on_device};
 
 void hc_snapshot_submit(struct hc_excerpt excerpt, enum hc_isa isa, enum hc_precision precision,
                         const struct hc_tile *tile, const struct hc_store *copy)

@@ -228,7 +228,8 @@ static void print_use(const struct hc_report *report, double busy)
 
 void hc_report_print(const struct hc_report *report)
 {
-    static const char *const phases[HC_PHASES] = {"chemistry", "sweeps", "halos", "set-up and output"};
+    static const char *const phases[HC_PHASES] = {"chemistry",           "sweeps", "halos", "other", "weather",
+                                                  "emission and mixing", "output"};
     g_autofree char *wall = hc_format_seconds(report->wall_seconds);
     printf("%-11s %s on the clock, %.0f MB at most\n%-11s", "Time", wall, (double)report->peak_memory_bytes / 1e6,
            "Busy");

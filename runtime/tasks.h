@@ -11,7 +11,16 @@
 enum { HC_MOST_BUFFERS = 8 };
 
 /* Time is accounted by phase. The runtime gives the names no meaning. */
-enum hc_phase { HC_PHASE_CHEMISTRY, HC_PHASE_SWEEPS, HC_PHASE_HALOS, HC_PHASE_OTHER, HC_PHASES };
+enum hc_phase {
+    HC_PHASE_CHEMISTRY,
+    HC_PHASE_SWEEPS,
+    HC_PHASE_HALOS,
+    HC_PHASE_OTHER,
+    HC_PHASE_WEATHER,
+    HC_PHASE_MIXING,
+    HC_PHASE_OUTPUT,
+    HC_PHASES
+};
 
 /* What a remote rank waits for comes first. Sweeps come before local packing so that halos are short-lived. */
 enum hc_priority { HC_PRIORITY_NORMAL, HC_PRIORITY_SWEEP, HC_PRIORITY_URGENT };

@@ -91,13 +91,18 @@ static bool is_all_numbers(const GPtrArray *fields)
     return true;
 }
 
+static const char *unguarded(const char *text)
+{
+    return text[0] == '\'' && text[1] && strchr(FORMULA_STARTS, text[1]) ? text + 1 : text;
+}
+
 /* Without the "#" that NumPy puts before a header, or the apostrophe that guards a formula. */
 static const char *column_name(const GPtrArray *fields, guint column)
 {
     const char *name = fields->pdata[column];
     if (column == 0 && name[0] == '#' && name[1] == ' ')
         name += 2;
-    return name[0] == '\'' && name[1] && strchr(FORMULA_STARTS, name[1]) ? name + 1 : name;
+    return unguarded(name);
 }
 
 /* The header is the first of the leading rows with the most known names, under the delimiter that gives the most.
@@ -214,9 +219,13 @@ static bool read_number(struct hc_csv *table, char *field, guint column, struct 
     return true;
 }
 
-static bool read_rows(struct hc_csv *table, struct rows *rows, char delimiter, GError **error)
+static bool read_rows(struct hc_csv *table, struct rows *rows, char delimiter, hc_csv_knows *is_text,
+                      const void *context, GError **error)
 {
     struct marks marks = {0};
+    g_autofree bool *texts = g_new(bool, table->names->len + 1);
+    for (guint i = 0; i < table->names->len; i++)
+        texts[i] = is_text && is_text(table->names->pdata[i], context, NULL);
     while (next_row(rows)) {
         const GPtrArray *fields = rows->fields;
         const struct hc_place place = {table->header.file, rows->line};
@@ -229,9 +238,15 @@ static bool read_rows(struct hc_csv *table, struct rows *rows, char delimiter, G
                              delimiter == ',' ? "; decimal commas need semicolons between cells" : "");
         if (table->values->len > MAX_VALUES)
             return hc_refuse(error, place, "a table may hold at most %d numbers", MAX_VALUES);
-        for (guint i = 0; i < table->names->len; i++)
-            if (!read_number(table, i < fields->len ? fields->pdata[i] : NULL, i, &marks, error))
+        for (guint i = 0; i < table->names->len; i++) {
+            char *field = i < fields->len ? fields->pdata[i] : NULL;
+            if (is_text)
+                g_ptr_array_add(table->texts, texts[i] ? g_strdup(unguarded(field ? field : "")) : NULL);
+            if (texts[i])
+                g_array_append_vals(table->values, &(double){0}, 1);
+            else if (!read_number(table, field, i, &marks, error))
                 return false;
+        }
     }
     if (rows->broken)
         return hc_refuse(error, (struct hc_place){table->header.file, rows->line},
@@ -248,6 +263,12 @@ static bool read_rows(struct hc_csv *table, struct rows *rows, char delimiter, G
 
 struct hc_csv *hc_csv_read(const char *path, hc_csv_knows *knows, const void *context, GError **error)
 {
+    return hc_csv_read_labelled(path, knows, NULL, context, error);
+}
+
+struct hc_csv *hc_csv_read_labelled(const char *path, hc_csv_knows *knows, hc_csv_knows *is_text, const void *context,
+                                    GError **error)
+{
     g_autofree char *text = hc_read_text(path, MAX_BYTES, HC_NOWHERE, error);
     if (!text)
         return NULL;
@@ -255,12 +276,13 @@ struct hc_csv *hc_csv_read(const char *path, hc_csv_knows *knows, const void *co
     *table = (struct hc_csv){.header = {g_intern_string(path), 0},
                              .names = g_ptr_array_new_with_free_func(g_free),
                              .values = g_array_new(FALSE, FALSE, sizeof(double)),
+                             .texts = is_text ? g_ptr_array_new_with_free_func(g_free) : NULL,
                              .lines = g_array_new(FALSE, FALSE, sizeof(int))};
     const struct layout layout = find_layout(text, knows, context);
     struct rows rows;
     open_rows(&rows, text, layout.delimiter);
     if (!read_header(table, &rows, layout.header_line, error) || !check_names(table, knows, context, error) ||
-        !read_rows(table, &rows, layout.delimiter, error))
+        !read_rows(table, &rows, layout.delimiter, is_text, context, error))
         g_clear_pointer(&table, hc_csv_free);
     close_rows(&rows);
     return table;
@@ -272,6 +294,7 @@ void hc_csv_free(struct hc_csv *table)
         return;
     g_ptr_array_unref(table->names);
     g_array_unref(table->values);
+    g_clear_pointer(&table->texts, g_ptr_array_unref);
     g_array_unref(table->lines);
     g_free(table);
 }

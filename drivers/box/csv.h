@@ -10,6 +10,7 @@ struct hc_csv {
     struct hc_place header;
     GPtrArray *names; /* one per column */
     GArray *values;   /* double, row after row; all are finite */
+    GPtrArray *texts; /* NULL if no column holds text; else as values, with NULL for a number */
     GArray *lines;    /* int: the line of each row */
 };
 
@@ -18,11 +19,19 @@ typedef bool hc_csv_knows(const char *name, const void *context, GError **error)
 
 /* Returns NULL on an error. The table has at least one row; its names may be repeated. */
 struct hc_csv *hc_csv_read(const char *path, hc_csv_knows *knows, const void *context, GError **error);
+/* The same, but the columns that is_text accepts hold any text, or none, and their values are 0. */
+struct hc_csv *hc_csv_read_labelled(const char *path, hc_csv_knows *knows, hc_csv_knows *is_text, const void *context,
+                                    GError **error);
 void hc_csv_free(struct hc_csv *table);
 
 static inline double hc_csv_at(const struct hc_csv *table, size_t row, int column)
 {
     return g_array_index(table->values, double, row * table->names->len + column);
+}
+
+static inline const char *hc_csv_text_at(const struct hc_csv *table, size_t row, int column)
+{
+    return table->texts->pdata[row * table->names->len + column];
 }
 
 static inline struct hc_place hc_csv_place(const struct hc_csv *table, size_t row)
