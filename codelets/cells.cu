@@ -24,6 +24,21 @@ hc_copy_excerpt(struct hc_excerpt excerpt, HC_GLOBAL const hc_real *state, HC_GL
                         row / excerpt.shape.cells[HC_Y]);
 }
 
+/* A group takes a briquette. */
+HC_KERNEL(HC_BRIQUETTE)
+hc_average_excerpt(struct hc_excerpt excerpt, HC_GLOBAL hc_real *state)
+{
+    hc_average_cell(excerpt, state, hc_group(), hc_thread());
+}
+
+HC_KERNEL(HC_TILE_THREADS)
+hc_take_probes(int count, HC_GLOBAL const hc_real *state, HC_GLOBAL struct hc_probe *probes)
+{
+    const int probe = hc_group() * HC_TILE_THREADS + hc_thread();
+    if (probe < count)
+        hc_take_probe(state, probes + probe);
+}
+
 /* One group adds up the solver's results for a tile, and copies out the first cell that failed. */
 HC_KERNEL(HC_TILE_THREADS)
 hc_sum_results(struct hc_shape shape, HC_GLOBAL const hc_real *state, HC_GLOBAL const struct hc_cell_result *results,

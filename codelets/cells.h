@@ -22,6 +22,8 @@ HC_INLINE size_t hc_excerpt_groups(struct hc_excerpt excerpt)
 struct hc_cell_kernels {
     void (*post)(const struct hc_post *post, void *state, const double *rates, double *ledger);
     void (*excerpt)(const struct hc_excerpt *excerpt, const void *state, void *copy);
+    void (*average)(const struct hc_excerpt *excerpt, void *state);
+    void (*probe)(int count, const void *state, struct hc_probe *probes);
     void (*put_outcome)(struct hc_shape shape, const void *state, struct hc_tile_outcome value,
                         struct hc_tile_outcome *outcome);
 };

@@ -28,6 +28,7 @@ struct hc_chemistry {
     enum hc_precision precision;
     struct hc_solver *solver; /* stays the caller's, who may go on using it */
     int species, carried_fields, inputs;
+    int other_fields; /* after the inputs, and left alone */
     /* Optional. From any thread, as a tile ends a call: the calls that have ended, as a mean over this rank's tiles. */
     void (*on_progress)(double calls, void *context);
     void *context;
@@ -44,7 +45,7 @@ struct hc_chemistry {
 
 static inline int hc_chemistry_fields(const struct hc_chemistry *chemistry)
 {
-    return chemistry->carried_fields + HC_INPUT_FIELDS + chemistry->inputs;
+    return chemistry->carried_fields + HC_INPUT_FIELDS + chemistry->inputs + chemistry->other_fields;
 }
 
 /* rates has each species' emission from the whole grid, in mol s-1. */

@@ -5,3 +5,7 @@ libprogram_la_SOURCES += \
     codelets/cells.h codelets/ledger.h codelets/excerpt.h
 PROGRAM_KERNELS += codelets/cells
 DEVICE_KERNELS += ppm/transport.cu codelets/cells.cu
+
+libprogram_la_SOURCES += codelets/column/column.h codelets/column/task.c codelets/column/task.h
+PROGRAM_KERNELS += codelets/column/columns_cpu
+DEVICE_KERNELS += codelets/column/columns.cu
