@@ -15,7 +15,7 @@ noinst_PROGRAMS =
 nobase_noinst_HEADERS =
 
 # libmechanism reads and plans; libsolver adds the kernels and the API; libhetchem exports that API alone.
-noinst_LTLIBRARIES = libmechanism.la libsolver.la libppm.la libruntime.la libprogram.la
+noinst_LTLIBRARIES = libmechanism.la libsolver.la
 libmechanism_la_SOURCES =
 nodist_libmechanism_la_SOURCES =
 libmechanism_la_LIBADD = $(GLIB_LIBS) $(FYAML_LIBS) -lm
@@ -40,7 +40,10 @@ nodist_libprogram_la_SOURCES =
 libprogram_la_LIBADD = libsolver.la libppm.la libruntime.la $(call variants,$(PROGRAM_KERNELS)) \
     $(PNETCDF_LIBS) $(CSV_LIBS)
 EXTRA_libprogram_la_DEPENDENCIES = $(call variants,$(PROGRAM_KERNELS))
+if WITH_PROGRAM
+noinst_LTLIBRARIES += libppm.la libruntime.la libprogram.la
 bin_PROGRAMS = hetchem
+endif
 hetchem_SOURCES = drivers/main.c
 hetchem_LDADD = libprogram.la
 
@@ -54,6 +57,7 @@ pkgconfig_DATA = hetchem.pc
 
 include include/local.mk
 include mechanisms/local.mk
+include mechanisms/api/local.mk
 include mechanisms/readers/local.mk
 include mechanisms/readers/musica.mk
 include mechanisms/checks/local.mk

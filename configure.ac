@@ -7,6 +7,7 @@ AM_SILENT_RULES([yes])
 
 : "${CFLAGS=-O2 -g1}"
 AC_PROG_CC
+AC_OPENMP
 AM_PROG_AR
 LT_INIT([disable-static])
 AC_CANONICAL_HOST
@@ -19,6 +20,13 @@ AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.72 gmodule-no-export-2.0])
 PKG_CHECK_MODULES([FYAML], [libfyaml])
+
+AC_ARG_ENABLE([program],
+    [AS_HELP_STRING([--disable-program], [build only libhetchem, which needs no more than GLib and libfyaml])])
+AM_CONDITIONAL([WITH_PROGRAM], [test "$enable_program" != no])
+AM_CONDITIONAL([WITH_OPENCL], [false])
+AM_CONDITIONAL([WITH_CUDA], [false])
+if test "$enable_program" != no; then
 PKG_CHECK_MODULES([NETCDF], [netcdf])
 PKG_CHECK_MODULES([UDUNITS], [udunits])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
@@ -26,6 +34,7 @@ AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR(
 AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])
 
 m4_include([runtime/configure.m4])
+fi
 
 AC_CONFIG_FILES([Makefile hetchem.pc])
 AC_OUTPUT

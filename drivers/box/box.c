@@ -17,6 +17,8 @@ static const char *reason_for(enum hc_cell_status status)
         return "a concentration is not finite";
     case HC_CELL_BAD_RATE:
         return "a rate constant is not finite";
+    case HC_CELL_NAN_INPUT:
+        return "an input is not a number";
     case HC_CELL_STEP_TOO_SMALL:
         return "the step became too small";
     default:

@@ -4,5 +4,6 @@
 
 #include <hetchem/mechanism.h>
 #include <hetchem/solver.h>
+#include <hetchem/version.h>
 
 #endif

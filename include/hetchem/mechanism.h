@@ -4,6 +4,8 @@
 
 #include <hetchem/status.h>
 
+/* Any number of threads may read one mechanism while none changes it. A NULL one counts as empty in the calls that
+ * return no status. */
 struct hc_mechanism;
 
 /* source is a built-in name or a file. rate_laws is NULL, or a NULL-terminated list of Fortran files. */

@@ -14,7 +14,17 @@ struct hc_solver;
 /* Both executors give the same bits. AUTO takes a generated kernel if one exists or is worth compiling. */
 enum hc_executor { HC_EXECUTOR_AUTO, HC_EXECUTOR_TABLE, HC_EXECUTOR_GENERATED };
 
-/* A field left at zero takes its default. */
+/* Who does the work of hc_solver_solve. All give the same bits. */
+enum hc_engine {
+    HC_ENGINE_CALLER, /* the calling thread */
+    HC_ENGINE_OPENMP,
+    HC_ENGINE_STARPU /* cores and GPUs; only in libhetchem-starpu, which is linked in place of libhetchem */
+};
+
+HC_API bool hc_engine_available(enum hc_engine engine);
+
+/* A field left at zero takes its default. Later releases add fields at the end of this struct, of hc_cells and of
+ * hc_outcome, so start each from zero, as an initialiser does. */
 struct hc_solver_options {
     enum hc_precision precision;
     const char *method;         /* ros2, ros3, ros4, rodas3 (the default) or rodas4 */
@@ -38,6 +48,9 @@ struct hc_solver_options {
 
     enum hc_executor executor;
     double expected_solves; /* cells times calls over the solver's life, by which AUTO judges a compile */
+
+    enum hc_engine engine;
+    int threads; /* OpenMP's, or StarPU's CPU workers: as many as OMP_NUM_THREADS says, or as the caller has cores */
 };
 
 /* Item i of cell c is data[c*cell_stride + i*item_stride], with strides counted in values.
@@ -54,7 +67,8 @@ enum hc_cell_status {
     HC_CELL_BAD_CONCENTRATION, /* not finite on entry */
     HC_CELL_BAD_RATE,          /* a rate constant is not finite */
     HC_CELL_STEP_TOO_SMALL,
-    HC_CELL_TOO_MANY_STEPS
+    HC_CELL_TOO_MANY_STEPS,
+    HC_CELL_NAN_INPUT /* an input is NaN, though no rate constant shows it */
 };
 
 struct hc_cells {
@@ -74,10 +88,25 @@ struct hc_outcome {
     enum hc_cell_status failure;
 };
 
-/* The solver keeps nothing of the mechanism or the options, and an input that nothing supplies is refused here. */
-HC_API enum hc_status hc_solver_create(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
-                                       struct hc_solver **solver, struct hc_error *error);
-/* A solver serves one thread at a time. A clone shares its plan and kernel, and has a workspace of its own. */
+/* hc_solver_create, told how large the caller's structs are; other languages call this. Fields that the caller lacks
+ * count as zero in every call on the solver. Fields that the library lacks are refused unless they are zero. */
+HC_API enum hc_status hc_solver_create_sized(const struct hc_mechanism *mechanism,
+                                             const struct hc_solver_options *options, size_t options_size,
+                                             size_t cells_size, size_t outcome_size, struct hc_solver **solver,
+                                             struct hc_error *error);
+
+/* The solver keeps nothing of the mechanism or the options, which may be NULL. An input that nothing supplies is
+ * refused here. */
+static inline enum hc_status hc_solver_create(const struct hc_mechanism *mechanism,
+                                              const struct hc_solver_options *options, struct hc_solver **solver,
+                                              struct hc_error *error)
+{
+    return hc_solver_create_sized(mechanism, options, sizeof(struct hc_solver_options), sizeof(struct hc_cells),
+                                  sizeof(struct hc_outcome), solver, error);
+}
+
+/* A solver serves one thread at a time. A clone shares its plan and kernel, and has workspaces of its own. NULL if
+ * its engine cannot start. */
 HC_API struct hc_solver *hc_solver_clone(const struct hc_solver *solver);
 HC_API void hc_solver_free(struct hc_solver *solver);
 
@@ -98,6 +127,8 @@ HC_API bool hc_solver_explain(struct hc_solver *solver, const struct hc_cells *c
 
 /* Which kernel runs, such as "generated (built in), avx512". */
 HC_API const char *hc_solver_kernel(const struct hc_solver *solver);
+/* Who runs it: "the calling thread", "OpenMP: 2 threads" or "StarPU: 3 cpu, 1 cuda, 0 opencl". */
+HC_API const char *hc_solver_engine(const struct hc_solver *solver);
 /* What went wrong with the compiler or the kernel cache, and what was done instead; NULL if nothing did. */
 HC_API const char *hc_solver_notice(const struct hc_solver *solver);
 

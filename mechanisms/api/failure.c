@@ -1,4 +1,5 @@
 /* Says why a cell could not be solved. */
+#include "mechanisms/api/cells.h"
 #include "mechanisms/api/solver.h"
 
 enum { BLAMED_SPECIES = 3, REACTIONS_FOR_EACH = 2 };
@@ -90,8 +91,8 @@ static int first_not_finite(const double *values, int count)
     return i;
 }
 
-void hc_describe_failure(const struct hc_solver *solver, enum hc_cell_status status, double start,
-                         struct hc_error *message)
+void hc_describe_failure(const struct hc_solver *solver, enum hc_cell_status status, struct hc_array inputs,
+                         double start, struct hc_error *message)
 {
     const struct hc_solver_core *core = solver->core;
     const struct hc_postmortem *postmortem = &solver->postmortem;
@@ -107,6 +108,14 @@ void hc_describe_failure(const struct hc_solver *solver, enum hc_cell_status sta
         append_place(text, reaction->place, "", ": ");
         g_string_append_printf(text, "the rate constant of %.400s is not finite%s at t = %.9g s; check its inputs",
                                reaction->description, range, time);
+    } else if (status == HC_CELL_NAN_INPUT) {
+        const int count = core->plan->tables.input_count;
+        g_autofree double *values = g_new0(double, count);
+        hc_copy_cell((struct hc_array){.data = values, .item_stride = 1}, inputs, count);
+        int input = 0;
+        while (input < count - 1 && !isnan(values[input]))
+            input++;
+        g_string_printf(text, "the input %s is not a number", core->input_names[input]);
     } else {
         if (status == HC_CELL_STEP_TOO_SMALL)
             g_string_printf(text, "the step size fell to %.3g s at t = %.9g s", postmortem->step, time);

@@ -32,7 +32,8 @@ enum hc_status hc_isa_choose(enum hc_isa *isa, struct hc_error *error)
         if (!hc_isa_available(candidate))
             continue;
         if (!forced || !*forced || g_ascii_strcasecmp(forced, hc_isa_name(candidate)) == 0) {
-            *isa = candidate;
+            if (isa)
+                *isa = candidate;
             return HC_OK;
         }
         g_string_append_printf(offered, "%s%s", offered->len ? ", " : "", hc_isa_name(candidate));

@@ -1,13 +1,17 @@
 /* The part of the API that needs a reader. */
 #include <hetchem/mechanism.h>
 
+#include "mechanisms/api/float_mode.h"
 #include "mechanisms/readers/fortran/fortran.h"
 #include "mechanisms/readers/read.h"
 
 enum hc_status hc_mechanism_load(const char *source, const char *const *rate_laws, struct hc_mechanism **mechanism,
                                  struct hc_error *error)
 {
+    HC_IN_DEFAULT_MODE;
     GError *cause = NULL;
+    if (mechanism)
+        *mechanism = NULL;
     if (source && mechanism)
         *mechanism = hc_read_mechanism(source, rate_laws, &cause);
     else
@@ -23,6 +27,7 @@ void hc_mechanism_free(struct hc_mechanism *mechanism)
 enum hc_status hc_mechanism_define(struct hc_mechanism *mechanism, const char *name, const char *expression,
                                    struct hc_error *error)
 {
+    HC_IN_DEFAULT_MODE;
     GError *cause = NULL;
     struct hc_target target;
     hc_node value;

@@ -1,18 +1,20 @@
 /* What hosts may ask of a loaded mechanism. */
 #include <hetchem/mechanism.h>
 
+#include "mechanisms/api/float_mode.h"
 #include "mechanisms/checks/checks.h"
 #include "mechanisms/checks/evaluator.h"
 #include "mechanisms/plan/bind.h"
 #include "mechanisms/plan/sparsity.h"
 
-static bool in_range(int index, guint count)
+static bool in_range(int index, int count)
 {
-    return index >= 0 && (guint)index < count;
+    return index >= 0 && index < count;
 }
 
 static double evaluate(const struct hc_mechanism *mechanism, hc_node node)
 {
+    HC_IN_DEFAULT_MODE;
     double value = NAN;
     if (node == HC_NO_NODE || hc_graph_is_constant(mechanism->graph, node, &value))
         return value;
@@ -24,45 +26,51 @@ static double evaluate(const struct hc_mechanism *mechanism, hc_node node)
 
 int hc_mechanism_species_count(const struct hc_mechanism *mechanism)
 {
-    return (int)mechanism->state->len;
+    return mechanism ? (int)mechanism->state->len : 0;
 }
 
 const char *hc_mechanism_species_name(const struct hc_mechanism *mechanism, int species)
 {
-    return in_range(species, mechanism->state->len) ? hc_state_species(mechanism, species)->name : NULL;
+    return in_range(species, hc_mechanism_species_count(mechanism)) ? hc_state_species(mechanism, species)->name : NULL;
 }
 
 int hc_mechanism_species_index(const struct hc_mechanism *mechanism, const char *name)
 {
-    const int species = name ? hc_model_find_species(mechanism, name) : -1;
+    const int species = mechanism && name ? hc_model_find_species(mechanism, name) : -1;
     return species < 0 ? -1 : hc_species_at(mechanism, species)->state_index;
 }
 
 double hc_mechanism_initial_value(const struct hc_mechanism *mechanism, int species)
 {
-    if (!in_range(species, mechanism->state->len))
+    if (!in_range(species, hc_mechanism_species_count(mechanism)))
         return NAN;
     return evaluate(mechanism, hc_state_species(mechanism, species)->value);
 }
 
 double hc_mechanism_start_time(const struct hc_mechanism *mechanism)
 {
-    return mechanism->start_time;
+    return mechanism ? mechanism->start_time : NAN;
 }
 
 void hc_mechanism_nonzeros(const struct hc_mechanism *mechanism, int *jacobian, int *lu)
 {
-    hc_count_nonzeros(mechanism, jacobian, lu);
+    int counts[2] = {0};
+    if (mechanism)
+        hc_count_nonzeros(mechanism, &counts[0], &counts[1]);
+    if (jacobian)
+        *jacobian = counts[0];
+    if (lu)
+        *lu = counts[1];
 }
 
 int hc_mechanism_reaction_count(const struct hc_mechanism *mechanism)
 {
-    return (int)mechanism->reactions->len;
+    return mechanism ? (int)mechanism->reactions->len : 0;
 }
 
 struct hc_equation hc_mechanism_equation(const struct hc_mechanism *mechanism, int reaction)
 {
-    if (!in_range(reaction, mechanism->reactions->len))
+    if (!in_range(reaction, hc_mechanism_reaction_count(mechanism)))
         return (struct hc_equation){0};
     const struct hc_reaction *written = hc_reaction_at(mechanism, reaction);
     return (struct hc_equation){.tag = written->tag,
@@ -82,12 +90,16 @@ const char *hc_mechanism_term(const struct hc_mechanism *mechanism, int reaction
     const struct hc_term found = term < equation.reactant_count
                                      ? g_array_index(written->reactants, struct hc_term, term)
                                      : g_array_index(written->products, struct hc_term, term - equation.reactant_count);
-    *coefficient = found.coefficient;
+    if (coefficient)
+        *coefficient = found.coefficient;
     return hc_species_at(mechanism, found.species)->name;
 }
 
 void hc_mechanism_rate_constants(const struct hc_mechanism *mechanism, double *rate_constants)
 {
+    if (!mechanism || !rate_constants)
+        return;
+    HC_IN_DEFAULT_MODE;
     struct hc_evaluator *evaluator = hc_evaluator_new(mechanism);
     for (guint r = 0; r < mechanism->reactions->len; r++)
         hc_evaluator_value(evaluator, hc_reaction_at(mechanism, r)->rate_constant, &rate_constants[r]);
@@ -117,6 +129,9 @@ static void list_unsupplied(const struct hc_mechanism *mechanism, enum hc_list l
 
 char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list)
 {
+    if (!mechanism || (unsigned)list > HC_LIST_FINDINGS)
+        return g_new0(char *, 1);
+    HC_IN_DEFAULT_MODE;
     GPtrArray *items = g_ptr_array_new();
     if (list == HC_LIST_FIXED_SPECIES) {
         for (guint s = 0; s < mechanism->species->len; s++)
@@ -157,7 +172,8 @@ enum hc_status hc_mechanism_find(const struct hc_mechanism *mechanism, const cha
         return hc_error_export(cause, error);
     const int state_index = target.kind == HC_TARGET_SPECIES ? hc_species_at(mechanism, target.index)->state_index : -1;
     /* The three kinds take turns, so an id holds while definitions add inputs. */
-    *id = state_index >= 0 ? state_index : (int)mechanism->state->len + 3 * target.index + (int)target.kind;
+    if (id)
+        *id = state_index >= 0 ? state_index : (int)mechanism->state->len + 3 * target.index + (int)target.kind;
     return HC_OK;
 }
 
@@ -173,8 +189,16 @@ enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, 
                                           const double *values, int count, double *concentrations,
                                           struct hc_error *error)
 {
+    HC_IN_DEFAULT_MODE;
     struct hc_evaluator *evaluator = NULL;
     GError *cause = NULL;
+    if (!mechanism || !concentrations || count < 0 || (count > 0 && !(names && values))) {
+        hc_refuse(
+            &cause, HC_NOWHERE,
+            "hc_mechanism_initial_state needs a mechanism, a place for the concentrations, and %d names and values",
+            count);
+        return hc_error_export(cause, error);
+    }
     for (int s = 0; s < hc_mechanism_species_count(mechanism) && !cause; s++) {
         const hc_node node = hc_state_species(mechanism, s)->value;
         if (hc_graph_is_constant(mechanism->graph, node, &concentrations[s]))
@@ -193,6 +217,7 @@ enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, 
 
 enum hc_status hc_mechanism_set(struct hc_mechanism *mechanism, const char *name, double value, struct hc_error *error)
 {
+    HC_IN_DEFAULT_MODE;
     struct hc_target target;
     GError *cause = NULL;
     if (!find(mechanism, name, &target, &cause))

@@ -1,33 +1,19 @@
 /* Running a solver on the caller's cells. */
-#include <fenv.h>
-
+#include "mechanisms/api/cells.h"
+#include "mechanisms/api/float_mode.h"
 #include "mechanisms/api/solver.h"
 
-static struct hc_layout layout_of(const struct hc_array *array)
-{
-    return (struct hc_layout){.cell_stride = array->cell_stride,
-                              .item_stride = array->item_stride,
-                              .block_stride = array->block_stride ? array->block_stride : 64 * array->cell_stride,
-                              .bits = !array->data               ? 0
-                                      : array->type == HC_SINGLE ? 32
-                                                                 : 64};
-}
+/* Far above any memory. A negative count that was converted to size_t is past it. */
+#define MOST_CELLS ((size_t)1 << 40)
 
 struct hc_call hc_solver_call(const struct hc_solver *solver, const struct hc_cells *cells, double start,
                               double duration)
 {
-    return (struct hc_call){.concentrations = layout_of(&cells->concentrations),
-                            .inputs = layout_of(&cells->inputs),
-                            .step_sizes = layout_of(&cells->step_sizes),
-                            .fluxes = layout_of(&cells->fluxes),
-                            .count = (int64_t)cells->count,
-                            .start = start,
-                            .duration = duration,
-                            .first_step = solver->core->first_step,
-                            .max_steps = solver->core->max_steps};
+    const struct hc_call settings = {.first_step = solver->core->first_step, .max_steps = solver->core->max_steps};
+    return hc_call_on(settings, cells, start, duration);
 }
 
-static struct hc_cpu_job job_of(struct hc_solver *solver, const struct hc_cells *cells, double start, double duration)
+struct hc_cpu_job hc_solver_job(struct hc_solver *solver, const struct hc_cells *cells, double start, double duration)
 {
     const struct hc_solver_core *core = solver->core;
     return (struct hc_cpu_job){.tables = &core->plan->tables,
@@ -42,7 +28,12 @@ static struct hc_cpu_job job_of(struct hc_solver *solver, const struct hc_cells 
                                .postmortem = &solver->postmortem};
 }
 
-/* A stride of 0 in an array that is written would make cells or items overwrite one another. */
+void hc_solver_run(const struct hc_solver *solver, struct hc_cpu_job *job)
+{
+    HC_IN_DEFAULT_MODE;
+    solver->core->kernel->solve(job);
+}
+
 static bool check_array(const struct hc_array *array, const char *name, size_t cells, int items, bool written,
                         GError **error)
 {
@@ -52,17 +43,28 @@ static bool check_array(const struct hc_array *array, const char *name, size_t c
         return hc_refuse(error, HC_NOWHERE, "the array of %s is NULL", name);
     if (array->type != HC_DOUBLE && array->type != HC_SINGLE)
         return hc_refuse(error, HC_NOWHERE, "the type of the %s must be HC_DOUBLE or HC_SINGLE", name);
-    if (written && ((cells > 1 && array->cell_stride == 0) || (items > 1 && array->item_stride == 0)))
-        return hc_refuse(error, HC_NOWHERE, "the %s need strides that are not 0", name);
+    if (written ? hc_array_overlaps(array, cells, items) : items > 1 && array->item_stride == 0)
+        return hc_refuse(error, HC_NOWHERE,
+                         "the %s overlap: %zu cells of %d values do not fit strides of %td between cells and %td "
+                         "between items",
+                         name, cells, items, array->cell_stride, array->item_stride);
     return true;
 }
 
-static bool check_call(const struct hc_solver *solver, const struct hc_cells *cells, double start, double duration,
-                       GError **error)
+/* Fills in cells, which starts as zero, from the caller's. */
+static bool accept_call(const struct hc_solver *solver, const struct hc_cells *given, double start, double duration,
+                        struct hc_cells *cells, GError **error)
 {
-    if (!solver || !cells)
-        return hc_refuse(error, HC_NOWHERE, "the solver or the cells are NULL");
-    if (!isfinite(start) || !(duration >= 0 && duration < 1e30))
+    if (!solver || !given) {
+        hc_refuse(error, HC_NOWHERE, "the solver or the cells are NULL");
+        return false;
+    }
+    if (!hc_copy_sized(cells, sizeof *cells, given, solver->core->cells_size, "cells", error))
+        return false;
+    if (cells->count > MOST_CELLS)
+        return hc_refuse(error, HC_NOWHERE, "the count of cells must be from 0 to 2^40, not %td",
+                         (ptrdiff_t)cells->count);
+    if (!hc_times_are_valid(start, duration))
         return hc_refuse(error, HC_NOWHERE, "the start must be finite and the duration from 0 to 1e30 s, not %g and %g",
                          start, duration);
     const struct hc_tables *t = &solver->core->plan->tables;
@@ -74,82 +76,74 @@ static bool check_call(const struct hc_solver *solver, const struct hc_cells *ce
             hc_refuse(error, HC_NOWHERE, "fluxes need a solver made with track_fluxes"));
 }
 
-/* A host may run with traps or flush-to-zero on; the kernels need neither, and leave its flags as they were. */
-static void run(const struct hc_solver *solver, struct hc_cpu_job *job, double *rate_constants)
+/* Solves a copy of a cell on this thread, which leaves its postmortem with the solver if it fails. */
+static struct hc_outcome solve_copy(struct hc_solver *solver, const struct hc_cells *cells, size_t cell, double start,
+                                    double duration)
 {
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
-    if (rate_constants)
-        solver->core->kernel->report_rates(job, rate_constants);
-    else
-        solver->core->kernel->solve(job);
-    fesetenv(&callers);
+    const int species = solver->core->plan->tables.species;
+    g_autofree double *values = g_new0(double, species + 1);
+    const struct hc_cells original = hc_cells_from(cells, cell, 1);
+    const struct hc_cells copy = {.count = 1,
+                                  .concentrations = {.data = values, .item_stride = 1},
+                                  .inputs = original.inputs,
+                                  .step_sizes = {.data = values + species}};
+    hc_copy_cell(copy.concentrations, original.concentrations, species);
+    hc_copy_cell(copy.step_sizes, original.step_sizes, 1);
+    struct hc_cpu_job job = hc_solver_job(solver, &copy, start, duration);
+    hc_solver_run(solver, &job);
+    return job.outcome;
 }
 
-enum hc_status hc_solver_solve(struct hc_solver *solver, const struct hc_cells *cells, double start, double duration,
+enum hc_status hc_solver_solve(struct hc_solver *solver, const struct hc_cells *given, double start, double duration,
                                struct hc_outcome *outcome, struct hc_error *error)
 {
+    HC_IN_DEFAULT_MODE;
     GError *cause = NULL;
-    if (outcome)
-        *outcome = (struct hc_outcome){0};
-    if (!check_call(solver, cells, start, duration, &cause))
+    struct hc_cells cells = {0};
+    if (solver && outcome)
+        memset(outcome, 0, solver->core->outcome_size);
+    if (!accept_call(solver, given, start, duration, &cells, &cause))
         return hc_error_export(cause, error);
-    struct hc_cpu_job job = job_of(solver, cells, start, duration);
-    run(solver, &job, NULL);
+    struct hc_cpu_job job = hc_solver_job(solver, &cells, start, duration);
+    if (solver->crew)
+        solver->core->engine->solve(solver, &cells, start, duration, &job.outcome, &cause);
+    else
+        solver->core->kernel->solve(&job);
     if (outcome)
-        *outcome = job.outcome;
-    if (job.outcome.failed_cells && error)
-        hc_describe_failure(solver, job.outcome.failure, start, error);
-    return job.outcome.failed_cells ? HC_FAILED : HC_OK;
+        memcpy(outcome, &job.outcome, MIN(sizeof job.outcome, solver->core->outcome_size));
+    if (cause || !job.outcome.failed_cells)
+        return hc_error_export(cause, error);
+    /* A failed cell has kept its values, and fails alike wherever it runs. */
+    if (error && solver->crew)
+        solve_copy(solver, &cells, job.outcome.failed_cell, start, duration);
+    if (error)
+        hc_describe_failure(solver, job.outcome.failure, hc_array_from(cells.inputs, job.outcome.failed_cell), start,
+                            error);
+    return HC_FAILED;
 }
 
-static struct hc_array from_cell(struct hc_array array, size_t cell)
-{
-    const struct hc_layout layout = layout_of(&array);
-    const int64_t place = (int64_t)(cell / 64) * layout.block_stride + (int64_t)(cell % 64) * layout.cell_stride;
-    if (array.data)
-        array.data = (char *)array.data + place * (layout.bits / 8);
-    return array;
-}
-
-static struct hc_cells one_cell(const struct hc_cells *cells, size_t cell)
-{
-    return (struct hc_cells){.count = 1,
-                             .concentrations = from_cell(cells->concentrations, cell),
-                             .inputs = from_cell(cells->inputs, cell),
-                             .step_sizes = from_cell(cells->step_sizes, cell)};
-}
-
-enum hc_status hc_solver_rate_constants(struct hc_solver *solver, const struct hc_cells *cells, size_t cell,
+enum hc_status hc_solver_rate_constants(struct hc_solver *solver, const struct hc_cells *given, size_t cell,
                                         double time, double *rate_constants)
 {
-    if (!check_call(solver, cells, time, 0, NULL) || cell >= cells->count || !rate_constants)
+    HC_IN_DEFAULT_MODE;
+    struct hc_cells cells = {0};
+    if (!accept_call(solver, given, time, 0, &cells, NULL) || cell >= cells.count || !rate_constants)
         return HC_BAD_INPUT;
-    const struct hc_cells one = one_cell(cells, cell);
-    struct hc_cpu_job job = job_of(solver, &one, time, 0);
-    run(solver, &job, rate_constants);
+    const struct hc_cells one = hc_cells_from(&cells, cell, 1);
+    struct hc_cpu_job job = hc_solver_job(solver, &one, time, 0);
+    solver->core->kernel->report_rates(&job, rate_constants);
     return HC_OK;
 }
 
-/* A copy of the items of an array's first cell, in double precision. */
-static struct hc_array copy_of(struct hc_array array, int items, double *values)
-{
-    for (int i = 0; array.data && i < items; i++)
-        values[i] = array.type == HC_SINGLE ? ((float *)array.data)[i * array.item_stride]
-                                            : ((double *)array.data)[i * array.item_stride];
-    return (struct hc_array){.data = array.data ? values : NULL, .cell_stride = items, .item_stride = 1};
-}
-
-bool hc_solver_explain(struct hc_solver *solver, const struct hc_cells *cells, size_t cell, double start,
+bool hc_solver_explain(struct hc_solver *solver, const struct hc_cells *given, size_t cell, double start,
                        double duration, struct hc_error *explanation)
 {
-    if (!check_call(solver, cells, start, duration, NULL) || cell >= cells->count)
+    HC_IN_DEFAULT_MODE;
+    struct hc_cells cells = {0};
+    if (!accept_call(solver, given, start, duration, &cells, NULL) || cell >= cells.count)
         return false;
-    const int species = solver->core->plan->tables.species;
-    g_autofree double *values = g_new(double, species + 1);
-    struct hc_cells one = one_cell(cells, cell);
-    one.concentrations = copy_of(one.concentrations, species, values);
-    one.step_sizes = copy_of(one.step_sizes, 1, values + species);
-    return hc_solver_solve(solver, &one, start, duration, NULL, explanation) == HC_FAILED;
+    const struct hc_outcome outcome = solve_copy(solver, &cells, cell, start, duration);
+    if (outcome.failed_cells && explanation)
+        hc_describe_failure(solver, outcome.failure, hc_array_from(cells.inputs, cell), start, explanation);
+    return outcome.failed_cells != 0;
 }

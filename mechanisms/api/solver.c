@@ -1,17 +1,17 @@
 /* Making, cloning and freeing solvers. */
 #include "mechanisms/api/solver.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 #include <hetchem/vector/variants.h>
 
+#include "mechanisms/api/float_mode.h"
 #include "mechanisms/plan/methods.h"
 
 HC_VARIANT_TABLE(struct hc_cpu_kernel, hc_cpu_kernels);
 
 /* Steps are counted in the working precision, where whole numbers are exact up to 2^24. */
-enum { DEFAULT_MAX_STEPS = 1000000, MOST_STEPS = 16000000 };
+enum { DEFAULT_MAX_STEPS = 1000000, MOST_STEPS = 16000000, MOST_THREADS = 4096 };
 
 /* Compiling an operation takes about 0.15 ms, and saves about 1 ns each time that a vector of cells takes a step; a
  * typical cell takes a dozen. Past the size limit the code outgrows every cache, and the gain goes. */
@@ -24,6 +24,7 @@ static void clear_core(gpointer data)
         g_free(core->reactions[r].description);
     g_free(core->reactions);
     g_strfreev(core->species_names);
+    g_strfreev(core->input_names);
     hc_network_clear(&core->network);
     g_free(core->kernel_description);
     hc_generated_clear(&core->generated);
@@ -42,6 +43,13 @@ static bool check_options(const struct hc_solver_options *options, GError **erro
                          options->max_steps);
     if (options->input_count < 0 || (options->input_count > 0 && !options->inputs))
         return hc_refuse(error, HC_NOWHERE, "%d inputs are announced, but not named", options->input_count);
+    if ((unsigned)options->executor > HC_EXECUTOR_GENERATED)
+        return hc_refuse(error, HC_NOWHERE, "there is no executor number %d", (int)options->executor);
+    if (options->threads < 0 || options->threads > MOST_THREADS)
+        return hc_refuse(error, HC_NOWHERE, "the threads must number from 1 to %d, not %d", MOST_THREADS,
+                         options->threads);
+    if (options->threads > 1 && options->engine == HC_ENGINE_CALLER)
+        return hc_refuse(error, HC_NOWHERE, "%d threads need the OpenMP or the StarPU engine", options->threads);
     return true;
 }
 
@@ -67,8 +75,12 @@ static void choose_kernel(struct hc_solver_core *core, const struct hc_solver_op
                                    : g_strdup_printf("table, %s", hc_isa_name(isa));
 }
 
-static void keep_labels(struct hc_solver_core *core, const struct hc_mechanism *mechanism)
+static void keep_labels(struct hc_solver_core *core, const struct hc_mechanism *mechanism,
+                        const struct hc_solver_options *options)
 {
+    core->input_names = g_new0(char *, options->input_count + 1);
+    for (int i = 0; i < options->input_count; i++)
+        core->input_names[i] = g_strdup(options->inputs[i]);
     core->network = hc_network_of(mechanism);
     core->species_names = g_new0(char *, core->network.species + 1);
     for (int i = 0; i < core->network.species; i++)
@@ -82,7 +94,10 @@ static void keep_labels(struct hc_solver_core *core, const struct hc_mechanism *
 static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
                                        enum hc_isa isa, GError **error)
 {
-    const struct hc_method *method = check_options(options, error) ? hc_method_find(options->method, error) : NULL;
+    const struct hc_engine_calls *engine = NULL;
+    if (!check_options(options, error) || !hc_engine_find(options->engine, &engine, error))
+        return NULL;
+    const struct hc_method *method = hc_method_find(options->method, error);
     struct hc_plan *plan = method ? hc_plan_new(mechanism, options, error) : NULL;
     if (!plan)
         return NULL;
@@ -93,8 +108,10 @@ static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, con
     core->reals = in_precision(plan, options->precision);
     core->first_step = options->first_step != 0 ? options->first_step : 1;
     core->max_steps = options->max_steps ? options->max_steps : DEFAULT_MAX_STEPS;
+    core->engine = engine;
+    core->threads = options->threads;
     choose_kernel(core, options, isa);
-    keep_labels(core, mechanism);
+    keep_labels(core, mechanism, options);
     return core;
 }
 
@@ -111,8 +128,28 @@ static struct hc_solver *solver_new(struct hc_solver_core *core)
     return solver;
 }
 
-enum hc_status hc_solver_create(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
-                                struct hc_solver **solver, struct hc_error *error)
+static struct hc_solver *with_engine(struct hc_solver *solver, GError **error)
+{
+    if (solver->core->engine && !solver->core->engine->start(solver, error))
+        g_clear_pointer(&solver, hc_solver_free);
+    return solver;
+}
+
+/* The first release's structs are the smallest that a caller can have. */
+static bool check_sizes(size_t options_size, size_t cells_size, size_t outcome_size, GError **error)
+{
+    enum { MOST_BYTES = 4096 };
+    return (options_size >= offsetof(struct hc_solver_options, threads) + sizeof(int) &&
+            cells_size >= offsetof(struct hc_cells, statuses) + sizeof(void *) &&
+            outcome_size >= offsetof(struct hc_outcome, failure) + sizeof(enum hc_cell_status) &&
+            MAX(options_size, MAX(cells_size, outcome_size)) <= MOST_BYTES) ||
+           hc_refuse(error, HC_NOWHERE, "no release has options, cells and an outcome of %zu, %zu and %zu bytes",
+                     options_size, cells_size, outcome_size);
+}
+
+enum hc_status hc_solver_create_sized(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
+                                      size_t options_size, size_t cells_size, size_t outcome_size,
+                                      struct hc_solver **solver, struct hc_error *error)
 {
     GError *cause = NULL;
     if (solver)
@@ -121,30 +158,44 @@ enum hc_status hc_solver_create(const struct hc_mechanism *mechanism, const stru
         hc_refuse(&cause, HC_NOWHERE, "hc_solver_create needs a mechanism and a place for the solver");
         return hc_error_export(cause, error);
     }
+    struct hc_solver_options known = {0};
+    if (!check_sizes(options_size, cells_size, outcome_size, &cause) ||
+        (options && !hc_copy_sized(&known, sizeof known, options, options_size, "options", &cause)))
+        return hc_error_export(cause, error);
     enum hc_isa isa;
     const enum hc_status status = hc_isa_choose(&isa, error);
     if (status != HC_OK)
         return status;
 
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
-    struct hc_solver_core *core = core_new(mechanism, options ? options : &(struct hc_solver_options){0}, isa, &cause);
-    fesetenv(&callers);
-    if (core)
-        *solver = solver_new(core);
+    HC_IN_DEFAULT_MODE;
+    struct hc_solver_core *core = core_new(mechanism, &known, isa, &cause);
+    if (core) {
+        core->cells_size = cells_size;
+        core->outcome_size = outcome_size;
+        *solver = with_engine(solver_new(core), &cause);
+    }
     return hc_error_export(cause, error);
+}
+
+struct hc_solver *hc_solver_for_thread(const struct hc_solver *solver)
+{
+    return solver_new(g_atomic_rc_box_acquire(solver->core));
 }
 
 struct hc_solver *hc_solver_clone(const struct hc_solver *solver)
 {
-    return solver ? solver_new(g_atomic_rc_box_acquire(solver->core)) : NULL;
+    HC_IN_DEFAULT_MODE;
+    return solver ? with_engine(hc_solver_for_thread(solver), NULL) : NULL;
 }
 
 void hc_solver_free(struct hc_solver *solver)
 {
     if (!solver)
         return;
+    HC_IN_DEFAULT_MODE;
+    if (solver->crew)
+        solver->core->engine->stop(solver);
+    g_free(solver->engine_description);
     g_atomic_rc_box_release_full(solver->core, clear_core);
     g_aligned_free(solver->workspace);
     g_free(solver->postmortem.y);
@@ -156,6 +207,11 @@ void hc_solver_free(struct hc_solver *solver)
 const char *hc_solver_kernel(const struct hc_solver *solver)
 {
     return solver ? solver->core->kernel_description : NULL;
+}
+
+const char *hc_solver_engine(const struct hc_solver *solver)
+{
+    return !solver ? NULL : solver->crew ? solver->engine_description : "the calling thread";
 }
 
 const char *hc_solver_notice(const struct hc_solver *solver)

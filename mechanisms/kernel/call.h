@@ -5,7 +5,16 @@
 #include "mechanisms/plan/tables.h"
 
 /* The values of enum hc_cell_status, which device code cannot include, and the state of a cell still being solved. */
-enum { HC_RUNNING = -1, HC_SOLVED, HC_EMPTY, HC_BAD_CONCENTRATION, HC_BAD_RATE, HC_STEP_TOO_SMALL, HC_TOO_MANY_STEPS };
+enum {
+    HC_RUNNING = -1,
+    HC_SOLVED,
+    HC_EMPTY,
+    HC_BAD_CONCENTRATION,
+    HC_BAD_RATE,
+    HC_STEP_TOO_SMALL,
+    HC_TOO_MANY_STEPS,
+    HC_NAN_INPUT
+};
 
 /* An hc_array less its pointer. bits is 32, 64, or 0 for an array that is absent. */
 struct hc_layout {

@@ -34,6 +34,10 @@ HC_STEP_INLINE void hc_begin_cell(const struct hc_work *w, struct hc_control *co
     HC_LANE(control->steps, lane) = 0;
     HC_LANE(control->rejections, lane) = 0;
     HC_LANE(control->status, lane) = w->call->duration > 0 ? HC_RUNNING : HC_SOLVED;
+    /* A NaN that a rate only compares would choose a branch, and leave no trace. */
+    for (int i = 0; i < tables->input_count; i++)
+        if (isnan(hc_read_item(w->inputs, &w->call->inputs, cell, i)))
+            HC_LANE(control->status, lane) = HC_NAN_INPUT;
     hc_team_barrier();
 }
 

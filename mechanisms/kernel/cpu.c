@@ -6,7 +6,7 @@
 #include "mechanisms/kernel/cell.h"
 #include "mechanisms/kernel/table.h"
 
-_Static_assert((int)HC_CELL_EMPTY == HC_EMPTY && (int)HC_CELL_TOO_MANY_STEPS == HC_TOO_MANY_STEPS,
+_Static_assert((int)HC_CELL_EMPTY == HC_EMPTY && (int)HC_CELL_NAN_INPUT == HC_NAN_INPUT,
                "the kernels' statuses are the API's");
 
 #define OUT_OF_LINE static __attribute__((noinline))
@@ -133,10 +133,17 @@ static void retire(struct hc_cpu_job *job, const struct hc_work *w, struct queue
         record_failure(job, w, queue, lane, status);
 }
 
+static bool cells_remain(const struct hc_cpu_job *job, struct queue *queue)
+{
+    if (job->first_unclaimed && queue->next_cell % job->claim == 0)
+        queue->next_cell = __atomic_fetch_add(job->first_unclaimed, job->claim, __ATOMIC_RELAXED);
+    return queue->next_cell < job->call.count;
+}
+
 /* Returns false if no cell is left for the lane. */
 static bool refill(const struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane)
 {
-    while (queue->next_cell < job->call.count) {
+    while (cells_remain(job, queue)) {
         const int64_t cell = queue->next_cell++;
         const int ready = (int)(cell % HC_LANES);
         if (ready == 0)

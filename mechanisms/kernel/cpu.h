@@ -25,6 +25,8 @@ struct hc_cpu_job {
 
     struct hc_call call;
     const struct hc_cells *cells;
+    /* Threads that share the cells each take the next claim of them, a multiple of the lanes. NULL for one alone. */
+    int64_t *first_unclaimed, claim;
     struct hc_outcome outcome;
     struct hc_postmortem *postmortem; /* of outcome.failed_cell */
 };

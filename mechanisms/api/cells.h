@@ -1,0 +1,112 @@
+/* The caller's arrays, as engines and stand-alone solvers handle them. It needs only the C library. */
+#ifndef MECHANISMS_API_CELLS_H
+#define MECHANISMS_API_CELLS_H
+
+#include <hetchem/solver.h>
+
+#include "mechanisms/kernel/call.h"
+
+static inline struct hc_layout hc_layout_of(const struct hc_array *array)
+{
+    return (struct hc_layout){.cell_stride = array->cell_stride,
+                              .item_stride = array->item_stride,
+                              .block_stride = array->block_stride ? array->block_stride : 64 * array->cell_stride,
+                              .bits = !array->data               ? 0
+                                      : array->type == HC_SINGLE ? 32
+                                                                 : 64};
+}
+
+/* call holds the solver's settings. */
+static inline struct hc_call hc_call_on(struct hc_call call, const struct hc_cells *cells, double start,
+                                        double duration)
+{
+    call.concentrations = hc_layout_of(&cells->concentrations);
+    call.inputs = hc_layout_of(&cells->inputs);
+    call.step_sizes = hc_layout_of(&cells->step_sizes);
+    call.fluxes = hc_layout_of(&cells->fluxes);
+    call.count = (int64_t)cells->count;
+    call.start = start;
+    call.duration = duration;
+    return call;
+}
+
+static inline bool hc_times_are_valid(double start, double duration)
+{
+    return isfinite(start) && duration >= 0 && duration < 1e30;
+}
+
+/* Whether i a = j b for some |i| < m and |j| < n, not both 0. The least such are b and a over their common divisor. */
+static inline bool hc_strides_meet(ptrdiff_t a, size_t m, ptrdiff_t b, size_t n)
+{
+    const size_t first = a < 0 ? -(size_t)a : (size_t)a, second = b < 0 ? -(size_t)b : (size_t)b;
+    if (first == 0 || second == 0)
+        return (first == 0 && m > 1) || (second == 0 && n > 1);
+    size_t divisor = first;
+    for (size_t rest = second, next; rest; divisor = rest, rest = next)
+        next = divisor % rest;
+    return second / divisor < m && first / divisor < n;
+}
+
+/* Whether two values share a place, as they do when strides were worked out for fewer species or cells. With blocks,
+ * the three strides are compared two at a time. */
+static inline bool hc_array_overlaps(const struct hc_array *array, size_t cells, size_t items)
+{
+    const size_t blocks = array->block_stride ? (cells + 63) / 64 : 1, in_block = blocks > 1 ? 64 : cells;
+    return hc_strides_meet(array->cell_stride, in_block, array->item_stride, items) ||
+           hc_strides_meet(array->cell_stride, in_block, array->block_stride, blocks) ||
+           hc_strides_meet(array->item_stride, items, array->block_stride, blocks);
+}
+
+/* The array from a cell on. If it has blocks, it holds only the rest of a block unless that cell starts one. */
+static inline struct hc_array hc_array_from(struct hc_array array, size_t cell)
+{
+    const struct hc_layout layout = hc_layout_of(&array);
+    const int64_t place = (int64_t)(cell / 64) * layout.block_stride + (int64_t)(cell % 64) * layout.cell_stride;
+    if (array.data)
+        array.data = (char *)array.data + place * (layout.bits / 8);
+    return array;
+}
+
+static inline struct hc_cells hc_cells_from(const struct hc_cells *cells, size_t first, size_t count)
+{
+    return (struct hc_cells){.count = count,
+                             .concentrations = hc_array_from(cells->concentrations, first),
+                             .inputs = hc_array_from(cells->inputs, first),
+                             .step_sizes = hc_array_from(cells->step_sizes, first),
+                             .fluxes = hc_array_from(cells->fluxes, first),
+                             .statuses = cells->statuses ? cells->statuses + first : NULL};
+}
+
+/* Copies the items of one cell, between arrays of any types that both start at it. */
+static inline void hc_copy_cell(struct hc_array to, struct hc_array from, int items)
+{
+    for (ptrdiff_t i = 0; to.data && from.data && i < items; i++) {
+        const double value = from.type == HC_SINGLE ? (double)((float *)from.data)[i * from.item_stride]
+                                                    : ((double *)from.data)[i * from.item_stride];
+        if (to.type == HC_SINGLE)
+            ((float *)to.data)[i * to.item_stride] = (float)value;
+        else
+            ((double *)to.data)[i * to.item_stride] = value;
+    }
+}
+
+/* The cells that a thread takes at a time: whole vectors, and enough in a large call that two threads seldom write to
+ * one cache line. */
+static inline int64_t hc_claim_for(size_t cells, int threads, int lanes)
+{
+    return cells / (size_t)threads >= 2048 ? 64 : lanes;
+}
+
+/* part counts its cells from first. */
+static inline void hc_add_outcome(struct hc_outcome *total, const struct hc_outcome *part, size_t first)
+{
+    if (part->failed_cells && (!total->failed_cells || first + part->failed_cell < total->failed_cell)) {
+        total->failed_cell = first + part->failed_cell;
+        total->failure = part->failure;
+    }
+    total->solved_cells += part->solved_cells;
+    total->failed_cells += part->failed_cells;
+    total->steps += part->steps;
+}
+
+#endif

@@ -1,0 +1,8 @@
+libsolver_la_SOURCES += mechanisms/api/cells.h mechanisms/api/crew.c mechanisms/api/crew.h \
+    mechanisms/api/float_mode.h mechanisms/api/version.c
+
+# One file is compiled with OpenMP.
+noinst_LTLIBRARIES += mechanisms/api/libopenmp.la
+mechanisms_api_libopenmp_la_SOURCES = mechanisms/api/openmp.c
+mechanisms_api_libopenmp_la_CFLAGS = $(AM_CFLAGS) $(OPENMP_CFLAGS)
+libsolver_la_LIBADD += mechanisms/api/libopenmp.la
