@@ -2,7 +2,7 @@
  *
  * Define before including, or take the defaults:
  *   HC_PRECISION  32 or 64 (the default): the bits of hc_real.
- *   HC_LANES      the logical length, a power of two up to 64. The default fills one register; a GPU thread has 1.
+ *   HC_LANES      the logical length, a power of two up to 64. By default one register, or 1 in a GPU thread.
  *
  * hc_* works in that precision, and hcd_* is the same set in double precision with the same lanes.
  * Compile with -ffp-contract=off (nvcc: --fmad=false), and write inexact literals as HC_R(0.1). */
@@ -69,8 +69,27 @@ typedef ulong uint64_t;
 #define HC_EACH_LANE(lane) for (int lane = 0; (lane) < HC_LANES; (lane)++)
 #ifdef HC_ON_DEVICE
 #define HC_UNROLL _Pragma("unroll")
+/* Lanes stay in a thread's registers only if every index is a constant. */
+#define HC_EACH_FIRST_LANE(lane, count)                                                                                \
+    HC_EACH_LANE (lane)                                                                                                \
+        if ((lane) < (count))
 #else
 #define HC_UNROLL _Pragma("GCC unroll 16")
+#define HC_EACH_FIRST_LANE(lane, count) for (int lane = 0; (lane) < (count) && (lane) < HC_LANES; (lane)++)
+#endif
+
+/* The initialiser of a vector or an accumulator of zeros. OpenCL takes all of a vector's lanes, or none. */
+/* clang-format off */
+#if defined(__OPENCL_VERSION__) && HC_LANES > 1
+#define HC_ZEROS {}
+#else
+#define HC_ZEROS {0}
+#endif
+/* clang-format on */
+
+#if HC_LANES > 1 && (defined(__CUDACC__) || (defined(HC_EMULATED) && defined(__cplusplus)))
+#define HC_LANES_AS_STRUCT
+#include <hetchem/vector/lanes.h>
 #endif
 
 #define HC_(name) hc_##name
@@ -83,6 +102,8 @@ typedef ulong uint64_t;
 
 #if HC_LANES == 1
 #define HC_CONVERT(value, type) ((type)(value))
+#elif defined(HC_LANES_AS_STRUCT)
+#define HC_CONVERT(value, type) hc_lanes_convert<type>(value)
 #else
 #define HC_CONVERT(value, type) __builtin_convertvector(value, type)
 #endif

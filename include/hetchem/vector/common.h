@@ -2,14 +2,14 @@
 
 HC_INLINE HC_VEC HC_(splat)(HC_REAL value)
 {
-    const HC_VEC zero = {0};
+    const HC_VEC zero = HC_ZEROS;
     return value - zero; /* unlike a sum, exact for -0 too */
 }
 
 /* 0, 1, 2 and so on. */
 HC_INLINE HC_VEC HC_(iota)(void)
 {
-    HC_VEC result = {0};
+    HC_VEC result = HC_ZEROS;
     HC_EACH_LANE (lane)
         HC_LANE(result, lane) = (HC_REAL)lane;
     return result;
@@ -23,31 +23,40 @@ HC_INLINE HC_VEC HC_(load)(HC_GLOBAL const HC_REAL *from)
     return *(HC_GLOBAL const HC_(unaligned) *)from;
 }
 
+#ifndef HC_IN_PARTS
 HC_INLINE void HC_(store)(HC_GLOBAL HC_REAL *to, HC_VEC a)
 {
     *(HC_GLOBAL HC_(unaligned) *)to = a;
 }
+#endif
 
 /* The first count values, and zeros after them. */
 HC_INLINE HC_VEC HC_(load_first)(HC_GLOBAL const HC_REAL *from, int count)
 {
-    HC_VEC result = {0};
-    for (int lane = 0; lane < count && lane < HC_LANES; lane++)
+    HC_VEC result = HC_ZEROS;
+    HC_EACH_FIRST_LANE (lane, count)
         HC_LANE(result, lane) = from[lane];
     return result;
 }
 
 HC_INLINE void HC_(store_first)(HC_GLOBAL HC_REAL *to, HC_VEC a, int count)
 {
+#ifdef HC_IN_PARTS
+    HC_REAL values[HC_LANES];
+    HC_(store)(values, a);
     for (int lane = 0; lane < count && lane < HC_LANES; lane++)
+        to[lane] = values[lane];
+#else
+    HC_EACH_FIRST_LANE (lane, count)
         to[lane] = HC_LANE(a, lane);
+#endif
 }
 
 /* base[index] in the lanes of the mask and 0 in the others, whose indexes are not used. */
 HC_INLINE HC_VEC HC_(gather)(HC_GLOBAL const HC_REAL *base, HC_UINTS index, HC_MASK mask)
 {
     const uint64_t bits = HC_(mask_bits)(mask);
-    HC_VEC result = {0};
+    HC_VEC result = HC_ZEROS;
     HC_EACH_LANE (lane)
         if (bits >> lane & 1)
             HC_LANE(result, lane) = base[HC_LANE(index, lane)];
@@ -131,6 +140,24 @@ HC_INLINE HC_VEC HC_(fnma)(HC_VEC a, HC_VEC b, HC_VEC c)
 }
 #endif
 #undef HC_HAS_FNMA
+
+#ifndef HC_IN_PARTS
+/* A sum of products that a loop builds up, each by one fused multiply-add. It starts as HC_ZEROS. */
+typedef struct {
+    HC_VEC whole;
+} HC_(accumulator);
+
+HC_INLINE void HC_(accumulate)(HC_(accumulator) * sum, HC_VEC a, HC_VEC b)
+{
+    sum->whole = HC_(fma)(a, b, sum->whole);
+}
+
+HC_INLINE HC_VEC HC_(accumulated)(const HC_(accumulator) * sum)
+{
+    return sum->whole;
+}
+#endif
+#undef HC_IN_PARTS
 
 /* 0 where |a| < tiny. Subnormals are slow, and flush-to-zero modes differ between devices. */
 HC_INLINE HC_VEC HC_(zero_below)(HC_VEC a, HC_VEC tiny)

@@ -1,11 +1,11 @@
-/* Any processor, through the compiler's vector extensions alone. */
+/* Any processor or device, through the compiler's vector extensions alone, or their likeness in lanes.h. */
 
 typedef HC_UINTS HC_MASK;
 
 HC_INLINE HC_VEC HC_(fma)(HC_VEC a, HC_VEC b, HC_VEC c)
 {
     HC_EACH_LANE (lane)
-#if HC_BITS == 32
+#if HC_BITS == 32 && !defined(__OPENCL_VERSION__)
         c[lane] = fmaf(a[lane], b[lane], c[lane]);
 #else
         c[lane] = fma(a[lane], b[lane], c[lane]);

@@ -17,10 +17,16 @@ typedef uint64_t HC_UINT;
 #if HC_LANES == 1
 #include <hetchem/vector/scalar.h>
 #else
+#ifdef HC_LANES_AS_STRUCT
+typedef hc_lanes<HC_REAL, HC_LANES> HC_VEC;
+typedef hc_lanes<HC_UINT, HC_LANES> HC_UINTS;
+#else
 typedef HC_REAL HC_VEC __attribute__((vector_size(HC_LANES * HC_BITS / 8)));
 typedef HC_UINT HC_UINTS __attribute__((vector_size(HC_LANES * HC_BITS / 8)));
+#endif
 #define HC_LANE(vector, lane) (vector)[lane]
-#if defined(__x86_64__) && HC_LANES * HC_PRECISION >= 128 && !defined(HC_GENERIC)
+#if defined(__x86_64__) && HC_LANES * HC_PRECISION >= 128 && !defined(HC_GENERIC) && !defined(HC_ON_DEVICE) &&         \
+    !defined(HC_LANES_AS_STRUCT)
 #include <hetchem/vector/x86.h>
 #else
 #include <hetchem/vector/generic.h>

@@ -9,7 +9,7 @@
 HC_INLINE void hc_transpose_pair(hc_vec *a, hc_vec *b, int width)
 {
     const hc_vec first = *a, second = *b;
-#if HC_LANES > 1 && !defined(__clang__)
+#if HC_LANES > 1 && !defined(__clang__) && !defined(HC_LANES_AS_STRUCT)
     hc_uints even = {0}, odd = {0};
 #pragma GCC unroll 64
     HC_EACH_LANE (lane) {

@@ -58,6 +58,42 @@ HC_INLINE HC_VEC HC_(fnma)(HC_VEC a, HC_VEC b, HC_VEC c)
 }
 #endif
 
+#if HC_PARTS > 1
+/* GCC keeps a vector of several registers in memory from one turn of a loop to the next, but not these parts. */
+#define HC_IN_PARTS
+typedef struct {
+    HC_(part) part[HC_PARTS];
+} HC_(accumulator);
+
+HC_INLINE void HC_(accumulate)(HC_(accumulator) * sum, HC_VEC a, HC_VEC b)
+{
+    const HC_SPLIT x = {a}, y = {b};
+    HC_EACH_PART (i)
+#ifdef __FMA__
+        sum->part[i] = HC_X86(fmadd)(x.part[i], y.part[i], sum->part[i]);
+#else
+        sum->part[i] += x.part[i] * y.part[i];
+#endif
+}
+
+HC_INLINE HC_VEC HC_(accumulated)(const HC_(accumulator) * sum)
+{
+    HC_SPLIT x;
+    HC_EACH_PART (i)
+        x.part[i] = sum->part[i];
+    return x.whole;
+}
+
+/* Stored whole, it would first be put together on the stack. */
+HC_INLINE void HC_(store)(HC_REAL *to, HC_VEC a)
+{
+    typedef HC_(part) unaligned_part __attribute__((aligned(HC_BITS / 8)));
+    const HC_SPLIT x = {a};
+    HC_EACH_PART (i)
+        ((unaligned_part *)to)[i] = x.part[i];
+}
+#endif
+
 HC_INLINE HC_VEC HC_(sqrt)(HC_VEC a)
 {
     HC_SPLIT x = {a};
