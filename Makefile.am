@@ -69,6 +69,7 @@ include codelets/flow/local.mk
 include drivers/local.mk
 include drivers/box/local.mk
 include drivers/flow/local.mk
+include drivers/run/local.mk
 include drivers/weather/local.mk
 include drivers/checkpoint/local.mk
 include drivers/tune/local.mk

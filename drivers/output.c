@@ -24,46 +24,83 @@ struct hc_output {
     bool in_place;
     MPI_Offset records; /* whole ones */
     double last_time;
+    int bounds; /* the variable of the means' times, or 0 */
+    double means_begin;
+    char **attributes;
 };
 
-static int define_coordinate(struct hc_ncfile *file, int axis, MPI_Offset length, const char *units, int *dimension)
+static void label(struct hc_ncfile *file, int variable, struct hc_output_variable about)
 {
-    static const char *const long_names[] = {"x of the cell's centre", "y of the cell's centre",
-                                             "z of the cell's centre", "time"};
+    hc_ncfile_put_text(file, variable, "long_name", about.name);
+    hc_ncfile_put_text(file, variable, "standard_name", about.standard_name);
+    hc_ncfile_put_text(file, variable, "units", about.units);
+}
+
+static int define_variable(struct hc_ncfile *file, const char *name, nc_type type, int rank, const int *dimensions,
+                           struct hc_output_variable about)
+{
     int variable = 0;
-    hc_ncfile_note(file, ncmpi_def_dim(file->id, coordinates[axis], length, dimension));
-    hc_ncfile_note(file, ncmpi_def_var(file->id, coordinates[axis], NC_DOUBLE, 1, dimension, &variable));
-    hc_ncfile_put_text(file, variable, "long_name", long_names[axis]);
-    hc_ncfile_put_text(file, variable, "units", units);
-    hc_ncfile_put_text(file, variable, "axis", (const char *[]){"X", "Y", "Z", "T"}[axis]);
+    hc_ncfile_note(file, ncmpi_def_var(file->id, name, type, rank, dimensions, &variable));
+    label(file, variable, about);
     return variable;
 }
 
-static void define(struct hc_ncfile *file, const struct hc_output_layout *layout)
+static void define_coordinate(struct hc_ncfile *file, int axis, MPI_Offset length, struct hc_output_variable about,
+                              int *dimension)
 {
+    hc_ncfile_note(file, ncmpi_def_dim(file->id, coordinates[axis], length, dimension));
+    const int variable = define_variable(file, coordinates[axis], NC_DOUBLE, 1, dimension, about);
+    hc_ncfile_put_text(file, variable, "axis", (const char *[]){"X", "Y", "Z", "T"}[axis]);
+}
+
+static void define_coordinates(struct hc_ncfile *file, const struct hc_output_layout *layout, int dimensions[4])
+{
+    static const char *const centres[] = {"x of the cell's centre", "y of the cell's centre", "z of the cell's centre"};
+    const bool dated = strstr(layout->time_units, " since ");
+    define_coordinate(file, 3, NC_UNLIMITED,
+                      (struct hc_output_variable){"time", layout->time_units, dated ? "time" : NULL}, &dimensions[0]);
+    hc_ncfile_put_text(file, TIME, "calendar", dated ? "standard" : NULL);
+    for (int axis = 2; axis >= 0; axis--) {
+        const struct hc_output_variable even = {centres[axis], layout->length_units, NULL};
+        define_coordinate(file, axis, layout->cells[axis], layout->axes[axis].values ? layout->axes[axis].about : even,
+                          &dimensions[3 - axis]);
+    }
+    hc_ncfile_put_text(file, Z, "positive", layout->axes[2].downward ? "down" : "up");
+}
+
+static void put_attributes(struct hc_ncfile *file, char **attributes)
+{
+    for (char **attribute = attributes; attribute && *attribute; attribute += 2)
+        hc_ncfile_put_text(file, NC_GLOBAL, attribute[0], attribute[1]);
+}
+
+static void define(struct hc_output *output, const struct hc_output_layout *layout)
+{
+    static const struct hc_output_variable maps[HC_MAPS] = {{"latitude", "degrees_north", "latitude"},
+                                                            {"longitude", "degrees_east", "longitude"},
+                                                            {"area of the column", "m2", "cell_area"}};
+    struct hc_ncfile *file = &output->file;
     hc_ncfile_put_text(file, NC_GLOBAL, "Conventions", "CF-1.8");
     hc_ncfile_put_text(file, NC_GLOBAL, "source", PACKAGE_STRING);
-    for (const char *const *attribute = layout->attributes; attribute && *attribute; attribute += 2)
-        hc_ncfile_put_text(file, NC_GLOBAL, attribute[0], attribute[1]);
-
+    put_attributes(file, output->attributes);
     int dimensions[4];
-    define_coordinate(file, 3, NC_UNLIMITED, layout->time_units, &dimensions[0]);
-    if (strstr(layout->time_units, " since ")) {
-        hc_ncfile_put_text(file, TIME, "standard_name", "time");
-        hc_ncfile_put_text(file, TIME, "calendar", "standard");
-    }
-    for (int axis = 2; axis >= 0; axis--)
-        define_coordinate(file, axis, layout->cells[axis], layout->length_units, &dimensions[3 - axis]);
-    hc_ncfile_put_text(file, Z, "positive", "up");
+    define_coordinates(file, layout, dimensions);
 
     g_auto(GStrv) names = hc_output_legal_names(layout->variables, layout->variable_count);
     for (int i = 0; i < layout->variable_count; i++) {
-        int variable = 0;
-        hc_ncfile_note(file, ncmpi_def_var(file->id, names[i], layout->precision == HC_SINGLE ? NC_FLOAT : NC_DOUBLE, 4,
-                                           dimensions, &variable));
-        hc_ncfile_put_text(file, variable, "long_name", layout->variables[i].name);
-        hc_ncfile_put_text(file, variable, "standard_name", layout->variables[i].standard_name);
-        hc_ncfile_put_text(file, variable, "units", layout->variables[i].units);
+        const int variable = define_variable(file, names[i], layout->precision == HC_SINGLE ? NC_FLOAT : NC_DOUBLE, 4,
+                                             dimensions, layout->variables[i]);
+        const bool is_mean = i >= layout->first_mean && i < layout->first_mean + layout->mean_count;
+        hc_ncfile_put_text(file, variable, "coordinates", layout->mapped ? "lat lon" : NULL);
+        if (layout->mean_count)
+            hc_ncfile_put_text(file, variable, "cell_methods", is_mean ? "time: mean" : "time: point");
+    }
+    for (int map = 0; layout->mapped && map < HC_MAPS; map++)
+        define_variable(file, (const char *[]){"lat", "lon", "area"}[map], NC_DOUBLE, 2, dimensions + 2, maps[map]);
+    if (layout->mean_count) {
+        hc_ncfile_note(file, ncmpi_def_dim(file->id, "bounds", 2, &dimensions[1]));
+        output->bounds = define_variable(file, "time_bounds", NC_DOUBLE, 2, dimensions, (struct hc_output_variable){0});
+        hc_ncfile_put_text(file, TIME, "bounds", "time_bounds");
     }
     hc_ncfile_note(file, ncmpi_enddef(file->id));
 }
@@ -71,10 +108,20 @@ static void define(struct hc_ncfile *file, const struct hc_output_layout *layout
 static void write_coordinate(struct hc_ncfile *file, const struct hc_output_layout *layout, int axis)
 {
     const MPI_Offset start = 0, count = hc_job.rank == 0 ? layout->cells[axis] : 0;
+    const double *given = layout->axes[axis].values;
     g_autofree double *centres = g_new(double, count + 1);
     for (int i = 0; i < count; i++)
-        centres[i] = layout->origin[axis] + (i + 0.5) * layout->spacing[axis];
+        centres[i] = given ? given[i] : layout->origin[axis] + (i + 0.5) * layout->spacing[axis];
     hc_ncfile_note(file, ncmpi_put_vara_double_all(file->id, X - axis, &start, &count, centres));
+}
+
+static void write_maps(struct hc_ncfile *file, const struct hc_output_layout *layout)
+{
+    const MPI_Offset start[2] = {0}, count[2] = {hc_job.rank == 0 ? layout->cells[1] : 0, layout->cells[0]};
+    for (int map = 0; map < HC_MAPS; map++)
+        hc_ncfile_note(file,
+                       ncmpi_put_vara_double_all(file->id, FIRST_VARIABLE + layout->variable_count + map, start, count,
+                                                 count[0] ? layout->maps + map * count[0] * count[1] : NULL));
 }
 
 static void measure(struct hc_output *output)
@@ -101,13 +148,16 @@ struct hc_output *hc_output_open(const char *path, const struct hc_output_layout
     *output = (struct hc_output){.file.name = g_intern_string(path),
                                  .variable_count = layout->variable_count,
                                  .precision = layout->precision,
-                                 .last_time = NAN};
+                                 .last_time = NAN,
+                                 .attributes = g_strdupv((char **)layout->attributes)};
     if (hc_job.rank == 0)
         hc_staged_begin(&output->staged, path, variable_bytes * layout->variable_count * layout->records, error);
     if (hc_job_agree(error) && hc_ncfile_open(&output->file, output->staged.path, mode, HC_BAD_INPUT, error)) {
-        define(&output->file, layout);
+        define(output, layout);
         for (int axis = 0; axis < 3 && hc_ncfile_agree(&output->file, HC_BAD_INPUT, error); axis++)
             write_coordinate(&output->file, layout, axis);
+        if (layout->mapped && hc_ncfile_agree(&output->file, HC_BAD_INPUT, error))
+            write_maps(&output->file, layout);
         measure(output);
     }
     if (hc_ncfile_agree(&output->file, HC_BAD_INPUT, error))
@@ -130,6 +180,15 @@ static void write_time(struct hc_output *output, double time)
 {
     const MPI_Offset one = hc_job.rank == 0;
     hc_ncfile_note(&output->file, ncmpi_put_vara_double_all(output->file.id, TIME, &output->records, &one, &time));
+    if (output->bounds)
+        hc_ncfile_note(&output->file,
+                       ncmpi_put_vara_double_all(output->file.id, output->bounds, (MPI_Offset[]){output->records, 0},
+                                                 (MPI_Offset[]){one, 2}, (double[]){output->means_begin, time}));
+}
+
+void hc_output_begin_means(struct hc_output *output, double time)
+{
+    output->means_begin = time;
 }
 
 /* A record has no time until it is whole, so that readers can tell one that a killed run left unfinished. */
@@ -267,6 +326,17 @@ static const char *find_mark(struct hc_output *earlier, const struct hc_ncfile *
     return checksum == mark.checksum ? NULL : "it is not what the checkpoint's run wrote";
 }
 
+/* A longer text may move the records, which a killed run would leave in pieces: so that one stays as it was. */
+static void renew_attributes(struct hc_output *output)
+{
+    for (char **attribute = output->attributes; attribute && *attribute; attribute += 2) {
+        MPI_Offset length = 0;
+        if (ncmpi_inq_attlen(output->file.id, NC_GLOBAL, attribute[0], &length) == NC_NOERR &&
+            (MPI_Offset)strlen(attribute[1]) <= length)
+            hc_ncfile_put_text(&output->file, NC_GLOBAL, attribute[0], attribute[1]);
+    }
+}
+
 bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, const struct hc_tiles *tiles,
                         GError **error)
 {
@@ -277,7 +347,9 @@ bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, co
                                 .variable_count = output->variable_count,
                                 .precision = output->precision,
                                 .in_place = true,
-                                .records = mark.records};
+                                .records = mark.records,
+                                .bounds = output->bounds,
+                                .attributes = output->attributes};
     g_autofree char *target = hc_job_share_text(output->staged.destination, 0);
     g_autoptr(GError) unreadable = NULL;
     if (!hc_ncfile_open(&earlier.file, target, HC_NC_READ, HC_BAD_INPUT, &unreadable))
@@ -296,8 +368,10 @@ bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, co
     output->file.mode = HC_NC_APPEND;
     if (hc_job.rank == 0)
         trim(output, target);
-    return hc_ncfile_agree(&output->file, HC_FAILED, error) &&
-           hc_ncfile_open(&output->file, target, HC_NC_APPEND, HC_FAILED, error);
+    if (hc_ncfile_agree(&output->file, HC_FAILED, error) &&
+        hc_ncfile_open(&output->file, target, HC_NC_APPEND, HC_FAILED, error))
+        renew_attributes(output);
+    return hc_ncfile_agree(&output->file, HC_FAILED, error);
 }
 
 bool hc_output_close(struct hc_output *output, GError **error)
@@ -316,6 +390,7 @@ bool hc_output_close(struct hc_output *output, GError **error)
                 path);
     }
     hc_staged_clear(&output->staged, keep);
+    g_strfreev(output->attributes);
     g_free(output);
     return hc_job_agree(error);
 }

@@ -15,6 +15,15 @@ struct hc_output_variable {
     const char *standard_name; /* or NULL */
 };
 
+/* In place of equal cells along an axis. */
+struct hc_output_axis {
+    const double *values;
+    struct hc_output_variable about;
+    bool downward; /* the values of z grow towards the ground */
+};
+
+enum { HC_MAP_LATITUDE, HC_MAP_LONGITUDE, HC_MAP_AREA, HC_MAPS };
+
 struct hc_output_layout {
     int cells[3];
     double origin[3], spacing[3]; /* of the grid's low corner, and of its cells */
@@ -24,6 +33,12 @@ struct hc_output_layout {
     int variable_count;
     double records;                /* about how many, to see that the disk has room */
     const char *const *attributes; /* global: a name, its text, and so on up to a NULL */
+
+    /* Optional: */
+    struct hc_output_axis axes[3];
+    bool mapped;
+    const double *maps;         /* if so, on rank 0: [map][y][x], in degrees and m2 */
+    int first_mean, mean_count; /* the variables that are means over the time before each record */
 };
 
 struct hc_output;
@@ -38,6 +53,9 @@ typedef void *hc_output_values(const struct hc_tile *tile, int variable, void *c
 /* Writes variables first to first + count - 1 at a time. Variable 0 begins a record, and the last ends it. */
 bool hc_output_write(struct hc_output *output, double time, const struct hc_tiles *tiles, int first, int count,
                      hc_output_values *values, void *context, GError **error);
+
+/* Where the means of the next record begin. */
+void hc_output_begin_means(struct hc_output *output, double time);
 
 /* The whole records so far, and the time of the last, which is NaN if there is none. */
 int64_t hc_output_records(const struct hc_output *output);
@@ -54,7 +72,8 @@ struct hc_output_mark hc_output_mark(struct hc_output *output, const struct hc_t
 /* Puts the file in place, where later records are added. */
 bool hc_output_publish(struct hc_output *output, GError **error);
 /* Before any record. If a file is at the path, the output goes on in that one from the mark, dropping later records.
- * A file that has another layout or lacks the mark is refused, and left as it is. */
+ * It takes those of this run's global attributes that fit. A file that has another layout or lacks the mark is refused,
+ * and left as it is. */
 bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, const struct hc_tiles *tiles,
                         GError **error);
 

@@ -21,7 +21,8 @@ char **hc_output_legal_names(const struct hc_output_variable *variables, int cou
 {
     char **names = g_new0(char *, count + 1);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const char *const *name = (const char *[]){"x", "y", "z", "time", NULL}; *name; name++)
+    for (const char *const *name = (const char *[]){"x", "y", "z", "time", "time_bounds", "lat", "lon", "area", NULL};
+         *name; name++)
         g_hash_table_add(taken, (char *)*name);
     for (int i = 0; i < count; i++) {
         g_autofree char *legal = legal_form(variables[i].name);

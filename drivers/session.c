@@ -141,6 +141,17 @@ static void add_runtime_options(struct hc_session *session, GOptionContext *cont
     g_option_context_set_help_enabled(context, FALSE);
 }
 
+bool hc_session_check_files(const struct hc_session *session, GError **error)
+{
+    if (hc_same_file(session->output, session->report))
+        return hc_fail(error, HC_BAD_INPUT, "%s: --output and --report need different files", session->report);
+    if (hc_same_file(session->trace, session->output) || hc_same_file(session->trace, session->report))
+        return hc_fail(error, HC_BAD_INPUT, "%s: --trace needs a file of its own", session->trace);
+    return hc_job.rank > 0 || session->help ||
+           ((!session->report || hc_staged_check(session->report, 0, error)) &&
+            (!session->trace || hc_staged_check(session->trace, 0, error)));
+}
+
 static bool read_command_line(struct hc_session *session, GOptionContext *context, int *argc, char ***argv,
                               int most_arguments, GError **error)
 {
@@ -154,13 +165,7 @@ static bool read_command_line(struct hc_session *session, GOptionContext *contex
     struct hc_error refusal;
     if (!hc_error_import(hc_isa_choose(&session->isa, &refusal), &refusal, error))
         return false;
-    if (hc_same_file(session->output, session->report))
-        return hc_fail(error, HC_BAD_INPUT, "%s: --output and --report need different files", session->report);
-    if (hc_same_file(session->trace, session->output) || hc_same_file(session->trace, session->report))
-        return hc_fail(error, HC_BAD_INPUT, "%s: --trace needs a file of its own", session->trace);
-    return hc_job.rank > 0 || session->help ||
-           ((!session->report || hc_staged_check(session->report, 0, error)) &&
-            (!session->trace || hc_staged_check(session->trace, 0, error)));
+    return hc_session_check_files(session, error);
 }
 
 bool hc_session_begin(struct hc_session *session, GOptionContext *context, int *argc, char ***argv, int most_arguments,

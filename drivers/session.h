@@ -30,6 +30,9 @@ void hc_session_add_grid_options(struct hc_session *session, GOptionContext *con
 bool hc_session_begin(struct hc_session *session, GOptionContext *context, int *argc, char ***argv, int most_arguments,
                       GError **error);
 
+/* Refuses an output, report and trace that clash or cannot be written, as hc_session_begin does. */
+bool hc_session_check_files(const struct hc_session *session, GError **error);
+
 /* Collective. Starts the workers and tasks; for the label, see hc_tasks_start. */
 bool hc_session_start_workers(const struct hc_session *session, const char *label, GError **error);
 

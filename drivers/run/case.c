@@ -1,98 +1,302 @@
 #include "drivers/run/case.h"
 
-#include <stddef.h>
+#include <math.h>
 
-/* An idealised large city on a summer morning. The values are of a usual size, and are not measurements. */
-static const struct hc_case_species species[] = {
-    {"O2", 2.09e8, 0, 0, 0},
-    {"N2", 7.81e8, 0, 0, 0}, /* inert, and left out of the nitrogen budget */
-    {"CH4", 1800, 0, 0, 0},
-    {"H2", 550, 0, 0, 0},
-    {"O3", 40, 0, 0, 0},
-    {"H2O2", 1, 0, 0, 0},
-    {"CO", 120, 600, 400, 0},
-    {"SO2", 0.3, 4, 3, 0},
-    {"HCHO", 1, 3.6, 0.8, 0},
-    {"GLY", 0, 0.2, 0, 0},
-    {"MGLY", 0, 0.2, 0, 0},
-    {"O3P", 0, 0, 0, 0},
+#include "drivers/options.h"
+#include "drivers/run/case_flags.h"
+#include "drivers/weather/dates.h"
+#include "drivers/weather/units.h"
 
-    {"NO", 0.1, 6, 18, 1},
-    {"NO2", 0.5, 22, 2, 1},
-    {"HONO", 0, 0.6, 0.2, 1},
-    {"HNO3", 0.3, 2, 0, 1},
-    {"PAN", 0.2, 0.5, 0, 1},
-    {"NO3", 0, 0, 0, 1},
-    {"N2O5", 0, 0, 0, 2},
-    {"HNO4", 0, 0, 0, 1},
+#define DAY 86400.
+#define UNDATED_START "2000-06-21 11:00:00"
+#define STEADY_DURATION (DAY / 4)
+enum { MOST_VALUES = 50000 };
 
-    /* SAPRC-99 */
-    {"ALK1", 1.5, 4, 2.8, 0},
-    {"ALK2", 0.6, 6.4, 4.4, 0},
-    {"ALK3", 0.4, 16, 11.2, 0},
-    {"ALK4", 0.2, 14, 10, 0},
-    {"ALK5", 0.1, 10, 7.2, 0},
-    {"ETHENE", 0.2, 6.4, 4.4, 0},
-    {"OLE1", 0.05, 2.8, 2.4, 0},
-    {"OLE2", 0.02, 1.6, 2, 0},
-    {"ARO1", 0.1, 4, 2.8, 0},
-    {"ARO2", 0.03, 2.8, 2, 0},
-    {"ISOPRENE", 0.3, 0.5, 0.5, 0},
-    {"TERP", 0.03, 0.3, 0.3, 0},
-    {"CCHO", 0.4, 1.2, 0.4, 0},
-    {"RCHO", 0.1, 0.6, 0.3, 0},
-    {"ACET", 1, 4, 2, 0},
-    {"MEK", 0.2, 3, 1.5, 0},
-    {"MEOH", 2, 5, 3, 0},
-    {"PROD2", 0, 1.5, 0, 0},
-    {"PHEN", 0, 0.3, 0, 0},
-    {"CRES", 0, 0.3, 0, 0},
-    {"BALD", 0, 0.1, 0, 0},
-    {"METHACRO", 0.1, 0.5, 0, 0},
-    {"ISOPROD", 0, 0.1, 0, 0},
-    {"HCOOH", 0.5, 0.5, 0, 0},
-    {"CCO_OH", 0.5, 1, 0, 0},
-    {"RCO_OH", 0, 0.3, 0, 0},
-    {"XC", 0, 0, 0, 0},
-    {"PAN2", 0, 0, 0, 1},
-    {"PBZN", 0, 0, 0, 1},
-    {"MA_PAN", 0, 0, 0, 1},
-    {"RNO3", 0, 0, 0, 1},
-    {"NPHE", 0, 0, 0, 1},
-    {"BZNO2_O", 0, 0, 0, 1},
-    {"XN", 0, 0, 0, 1},
+static void read_measure(const struct hc_yaml *node, const char *name, const char *unit, enum hc_range range,
+                         double *value, GError **error)
+{
+    char *end = NULL;
+    const double number = node->kind == HC_YAML_SCALAR ? g_ascii_strtod(node->text, &end) : 0;
+    const char *written = end && end != node->text ? end + strspn(end, " ") : "";
+    double plain = 0;
+    const bool is_fortran = *written && hc_parse_number(name, node->text, &plain, NULL);
+    if (!g_ascii_isalpha(*written) && *written != '%' && (guchar)*written < 128) {
+        hc_read_numbers(node, name, range, 1, 1, value, error);
+        return;
+    }
+    /* To UDUNITS, a ratio of masses is just a number. */
+    const bool by_mass = strchr(written, 'g') && (g_str_equal(unit, "ppb") || g_str_equal(unit, "1"));
+    struct hc_conversion to = {1, 0};
+    if (!is_fortran && (by_mass || !hc_units_convert(written, unit, &to)))
+        hc_yaml_refuse(error, node, "%s is in %s, and '%.80s' cannot be converted to that", name,
+                       g_str_equal(unit, "1") ? "mol mol-1" : unit, written);
+    struct hc_spelling converted = hc_spell_number(is_fortran ? plain : number * to.scale + to.offset);
+    hc_read_numbers(&(struct hc_yaml){HC_YAML_SCALAR, node->place, .text = converted.text}, name, range, 1, 1, value,
+                    error);
+}
 
-    /* RADM2 */
-    {"ETH", 1.5, 4, 2.8, 0},
-    {"HC3", 1, 22.4, 15.6, 0},
-    {"HC5", 0.2, 14, 10, 0},
-    {"HC8", 0.1, 10, 7.2, 0},
-    {"OL2", 0.2, 6.4, 4.4, 0},
-    {"OLT", 0.05, 2.8, 2.4, 0},
-    {"OLI", 0.02, 1.6, 2, 0},
-    {"TOL", 0.1, 4, 2.8, 0},
-    {"XYL", 0.03, 2.8, 2, 0},
-    {"ISO", 0.3, 0.5, 0.5, 0},
-    {"ALD", 0.5, 1.8, 0.7, 0},
-    {"KET", 1.2, 7, 3.5, 0},
-    {"TPAN", 0, 0, 0, 1},
-    {"ONIT", 0, 0, 0, 1},
-    {"OLN", 0, 0, 0, 1},
-    {NULL, 0, 0, 0, 0},
+void hc_read_measures(const struct hc_yaml *node, const char *name, const char *unit, enum hc_range range, int count,
+                      double *values, GError **error)
+{
+    const int given = hc_item_count(node);
+    if (node && given != 1 && given != count)
+        hc_yaml_refuse(error, node, "%s needs %d number%s, not %d", name, count, count == 1 ? "" : "s", given);
+    for (int i = 0; node && i < count && !*error; i++)
+        read_measure(hc_item(node, MIN(i, given - 1)), name, unit, range, &values[i], error);
+}
+
+struct hc_keys hc_case_section(const struct hc_case *setting, const char *path, const char *const *known,
+                               GError **error)
+{
+    return hc_keys_open(hc_tree_find(setting->tree, path), strchr(path, '/') ? strrchr(path, '/') + 1 : path, known,
+                        error);
+}
+
+const struct hc_yaml *hc_given(const struct hc_keys *keys, const char *key)
+{
+    const struct hc_yaml *node = hc_key(keys, key);
+    return hc_is_none(node) ? NULL : node;
+}
+
+/* A number of the case that cannot be dropped. */
+struct number {
+    const char *key, *unit;
+    enum hc_range range;
+    int count;
+    double *values;
 };
 
-const struct hc_case hc_default_case = {
-    .title = "A city's plume in a sheared, turning wind",
-    .mechanism = "saprc99",
-    .size = {192e3, 192e3, 3e3},
-    .day = "2000-06-21",
-    .start = 11 * 3600,
-    .duration = 3600,
-    .step = 600,
-    .every = 1200,
-    .air = {.temperature = 300, .lapse_rate = 6.5e-3, .pressure = 101325, .water = 0.018, .water_height = 2500},
-    .wind = {.speed = {4, 9}, .heading = {50, -10}, .meander = 6e3, .wavelength = 128e3, .updraft = 0.02},
-    .city = {.centre = {72e3, 84e3}, .radius = 30e3, .source_depth = 600, .dome_depth = 1800},
-    .species = species,
-    .outputs = (const char *const[]){"O3", "NO", "NO2", "HNO3", "HCHO", NULL},
-};
+/* Of a section that has only these, up to a NULL key, and those others. */
+static void read_numbers(const struct hc_case *setting, const char *section, const struct number *numbers,
+                         const char *const *others, GError **error)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const struct number *number = numbers; number->key; number++)
+        g_ptr_array_add(known, (char *)number->key);
+    while (others && *others)
+        g_ptr_array_add(known, (char *)*others++);
+    g_ptr_array_add(known, NULL);
+    const struct hc_keys keys =
+        hc_keys_open(hc_yaml_find(setting->tree, section), section, (const char *const *)known->pdata, error);
+    for (const struct number *number = numbers; number->key; number++)
+        hc_read_measures(hc_yaml_require(keys.map, number->key, error), number->key, number->unit, number->range,
+                         number->count, number->values, error);
+}
+
+static void read_box(struct hc_case *c, GError **error)
+{
+    double cells[3] = {1, 1, 1};
+    read_numbers(c, "grid",
+                 (struct number[]){{"cells", "count", HC_COUNT, 3, cells},
+                                   {"size", "m", HC_POSITIVE, 3, c->size},
+                                   {"place", "degree", HC_ANY, 2, c->place},
+                                   {0}},
+                 NULL, error);
+    read_numbers(c, "air",
+                 (struct number[]){{"temperature", "K", HC_POSITIVE, 1, &c->air.temperature},
+                                   {"lapse_rate", "K m-1", HC_ANY, 1, &c->air.lapse_rate},
+                                   {"pressure", "Pa", HC_POSITIVE, 1, &c->air.pressure},
+                                   {"water", "1", HC_FROM_0_TO_1, 1, &c->air.water},
+                                   {"water_height", "m", HC_POSITIVE, 1, &c->air.water_height},
+                                   {0}},
+                 NULL, error);
+    read_numbers(c, "wind",
+                 (struct number[]){{"speed", "m s-1", HC_NOT_NEGATIVE, 2, c->wind.speed},
+                                   {"heading", "degree", HC_ANY, 2, c->wind.heading},
+                                   {"meander", "m", HC_ANY, 1, &c->wind.meander},
+                                   {"wavelength", "m", HC_POSITIVE, 1, &c->wind.wavelength},
+                                   {"updraft", "m s-1", HC_ANY, 1, &c->wind.updraft},
+                                   {0}},
+                 NULL, error);
+    for (int axis = 0; axis < 3 && !*error; axis++)
+        c->cells[axis] = (int)cells[axis];
+    const struct hc_yaml *place = hc_tree_find(c->tree, "grid/place");
+    if (hc_item_count(place) != 2 || fabs(c->place[0]) > 85 || fabs(c->place[1]) > 360)
+        hc_yaml_refuse(error, place, "place needs [latitude, longitude], within 85 and 360 degrees of 0");
+    const double top = c->air.temperature - c->air.lapse_rate * c->size[2];
+    const struct hc_yaml *air = hc_tree_find(c->tree, "air");
+    if (MIN(top, c->air.temperature) < 100)
+        hc_yaml_refuse(error, hc_is_built_in(air) ? hc_tree_find(c->tree, "grid") : air,
+                       "the air would have %.4g K on the ground and %.4g K at the top, and needs at least 100 K",
+                       c->air.temperature, top);
+}
+
+static void read_city(struct hc_case *c, GError **error)
+{
+    static const char *const tables[] = {"excess", "emits", NULL};
+    const struct hc_yaml *city = hc_tree_find(c->tree, "city");
+    c->city.centre[0] = c->size[0] / 2;
+    c->city.centre[1] = c->size[1] / 2;
+    c->city.radius = c->city.source_depth = c->city.dome_depth = 1;
+    if (!city)
+        return;
+    const struct number numbers[] = {{"centre", "m", HC_ANY, 2, c->city.centre},
+                                     {"source_depth", "m", HC_POSITIVE, 1, &c->city.source_depth},
+                                     {"dome_depth", "m", HC_POSITIVE, 1, &c->city.dome_depth},
+                                     {"radius", "m", HC_POSITIVE, 1, &c->city.radius},
+                                     {0}};
+    if (c->weather) {
+        for (const char *const *key = (const char *[]){"centre", "source_depth", "dome_depth", "excess", NULL}; *key;
+             key++)
+            if (hc_is_none(hc_yaml_find(city, *key)))
+                hc_tree_put_key((struct hc_yaml *)city, *key, NULL);
+        read_numbers(c, "city", numbers + 3, (const char *[]){"place", "emits", NULL}, error);
+        return;
+    }
+    read_numbers(c, "city", numbers, tables, error);
+    const double *centre = c->city.centre, radius = c->city.radius;
+    if (centre[0] < radius || centre[0] + radius > c->size[0] || centre[1] < radius ||
+        centre[1] + radius > c->size[1] || c->city.source_depth > c->size[2])
+        hc_yaml_refuse(error, hc_is_built_in(city) ? hc_tree_find(c->tree, "grid/size") : city,
+                       "the city, %g m around [%g, %g] and %g m deep, must lie within the grid; move it, or write "
+                       "`city: none`",
+                       radius, centre[0], centre[1], c->city.source_depth);
+}
+
+static void read_mixing(struct hc_case *c, GError **error)
+{
+    const struct hc_yaml *node = hc_tree_find(c->tree, "mixing");
+    struct hc_mixing *mixing = &c->mixing;
+    *mixing = (struct hc_mixing){.on = node != NULL, .depth = {1, 1}};
+    if (node && node->kind == HC_YAML_SCALAR)
+        hc_read_measures(node, "mixing", "m2 s-1", HC_NOT_NEGATIVE, 1, &mixing->free, error);
+    else if (node)
+        read_numbers(c, "mixing",
+                     (struct number[]){{"free", "m2 s-1", HC_NOT_NEGATIVE, 1, &mixing->free},
+                                       {"peak", "m2 s-1", HC_NOT_NEGATIVE, 2, mixing->peak},
+                                       {"depth", "m", HC_POSITIVE, 2, mixing->depth},
+                                       {0}},
+                     NULL, error);
+}
+
+static double read_date(const struct hc_yaml *node, GError **error)
+{
+    double date = NAN;
+    const char *text = hc_yaml_text(node, NULL, error);
+    if (text && !hc_parse_date(text, &date))
+        hc_yaml_refuse(error, node, "'%.80s' is not a date; write it as 2005-08-28 12:00, with the year first", text);
+    return date;
+}
+
+static void read_times(struct hc_case *c, GError **error)
+{
+    read_numbers(c, "time", (struct number[]){{"step", "s", HC_POSITIVE, 1, &c->step}, {0}},
+                 (const char *[]){"start", "end", "duration", "utc_offset", NULL}, error);
+    read_numbers(c, "output", (struct number[]){{"every", "s", HC_POSITIVE, 1, &c->every}, {0}},
+                 (const char *[]){"file", "species", "means", "air", "units", "stations", "budget", NULL}, error);
+    const struct hc_keys keys = hc_case_section(c, "time", NULL, error);
+    const struct hc_yaml *duration = hc_given(&keys, "duration"), *end = hc_given(&keys, "end");
+    c->date = read_date(hc_given(&keys, "start"), error);
+    c->duration = c->utc_offset = NAN;
+    if (end && duration && !hc_is_built_in(duration) && duration->place.line > 0)
+        hc_yaml_refuse(error, end, "time takes an end or a duration, and not both");
+    if (!end || (duration && !hc_is_built_in(duration)))
+        hc_read_measures(duration, "duration", "s", HC_POSITIVE, 1, &c->duration, error);
+    hc_read_measures(hc_given(&keys, "utc_offset"), "utc_offset", "h", HC_ANY, 1, &c->utc_offset, error);
+    if (fabs(c->utc_offset) > 14)
+        hc_yaml_refuse(error, hc_key(&keys, "utc_offset"), "utc_offset is in hours, from -14 to 14");
+    c->utc_offset *= 3600;
+}
+
+/* `weather: FILE` is short for `weather: {files: FILE}`, and a case that has emissions has no city unless it says so.
+ */
+static void complete(struct hc_yaml *tree, const struct hc_yaml *own)
+{
+    struct hc_yaml *weather = hc_tree_find(tree, "weather");
+    if (weather && weather->kind != HC_YAML_MAP) {
+        struct hc_yaml *map = hc_tree_node(HC_YAML_MAP, NULL, weather->place);
+        hc_tree_put_key(map, "files", g_rc_box_acquire(weather));
+        hc_tree_put(tree, "weather", map);
+    }
+    const struct hc_yaml *emissions = hc_yaml_find(own, "emissions");
+    if (emissions && !hc_yaml_find(own, "city"))
+        hc_tree_put(tree, "city", hc_tree_node(HC_YAML_SCALAR, "none", emissions->place));
+}
+
+static void read_tree(struct hc_case *c, GError **error)
+{
+    c->weather = hc_tree_find(c->tree, "weather");
+    c->title = hc_yaml_text(hc_yaml_find(c->tree, "title"), "", error);
+    const struct hc_keys chemistry =
+        hc_keys_open(hc_yaml_find(c->tree, "chemistry"), "chemistry",
+                     (const char *[]){"mechanism", "rate_laws", "define", "set", NULL}, error);
+    c->mechanism = hc_yaml_text(hc_key(&chemistry, "mechanism"), "", error);
+    hc_case_section(c, "transport", (const char *[]){"ppb", NULL}, error);
+    for (const char *const *key = (const char *[]){"grid", "air", "wind", NULL}; c->weather && *key; key++)
+        if (hc_tree_find(c->tree, *key))
+            hc_yaml_refuse(error, hc_tree_find(c->tree, *key),
+                           "the weather gives the %s, so the case cannot; `weather` has keys to choose a part of it",
+                           *key);
+    if (c->weather) {
+        c->air.temperature = 288.15;
+        c->air.pressure = 101325;
+        c->air.water = 0.01;
+    } else {
+        read_box(c, error);
+    }
+    read_city(c, error);
+    read_mixing(c, error);
+    read_times(c, error);
+}
+
+bool hc_case_read(struct hc_case *setting, const char *text, const char *path, const GPtrArray *flags, GError **error)
+{
+    static const char *const sections[] = {"title",      "grid",      "air",        "wind",     "weather",
+                                           "time",       "chemistry", "photolysis", "solver",   "initial",
+                                           "boundary",   "city",      "emissions",  "profiles", "mixing",
+                                           "deposition", "transport", "output",     "runtime",  NULL};
+    *setting = (struct hc_case){0};
+    struct hc_yaml *own = text ? hc_yaml_parse(text, path, error) : NULL;
+    hc_keys_open(own, "a case", sections, error);
+    if (own && own->weight > MOST_VALUES)
+        hc_yaml_refuse(error, own, "a case may hold at most %d keys and values", MOST_VALUES);
+    if (!*error) {
+        const bool weather = hc_tree_find(own, "weather") || (flags && hc_case_flags_have(flags, "--met"));
+        setting->tree = hc_tree_new(own, weather, error);
+        complete(setting->tree, own);
+    }
+    if (!*error && flags)
+        hc_case_lay_flags(setting->tree, flags, error);
+    if (!*error)
+        read_tree(setting, error);
+    hc_yaml_free(own);
+    return !*error;
+}
+
+void hc_case_clear(struct hc_case *setting)
+{
+    g_clear_pointer(&setting->tree, hc_yaml_free);
+}
+
+bool hc_case_settle_times(struct hc_case *setting, double first, double last, double longitude, GError **error)
+{
+    const struct hc_yaml *end = hc_tree_find(setting->tree, "time/end");
+    if (isnan(setting->date))
+        setting->date = first;
+    setting->undated = isnan(setting->date);
+    if (setting->undated)
+        hc_parse_date(UNDATED_START, &setting->date);
+    if (isnan(setting->duration) && end) {
+        setting->duration = read_date(end, error) - setting->date;
+        if (setting->duration <= 0)
+            hc_yaml_refuse(error, end, "the end must come after the start, which is %s",
+                           hc_spell_date(setting->date).text);
+    } else if (isnan(setting->duration)) {
+        setting->duration = isfinite(last) && last > setting->date ? MIN(last - setting->date, DAY) : STEADY_DURATION;
+    }
+    setting->start = setting->date - DAY * floor(setting->date / DAY) + remainder(longitude, 360) * (DAY / 360);
+    setting->start += setting->start < 0 ? DAY : 0;
+
+    hc_tree_put(setting->tree, "time/end", NULL);
+    hc_tree_put(setting->tree, "time/start",
+                hc_tree_node(HC_YAML_SCALAR, hc_spell_date(setting->date).text, HC_NOWHERE));
+    hc_tree_put(setting->tree, "time/duration",
+                hc_tree_node(HC_YAML_SCALAR, hc_spell_number(setting->duration).text, HC_NOWHERE));
+    return !*error;
+}
+
+char *hc_case_text(const struct hc_case *setting, bool whole)
+{
+    return hc_tree_text(setting->tree,
+                        whole ? (const char *[]){NULL} : (const char *[]){"runtime", "output/file", NULL});
+}

@@ -5,8 +5,8 @@
 #include "drivers/checkpoint/checkpoint.h"
 #include "drivers/run/run.h"
 
-/* Once the simulation is filled; step is --step as it was given. A restart moves the run to the checkpoint's time. */
-bool hc_run_start_checkpoints(struct hc_run *run, struct hc_checkpoint *checkpoint, double step, GError **error);
+/* Once the simulation is filled. A restart moves the run to the checkpoint's time. */
+bool hc_run_start_checkpoints(struct hc_run *run, struct hc_checkpoint *checkpoint, GError **error);
 
 /* Saves the state after so many of this job's steps, which are all that have been submitted, unless one has failed. */
 bool hc_run_save(struct hc_run *run, struct hc_checkpoint *checkpoint, int64_t steps, GError **error);

@@ -11,7 +11,7 @@ struct totals {
     int ozone_index; /* -1 if the mechanism has none */
 };
 
-static struct totals add_up(const struct hc_run *run)
+static struct totals add_up(const struct hc_run *run, const struct hc_grid_budget *budgets)
 {
     const struct hc_simulation *simulation = &run->simulation;
     const int *cells = run->session.cells, species = run->composition.species;
@@ -21,15 +21,11 @@ static struct totals add_up(const struct hc_run *run)
                             .steps = (double)counts[1],
                             .cell_sweeps =
                                 (double)simulation->advector.sweeps * cells[0] * cells[1] * cells[2] * species,
-                            .nitrogen = hc_grid_budget_of(simulation, run->composition.nitrogen),
+                            .nitrogen = hc_family_budget(budgets, species, run->composition.nitrogen),
+                            .everything = hc_family_budget(budgets, species, NULL),
                             .ozone_index = hc_mechanism_species_index(run->mechanism, "O3")};
-    g_autofree double *weights = g_new(double, species);
-    for (int i = 0; i < species; i++)
-        weights[i] = i == totals.ozone_index;
-    totals.ozone = hc_grid_budget_of(simulation, weights);
-    for (int i = 0; i < species; i++)
-        weights[i] = 1;
-    totals.everything = hc_grid_budget_of(simulation, weights);
+    if (totals.ozone_index >= 0)
+        totals.ozone = budgets[totals.ozone_index];
     return totals;
 }
 
@@ -48,20 +44,32 @@ static void print(const struct hc_run *run, const struct totals *totals, const s
     if (balance->imbalance > 0)
         printf("%-11s the busiest rank had %.2f times its share at first, and %.2f at last; %d tiles moved\n",
                "Balance", balance->first_imbalance, balance->imbalance, balance->moved_tiles);
-    if (totals->ozone_index >= 0)
-        printf("%-11s %.1f ppb at the start, up to %.1f ppb at the end\n", "Ozone",
-               1e9 * run->composition.background[totals->ozone_index], 1e9 * totals->ozone.peak);
+    const double first_ozone = totals->ozone_index < 0 ? 0 : run->composition.background[totals->ozone_index];
+    if (first_ozone > 0)
+        printf("%-11s %.1f ppb at the start, up to %.1f ppb at the end\n", "Ozone", 1e9 * first_ozone,
+               1e9 * totals->ozone.peak);
+    else if (totals->ozone_index >= 0)
+        printf("%-11s up to %.1f ppb at the end\n", "Ozone", 1e9 * totals->ozone.peak);
     if (totals->nitrogen.terms[HC_BUDGET_FINAL] != 0)
         hc_grid_budget_print(&totals->nitrogen, "Nitrogen");
     printf("%-11s %.0f negative values raised to 0, adding %.3g mol in all\n", "Clipped",
            totals->everything.clipped_values, totals->everything.terms[HC_BUDGET_CLIPPED]);
     if (run->session.output)
         printf("%-11s %s\n", "Output", run->session.output);
+    if (run->stations.path)
+        printf("%-11s %s\n", "Stations", run->stations.path);
+    if (run->selection.budget)
+        printf("%-11s %s\n", "Budgets", run->selection.budget);
 }
 
 bool hc_run_summarise(struct hc_run *run, GError **error)
 {
-    const struct totals totals = add_up(run);
+    g_autofree struct hc_grid_budget *budgets = hc_species_budgets(&run->simulation);
+    if (hc_job.rank == 0 && run->selection.budget)
+        hc_species_budgets_write(budgets, run->mechanism, run->selection.budget, error);
+    if (!hc_job_agree(error))
+        return false;
+    const struct totals totals = add_up(run, budgets);
     struct hc_report report;
     hc_report_begin(&report, &run->session, run->simulation.tiles, run->solving.precision);
     hc_report_text(&report, "mechanism", run->setting.mechanism);
@@ -77,6 +85,9 @@ bool hc_run_summarise(struct hc_run *run, GError **error)
     hc_report_number(&report, "chemistry/clipped_values", totals.everything.clipped_values);
     hc_report_text(&report, "chemistry/kernel", hc_solver_kernel(run->solver));
     hc_report_number(&report, "transport/cell_sweeps", totals.cell_sweeps);
+    hc_report_number(&report, "weather/busy_seconds", report.busy_seconds[HC_PHASE_WEATHER]);
+    hc_report_number(&report, "columns/busy_seconds", report.busy_seconds[HC_PHASE_MIXING]);
+    hc_report_number(&report, "output/busy_seconds", report.busy_seconds[HC_PHASE_OUTPUT]);
     const struct hc_balance *balance = &run->simulation.balance;
     if (balance->imbalance > 0) {
         hc_report_number(&report, "balance/first_imbalance", balance->first_imbalance);

@@ -4,6 +4,8 @@
 
 static const int grids[][3] = {{1, 1, 1}, {22, 18, 13}, {64, 64, 64}, {140, 5, 140}};
 
+static struct hc_case main_job;
+
 struct survey {
     double air, source, fastest, worst_divergence;
 };
@@ -36,7 +38,7 @@ static void the_case_is_the_same_on_any_grid(void **state)
         const int *cells = grids[g];
         struct hc_atmosphere atmosphere;
         struct survey survey = {0};
-        hc_atmosphere_init(&atmosphere, &hc_default_case, cells);
+        hc_atmosphere_init(&atmosphere, &main_job, cells);
         for (int cell = 0; cell < cells[0] * cells[1] * cells[2]; cell++)
             survey_cell(&atmosphere, (int[]){cell % cells[0], cell / cells[0] % cells[1], cell / cells[0] / cells[1]},
                         &survey);
@@ -55,7 +57,7 @@ static void the_wind_quickens_and_turns_with_height(void **state)
 {
     (void)state;
     struct hc_atmosphere atmosphere;
-    hc_atmosphere_init(&atmosphere, &hc_default_case, grids[2]);
+    hc_atmosphere_init(&atmosphere, &main_job, grids[2]);
     const double *low = atmosphere.layers[0].wind, *high = atmosphere.layers[63].wind;
     assert_true(hypot(high[0], high[1]) > 2 * hypot(low[0], low[1]));
     assert_true(atan2(low[1], low[0]) - atan2(high[1], high[0]) > G_PI / 4);
@@ -66,5 +68,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_case_is_the_same_on_any_grid),
                                        cmocka_unit_test(the_wind_quickens_and_turns_with_height)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    GError *error = NULL;
+    const int failures =
+        hc_case_read(&main_job, NULL, NULL, NULL, &error) ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
+    hc_case_clear(&main_job);
+    return failures;
 }
