@@ -20,11 +20,11 @@ def assert_oclgrind_finds_nothing(program, log):
     assert log.read_text() == ""
 
 
-def assert_no_spills(source, kernels):
+def assert_no_spills(source, kernels, precisions=(32, 64)):
     """Reads what ptxas said as the build compiled the source, which has that many kernels."""
     if "#define HC_WITH_CUDA" not in (BUILD / "config.h").read_text():
         pytest.skip("this build has no CUDA")
-    for bits in 32, 64:
+    for bits in precisions:
         report = (BUILD / f"generated/{source}.f{bits}.fatbin.txt").read_text()
         assert re.findall(r"entry function '\w+' for '(\w+)'", report) == ["sm_80"] * kernels + ["sm_90"] * kernels
         assert set(re.findall(r"(\d+) bytes spill (?:stores|loads)", report)) == {"0"}

@@ -1,15 +1,21 @@
-/* Every build of the vector primitive against libm in long double, and against the scalar build bit for bit. */
+/* Every build of the vector primitive against libm in long double, and against the scalar build bit for bit.
+ * With BARE it needs only the C library, and takes the scalar build and one other (tests/vector/test_portable.py). */
 #include <float.h>
+#include <stdlib.h>
 
 #include <hetchem/vector/variants.h>
 
 #include "tests/solver/vector_checks.h"
 #include "tests/unit.h"
 
+#ifdef BARE
+extern const struct vector_build HC_VARIANT_PAIR(native_builds, scalar), HC_VARIANT_PAIR(native_builds, generic);
+enum { SAMPLES = 2001 };
+#else
 HC_VARIANT_TABLE(struct vector_build, native_builds);
 HC_VARIANT_TABLE(struct vector_build, long_builds);
-
 enum { SAMPLES = 20001 };
+#endif
 
 struct build {
     const struct vector_build *calls;
@@ -17,7 +23,9 @@ struct build {
     bool fused;
 };
 
-static GArray *builds;
+/* The scalar ones come first, in the order of enum hc_precision. */
+static struct build builds[4 * HC_ISA_COUNT];
+static unsigned build_count;
 
 static long double exact(enum function function, long double x, long double y)
 {
@@ -72,29 +80,36 @@ static double bound(const struct build *build, enum function function, double x,
     }
 }
 
+/* Near 2^exponent, and the same with any libm. */
+static double about_two_to(double exponent)
+{
+    return ldexp(1 + (exponent - floor(exponent)), (int)floor(exponent));
+}
+
 /* Half of the samples cover the whole range, and half the part that rate laws use. */
-static void draw(GRand *random, enum function function, enum hc_precision precision, bool wide, double *x, double *y)
+static void draw(unsigned short random[3], enum function function, enum hc_precision precision, bool wide, double *x,
+                 double *y)
 {
     const bool single = precision == HC_SINGLE;
-    const double u = g_rand_double_range(random, -1, 1), v = g_rand_double_range(random, -1, 1);
+    const double u = 2 * erand48(random) - 1, v = 2 * erand48(random) - 1;
     *y = 8 * v;
     if (function == EXP)
         *x = !wide ? 2 * u : single ? 95 * u - 7 : 725 * u - 16;
     else if (function == SIN || function == COS)
         *x = u * (!wide ? 7 : single ? 4096 : 1e6);
     else if (function == POW)
-        *x = exp2(wide ? (single ? 15 : 120) * u : u);
+        *x = about_two_to(wide ? (single ? 15 : 120) * u : u);
     else if (function == LOG || function == LOG10 || function == SQRT)
-        *x = exp2(!wide ? u : single ? 138 * u - 11 : 1048 * u - 25);
+        *x = about_two_to(!wide ? u : single ? 138 * u - 11 : 1048 * u - 25);
     else
-        *x = u * exp2(wide ? 30 + 30 * v : 3);
+        *x = u * about_two_to(wide ? 30 + 30 * v : 3);
     *x = rounded(*x, precision);
     *y = rounded(*y, precision);
 }
 
 static void sample(const struct build *build, enum function function, double *x, double *y, double *result)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(function);
+    unsigned short random[3] = {1, 2, function};
     for (int i = 0; i < SAMPLES; i++)
         draw(random, function, build->precision, i % 2, &x[i], &y[i]);
     build->calls->apply(function, x, y, result, SAMPLES);
@@ -105,8 +120,8 @@ static double x[SAMPLES], y[SAMPLES], result[SAMPLES], reference[SAMPLES];
 static void functions_keep_their_error_bounds(void **state)
 {
     (void)state;
-    for (guint b = 0; b < builds->len; b++) {
-        const struct build *build = &g_array_index(builds, struct build, b);
+    for (unsigned b = 0; b < build_count; b++) {
+        const struct build *build = &builds[b];
         for (enum function function = 0; function < (build->fused ? FUNCTION_COUNT : FMA); function++) {
             sample(build, function, x, y, result);
             for (int i = 0; i < SAMPLES; i++) {
@@ -124,11 +139,10 @@ static void functions_keep_their_error_bounds(void **state)
 static void builds_with_fma_give_the_same_bits(void **state)
 {
     (void)state;
-    for (guint b = 0; b < builds->len; b++) {
-        const struct build *build = &g_array_index(builds, struct build, b);
-        const struct build scalar = {native_builds[HC_ISA_SCALAR][build->precision], build->precision, true};
+    for (unsigned b = 0; b < build_count; b++) {
+        const struct build *build = &builds[b];
         for (enum function function = 0; build->fused && function < FUNCTION_COUNT; function++) {
-            sample(&scalar, function, x, y, reference);
+            sample(&builds[build->precision], function, x, y, reference);
             sample(build, function, x, y, result);
             assert_memory_equal(result, reference, sizeof result);
         }
@@ -144,8 +158,8 @@ static void special_values_match_libm(void **state)
         x[i] = special[i % G_N_ELEMENTS(special)];
         y[i] = special[i / G_N_ELEMENTS(special)];
     }
-    for (guint b = 0; b < builds->len; b++) {
-        const struct build *build = &g_array_index(builds, struct build, b);
+    for (unsigned b = 0; b < build_count; b++) {
+        const struct build *build = &builds[b];
         for (enum function function = 0; function < FUNCTION_COUNT; function++) {
             build->calls->apply(function, x, y, result, count);
             for (int i = 0; i < count; i++) {
@@ -166,8 +180,41 @@ static void special_values_match_libm(void **state)
 static void masks_and_memory_work_lane_by_lane(void **state)
 {
     (void)state;
-    for (guint b = 0; b < builds->len; b++)
-        g_array_index(builds, struct build, b).calls->check_lanes();
+    for (unsigned b = 0; b < build_count; b++)
+        builds[b].calls->check_lanes();
+}
+
+#ifdef BARE
+static void find_builds(void)
+{
+    const struct vector_build *const all[][2] = {HC_VARIANT_ROW(native_builds, scalar),
+                                                 HC_VARIANT_ROW(native_builds, generic)};
+    for (; build_count < 4; build_count++)
+        builds[build_count] = (struct build){all[build_count / 2][build_count % 2], build_count % 2, true};
+}
+
+/* To be compared with another processor's. */
+static void print_the_bits(void **state)
+{
+    (void)state;
+    for (enum function function = 0; function < FUNCTION_COUNT; function++) {
+        uint64_t digest = 0;
+        for (enum hc_precision precision = HC_DOUBLE; precision <= HC_SINGLE; precision++) {
+            sample(&builds[precision], function, x, y, result);
+            for (size_t i = 0; i < sizeof result; i++)
+                digest = 1099511628211 * digest + ((unsigned char *)result)[i];
+        }
+        printf("function %d: %016llx\n", function, (unsigned long long)digest);
+    }
+}
+#else
+static void find_builds(void)
+{
+    for (enum hc_isa isa = 0; isa < HC_ISA_COUNT; isa++) {
+        const bool fused = !g_str_equal(hc_isa_name(isa), "sse2");
+        for (int i = 0; i < 4 && hc_isa_available(isa); i++)
+            builds[build_count++] = (struct build){(i < 2 ? native_builds : long_builds)[isa][i % 2], i % 2, fused};
+    }
 }
 
 static void the_environment_forces_a_build(void **state)
@@ -183,22 +230,21 @@ static void the_environment_forces_a_build(void **state)
     assert_non_null(strstr(error.message, "avx1024"));
     g_unsetenv("HETCHEM_ISA");
 }
+#endif
 
 int main(void)
 {
-    builds = g_array_new(FALSE, FALSE, sizeof(struct build));
-    for (enum hc_isa isa = 0; isa < HC_ISA_COUNT; isa++) {
-        for (enum hc_precision precision = HC_DOUBLE; precision <= HC_SINGLE && hc_isa_available(isa); precision++) {
-            const bool fused = !g_str_equal(hc_isa_name(isa), "sse2");
-            const struct build pair[] = {{native_builds[isa][precision], precision, fused},
-                                         {long_builds[isa][precision], precision, fused}};
-            g_array_append_vals(builds, pair, 2);
-        }
-    }
+    find_builds();
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(functions_keep_their_error_bounds), cmocka_unit_test(builds_with_fma_give_the_same_bits),
-        cmocka_unit_test(special_values_match_libm),         cmocka_unit_test(masks_and_memory_work_lane_by_lane),
+        cmocka_unit_test(functions_keep_their_error_bounds),
+        cmocka_unit_test(builds_with_fma_give_the_same_bits),
+        cmocka_unit_test(special_values_match_libm),
+        cmocka_unit_test(masks_and_memory_work_lane_by_lane),
+#ifdef BARE
+        cmocka_unit_test(print_the_bits),
+#else
         cmocka_unit_test(the_environment_forces_a_build),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,10 +85,22 @@ static void check_memory(void)
     }
 }
 
+static void check_accumulator(void)
+{
+    hc_accumulator sum = HC_ZEROS;
+    for (int term = 1; term <= 4; term++)
+        hc_accumulate(&sum, hc_iota(), hc_splat((hc_real)term));
+    assert_true(hc_all(hc_equal(hc_accumulated(&sum), 10 * hc_iota())));
+}
+
 static void check_lanes(void)
 {
+    check_accumulator();
     check_masks();
     check_memory();
 }
 
+#ifdef __cplusplus
+extern "C" const struct vector_build HC_VARIANT(BUILD_NAME);
+#endif
 const struct vector_build HC_VARIANT(BUILD_NAME) = {HC_LANES, apply, check_lanes};

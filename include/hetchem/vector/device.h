@@ -65,4 +65,11 @@ void hc_barrier(void);
 #error "compile this file as CUDA, as OpenCL, or with -DHC_EMULATED"
 #endif
 
+/* For a short kernel that waits on memory: the compiler saves registers, so that many groups are resident. */
+#ifdef __CUDACC__
+#define HC_LIGHT_KERNEL(max_threads) extern "C" __global__ void __launch_bounds__(max_threads)
+#else
+#define HC_LIGHT_KERNEL(max_threads) HC_KERNEL(max_threads)
+#endif
+
 #endif

@@ -1,0 +1,2 @@
+#define HC_LANES 2
+#include "examples/vector/device.cu"

@@ -1,0 +1,2 @@
+#define HC_LANES 4
+#include "examples/vector/device.cu"
