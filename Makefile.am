@@ -73,8 +73,11 @@ include drivers/run/local.mk
 include drivers/weather/local.mk
 include drivers/checkpoint/local.mk
 include drivers/tune/local.mk
+include bindings/python/local.mk
 include bench/local.mk
 include bench/transport.mk
 include bench/gpu/local.mk
+include examples/vector/local.mk
+include bench/vector/local.mk
 include tests/local.mk
 include scripts/kernels.mk

@@ -8,6 +8,7 @@ int hc_command_check(int argc, char **argv);
 int hc_command_flow(int argc, char **argv);
 int hc_command_devices(int argc, char **argv);
 int hc_command_tune(int argc, char **argv);
+int hc_command_plot(int argc, char **argv);
 int hc_command_bench(int argc, char **argv);
 
 #endif

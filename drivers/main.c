@@ -17,6 +17,7 @@ static const struct {
     {"box", hc_command_box, "integrate a mechanism in well-mixed cells"},
     {"check", hc_command_check, "list what a mechanism holds and needs, and what is wrong with it"},
     {"flow", hc_command_flow, "run gas dynamics of one fluid or two"},
+    {"plot", hc_command_plot, "draw output, a time series or a trace, as a PNG or a GIF"},
     {"devices", hc_command_devices, "list the workers that a run would have, and the schedulers"},
     {"tune", hc_command_tune, "find the fastest scheduler, tiles and workers for a run or a flow"},
     {"bench", hc_command_bench, "time the kernels beside the limits of this machine"},

@@ -33,4 +33,4 @@ clean-local:
 
 .PHONY: print-flags
 print-flags:
-	@echo $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11
+	@echo $(AM_CPPFLAGS) $(CPPFLAGS) $(plot_places) -std=c11

@@ -21,6 +21,8 @@ include tests/run/local.mk
 include tests/restart/local.mk
 include tests/gpu/local.mk
 include tests/flow/local.mk
+include tests/python/local.mk
+include tests/vector/local.mk
 
 .PHONY: check-units
 check-units:

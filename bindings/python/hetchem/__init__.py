@@ -1,0 +1,22 @@
+"""Stiff atmospheric chemistry on NumPy arrays, through libhetchem (docs/python.md)."""
+
+from .datasets import box, to_xarray
+from .errors import BadInput, Error, Failure
+from .library import version
+from .mechanism import Mechanism
+from .solver import CellsFailed, Options, Outcome, Solver, Status
+
+__all__ = [
+    "BadInput",
+    "CellsFailed",
+    "Error",
+    "Failure",
+    "Mechanism",
+    "Options",
+    "Outcome",
+    "Solver",
+    "Status",
+    "box",
+    "to_xarray",
+    "version",
+]

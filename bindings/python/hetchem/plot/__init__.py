@@ -1,0 +1,1 @@
+"""`hetchem plot`: pictures of netCDF output, CSV time series and traces (docs/plot.md)."""

@@ -1,0 +1,51 @@
+"""Tells a file's kind by its first bytes, and draws it."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from ..errors import BadInput, Error
+from .request import Request, parse
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _figures(request: Request) -> Iterable["Figure"]:
+    """Each kind imports only what it needs."""
+    try:
+        if request.file.exists() and not request.file.is_file():
+            raise request.refuse("this is a folder, a pipe or a device, not a file")
+        with request.file.open("rb") as file:
+            first = file.read(64)
+    except OSError as cause:
+        raise request.refuse(str(cause.strerror)) from None
+    if first.startswith((b"CDF\1", b"CDF\2", b"CDF\5", b"\x89HDF")):
+        from . import fields
+
+        return fields.draw(request)
+    if first.removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b"{", b"[")):
+        from . import gantt
+
+        return [gantt.draw(request)]
+    from . import series
+
+    return [series.draw(request)]
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns the exit status: 2 if the file or an option is refused, and 1 if the picture cannot be written."""
+    request = parse(arguments)
+    try:
+        if not request.target.parent.is_dir():
+            raise BadInput(f"{request.target}: there is no folder {request.target.parent}")
+        if request.target.is_dir() or request.target.resolve() == request.file.resolve():
+            raise BadInput(f"{request.target}: this is a folder or the input itself; give another --output")
+        from .picture import save
+
+        save(_figures(request), request)
+    except Error as cause:
+        print(cause, file=sys.stderr)
+        return 2 if isinstance(cause, BadInput) else 1
+    print(f"Wrote {request.target}", file=sys.stderr)
+    return 0

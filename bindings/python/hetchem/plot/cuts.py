@@ -1,0 +1,111 @@
+"""Cuts a variable down to what one panel can show."""
+
+import math
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from .request import Request
+from .table import read_date
+
+_GEOGRAPHIC = {"lat": ("latitude", "degrees_north"), "lon": ("longitude", "degrees_east")}
+
+
+def geographic(field: xr.DataArray, which: str) -> xr.DataArray | None:
+    """The latitudes ("lat") or the longitudes ("lon"), with one dimension or two."""
+    standard_name, units = _GEOGRAPHIC[which]
+    for coordinate in sorted(field.coords.values(), key=lambda each: each.ndim):
+        if coordinate.attrs.get("standard_name") == standard_name or coordinate.attrs.get("units") == units:
+            return xr.DataArray(coordinate)
+    return None
+
+
+def dates(times: xr.DataArray) -> NDArray[np.datetime64] | None:
+    """None where time is a plain number, or in a calendar that NumPy lacks."""
+    try:
+        decoded = xr.decode_cf(xr.Dataset({"at": times.variable.to_base_variable()}), decode_timedelta=False)["at"]
+    except (ValueError, OverflowError):
+        return None
+    return (decoded.values + np.timedelta64(500, "ms")).astype("datetime64[s]") if decoded.dtype.kind == "M" else None
+
+
+def _number(request: Request, axis: str, text: str) -> float:
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    raise request.refuse(f"{axis}={text} is not a number")
+
+
+def _nearest(request: Request, coordinate: xr.DataArray, axis: str, text: str) -> int:
+    """A value may lie half a step past either end."""
+    shown: NDArray[Any] = coordinate.values
+    if axis == "time" and (date := read_date(text)) and (decoded := dates(coordinate)) is not None:
+        shown, offsets = decoded, (decoded - np.datetime64(date)) / np.timedelta64(1, "s")
+    else:
+        offsets = shown - _number(request, axis, text)
+    turning = coordinate.attrs.get("units") == "degrees_east"
+    distances = np.abs((offsets + 180) % 360 - 180 if turning else offsets)
+    nearest = int(distances.argmin())
+    steps = np.abs(np.diff(offsets[max(0, nearest - 1) : nearest + 2]))
+    if (steps.size or axis == "time") and distances[nearest] > 0.5001 * steps.max(initial=0):
+        raise request.refuse(f"{axis}={text} is outside the file, where it runs from {shown[0]} to {shown[-1]}")
+    return nearest
+
+
+def _nearest_column(request: Request, lat: xr.DataArray, lon: xr.DataArray, at: dict[str, str]) -> dict[Hashable, int]:
+    if "lat" not in at or "lon" not in at:
+        raise request.refuse("this grid's rows do not follow latitude; give both lat and lon, or cut at x or y")
+    north, east = (_number(request, axis, at[axis]) for axis in ("lat", "lon"))
+    shrink = math.cos(math.radians(north))
+    distances = np.hypot(lat.values - north, ((lon.values - east + 180) % 360 - 180) * shrink)
+    nearest = np.unravel_index(distances.argmin(), distances.shape)
+    around = distances[tuple(slice(max(0, int(i) - 1), int(i) + 2) for i in nearest)]
+    if distances.min() > np.ptp(around):
+        raise request.refuse(f"lat={at['lat']}, lon={at['lon']} is outside the grid")
+    return dict(zip(lat.dims, map(int, nearest), strict=True))
+
+
+def _asked(request: Request, field: xr.DataArray) -> dict[Hashable, int]:
+    places = {which: found for which in _GEOGRAPHIC if (found := geographic(field, which)) is not None}
+    cuts: list[tuple[Hashable, int]] = []
+    for axis, text in request.index:
+        request.require(axis, [*map(str, field.dims)], "axis")
+        index, size = _number(request, axis, text), field.sizes[axis]
+        if not (index.is_integer() and -size <= index < size):
+            raise request.refuse(f"the index of {axis} must be a whole number from 0 to {size - 1}, not {text}")
+        cuts.append((axis, int(index)))
+    curved = {}
+    for axis, text in request.at:
+        request.require(axis, [*map(str, field.dims), *places], "axis")
+        coordinate = places[axis] if axis in places else field[axis]
+        if coordinate.ndim == 1:
+            cuts.append((coordinate.dims[0], _nearest(request, coordinate, axis, text)))
+        else:
+            curved[axis] = text
+    if curved:
+        cuts += _nearest_column(request, places["lat"], places["lon"], curved).items()
+    if len(dict(cuts)) < len(cuts):
+        raise request.refuse("an axis is cut twice; give each one value")
+    return dict(cuts)
+
+
+def cut(request: Request, field: xr.DataArray) -> xr.DataArray:
+    """Leaves one or two axes of space, and time too for a GIF; or else time alone. What the user did not cut is cut at
+    the last time and the first level."""
+    cuts = _asked(request, field)
+    space = [axis for axis in field.dims if axis != "time" and axis not in cuts and field.sizes[axis] > 1]
+    cuts |= dict.fromkeys(space[:-2], 0)
+    timed = "time" in field.dims and "time" not in cuts
+    if request.animated and not (timed and space):
+        raise request.refuse("a GIF needs time and an axis of space left uncut")
+    if not timed and not space:
+        raise request.refuse(f"this leaves the one value {float(field.isel(cuts).squeeze()):g}; cut fewer axes")
+    if timed and space and not request.animated:
+        cuts["time"] = -1
+    flat = {axis: 0 for axis in field.dims if axis != "time" and field.sizes[axis] == 1}
+    return field.isel(flat, drop=True).isel({axis: i for axis, i in cuts.items() if axis not in flat})

@@ -1,0 +1,130 @@
+"""Maps, slices, profiles and the history of one cell, from netCDF output."""
+
+import math
+import warnings
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import matplotlib
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm, Normalize
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+
+from .cuts import cut, dates, geographic
+from .netcdf import field_names, open_output
+from .picture import labelled, literal, new_figure, scale_lines, value_range
+from .request import Request
+from .series import label_time
+
+MOST_FRAMES = 2000
+Ruler = tuple[NDArray[Any], str]
+
+
+def _ruler(field: xr.DataArray, axis: Hashable) -> Ruler:
+    """An axis's values and label."""
+    coordinate, units = field[axis], field[axis].attrs.get("units")
+    for which, label in ("lat", "latitude (°N)"), ("lon", "longitude (°E)"):
+        if (place := geographic(field, which)) is not None and place.dims == (axis,):
+            return np.unwrap(place.values, period=360), label
+    if units == "m" and np.abs(coordinate.values).max() >= 1e4:
+        return coordinate.values / 1000, labelled(axis, "km")
+    return coordinate.values, labelled(axis, units)
+
+
+def _map_rulers(field: xr.DataArray) -> tuple[Ruler, Ruler, float | None]:
+    """Across and up, and the aspect that keeps shapes true if there is one. A grid that holds a pole keeps its own x
+    and y, since longitude jumps there."""
+    up, across = field.dims
+    lat, lon = geographic(field, "lat"), geographic(field, "lon")
+    if lat is not None and lon is not None and {*lat.dims, *lon.dims} == {up, across}:
+        north, east = (each.broadcast_like(field).transpose(up, across).values for each in (lat, lon))
+        east = np.unwrap(np.unwrap(east, period=360, axis=0), period=360, axis=1)
+        if np.abs(np.diff(east, axis=0)).max() < 90:
+            aspect = 1 / max(0.25, math.cos(math.radians(north.mean())))
+            return (east, "longitude (°E)"), (north, "latitude (°N)"), aspect
+    x, y = _ruler(field, across), _ruler(field, up)
+    alike = field[across].attrs.get("units") == field[up].attrs.get("units")
+    width, height = (np.ptp(field[axis].values) for axis in (across, up))
+    true_shape = alike and width < 5 * height and height < 5 * width
+    return x, y, float(height / np.ptp(y[0]) * np.ptp(x[0]) / width) if true_shape else None
+
+
+def _points_down(coordinate: xr.DataArray) -> bool:
+    return bool(coordinate.attrs.get("positive") == "down")
+
+
+def _draw_map(request: Request, figure: Figure, axes: Axes, field: xr.DataArray, limits: tuple[float, float]) -> None:
+    (x, x_label), (y, y_label), aspect = _map_rulers(field)
+    norm = (LogNorm if request.log else Normalize)(*limits)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The input coordinates to pcolormesh")  # as a projection's do, they curve
+        mesh = axes.pcolormesh(
+            x, y, field.values, norm=norm, cmap=request.colormap or "viridis", shading="nearest", rasterized=True
+        )
+    axes.set(xlabel=x_label, ylabel=y_label, aspect=aspect or "auto")
+    if _points_down(field[field.dims[0]]):
+        axes.invert_yaxis()
+    figure.colorbar(mesh, cax=axes.inset_axes((1.03, 0, 0.04, 1)), label=_label(field))
+
+
+def _draw_line(request: Request, axes: Axes, field: xr.DataArray, limits: tuple[float, float]) -> None:
+    (axis,) = field.dims
+    if axis == "time":
+        decoded = dates(field["time"])
+        along = label_time(axes, field["time"].values if decoded is None else decoded, field["time"].attrs.get("units"))
+    else:
+        along, label = _ruler(field, axis)
+        axes.set_xlabel(label)
+    axes.plot(along, field.values, marker="." if field.size <= 100 else "")
+    axes.set_ylabel(_label(field))
+    scale_lines(request, axes, limits)
+
+
+def _label(field: xr.DataArray) -> str:
+    own = str(field.attrs.get("long_name", field.name))
+    return labelled(field.name if " " in own else own, field.attrs.get("units"))
+
+
+def _place(field: xr.DataArray) -> str:
+    """Where the field was cut."""
+    parts = []
+    for name, coordinate in field.coords.items():
+        if coordinate.ndim == 0 and coordinate.dtype.kind in "fiu":
+            date = dates(coordinate.expand_dims("record")) if name == "time" else None
+            units = str(coordinate.attrs.get("units", "1")).replace("degrees_north", "°N").replace("degrees_east", "°E")
+            number = f"{name} = {float(coordinate):g} {'' if units == '1' else units}".strip()
+            parts.append(number if date is None else str(date[0]).replace("T", " "))
+    return ", ".join(sorted(parts))
+
+
+def draw(request: Request) -> Iterator[Figure]:
+    """One figure, or for a GIF one for each time, all on the same scale."""
+    request.forbid("netCDF", "only", "window")
+    if request.colormap and request.colormap not in matplotlib.colormaps:
+        raise request.refuse(f"matplotlib has no colormap '{request.colormap}'; try viridis, magma or RdBu_r")
+    with open_output(request) as dataset:
+        names = field_names(dataset)
+        if not names:
+            raise request.refuse("there is no field on a grid in this file")
+        fields = [cut(request, dataset[names[name]]) for name in request.choose(list(names))]
+        frames = dataset.sizes["time"] if request.animated else 1
+        if frames > MOST_FRAMES:
+            raise request.refuse(f"a GIF holds at most {MOST_FRAMES} frames, and there are {frames} times")
+        try:
+            limits = [value_range(request, str(field.name), field.load().values) for field in fields]
+        except (OSError, RuntimeError) as cause:
+            raise request.refuse(f"the values cannot be read: {cause}") from None
+        title = str(dataset.attrs.get("title", request.file.name))
+        for frame in range(frames):
+            figure, panels = new_figure(request, title, len(fields), (600, 500))
+            for axes, field, ends in zip(panels, fields, limits, strict=True):
+                shown = field.isel(time=frame) if request.animated else field
+                axes.set_title(literal(_place(shown)), fontsize="small")
+                if shown.ndim == 2:
+                    _draw_map(request, figure, axes, shown, ends)
+                else:
+                    _draw_line(request, axes, shown, ends)
+            yield figure

@@ -1,0 +1,19 @@
+# pip builds the package through setup.py. `make install` leaves a copy of its Python for `hetchem plot`.
+package_files = $(addprefix bindings/python/hetchem/,__init__.py arrays.py datasets.py errors.py library.py \
+    mechanism.py py.typed solver.py)
+plot_files = $(addprefix bindings/python/hetchem/plot/,__init__.py __main__.py command.py cuts.py fields.py gantt.py \
+    netcdf.py picture.py request.py series.py table.py)
+EXTRA_DIST += pyproject.toml setup.py bench/python_overhead.py $(package_files) $(plot_files)
+
+if WITH_PROGRAM
+pypackagedir = $(pkgdatadir)/python/hetchem
+pyplotdir = $(pypackagedir)/plot
+pypackage_DATA = $(package_files)
+pyplot_DATA = $(plot_files)
+endif
+
+libprogram_la_SOURCES += drivers/plot.c
+plot_places = -DHC_SOURCE_DIR='"$(srcdir)"' -DHC_DATA_DIR='"$(pkgdatadir)"'
+plot_object = drivers/plot.lo
+$(plot_object): private AM_CPPFLAGS += $(plot_places)
+$(plot_object): config.status
