@@ -5,7 +5,7 @@
 #include "mechanisms/model/mechanism.h"
 
 #define PPB 1e-9
-#define FASTEST_DEPOSITION 0.5 /* m s-1: above any gas's, and so a sign of cm s-1 */
+#define FASTEST_DEPOSITION 0.15 /* m s-1: above any gas's, and so a sign of cm s-1 */
 enum { NAMES_SHOWN = 8 };
 
 struct fitting {
@@ -153,9 +153,13 @@ static bool read_inflow(const struct hc_yaml *key, const struct hc_yaml *value, 
 static void settle_inflow(struct fitting *fitting, GError **error)
 {
     struct hc_composition *composition = fitting->composition;
+    bool open = false;
+    for (int end = 0; end < 6; end++)
+        open = open || (!fitting->air->periodic[end / 2] && fitting->air->ends[end / 2][end % 2] == HC_OPEN);
     for (int species = 0; species < composition->species; species++) {
         const struct hc_start *start = &composition->starts[species];
-        composition->inflow[species] = start->field || start->profile ? NAN : composition->background[species];
+        composition->inflow[species] =
+            open && (start->field || start->profile) ? NAN : composition->background[species];
     }
     hc_case_entries(fitting->setting, "boundary", read_inflow, fitting, error);
     for (int species = 0; species < composition->species; species++)
@@ -173,7 +177,7 @@ static bool read_deposition(const struct hc_yaml *key, const struct hc_yaml *val
         return false;
     double *velocity = &fitting->composition->deposition[species];
     hc_read_measures(value, key->text, "m s-1", HC_NOT_NEGATIVE, 1, velocity, error);
-    if (*velocity >= FASTEST_DEPOSITION)
+    if (*velocity > FASTEST_DEPOSITION)
         hc_yaml_refuse(error, value, "no gas deposits at %g m s-1; if it is in cm s-1, write `%.80s: %g cm/s`",
                        *velocity, key->text, *velocity);
     return true;

@@ -1,5 +1,6 @@
 /* What a finished run prints and reports. */
 #include <stdio.h>
+#include <time.h>
 
 #include "drivers/run/budget.h"
 #include "drivers/run/run.h"
@@ -27,6 +28,16 @@ static struct totals add_up(const struct hc_run *run, const struct hc_grid_budge
     if (totals.ozone_index >= 0)
         totals.ozone = budgets[totals.ozone_index];
     return totals;
+}
+
+/* Collective. What the submitting threads have computed, which includes all reading and writing. */
+static double master_seconds(void)
+{
+    struct timespec spent = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+    double seconds = (double)spent.tv_sec + 1e-9 * (double)spent.tv_nsec;
+    hc_job_reduce(&seconds, 1, MPI_DOUBLE, MPI_SUM);
+    return seconds;
 }
 
 static void print(const struct hc_run *run, const struct totals *totals, const struct hc_report *report)
@@ -76,6 +87,7 @@ bool hc_run_summarise(struct hc_run *run, GError **error)
     hc_report_number(&report, "species", run->composition.species);
     hc_report_number(&report, "simulated_seconds", run->setting.duration - run->time_before);
     hc_report_number(&report, "loop_seconds", run->loop_seconds);
+    hc_report_number(&report, "master_seconds", master_seconds());
     const double fields = run->simulation.advector.fields + 3; /* with the face fluxes */
     const int *cells = run->session.cells;
     hc_report_number(&report, "state_bytes",
