@@ -103,6 +103,7 @@ struct pass {
     const struct hc_advector *advector;
     int number;
     double scale;
+    int resting[2]; /* as in struct hc_sweep, but of the grid */
     struct hc_packing packing;
     struct sweeping sweeping;
 };
@@ -116,15 +117,25 @@ static struct hc_sweep sweep_of(const struct pass *pass, const struct hc_tile *t
     sweep.shape = hc_tile_shape(tile, advector->fields);
     sweep.pass = pass->number;
     sweep.uneven = sweep.uneven && axis == HC_Z;
-    for (int side = HC_LOW; side <= HC_HIGH; side++)
+    for (int side = HC_LOW; side <= HC_HIGH; side++) {
         sweep.boundary[side] = boundary_of(advector, tile, axis, side);
+        sweep.resting[side] =
+            CLAMP(pass->resting[side] - tile->box.origin[HC_Y] / HC_EDGE, 0, hc_briquettes_along(sweep.shape, HC_Y));
+    }
     return sweep;
+}
+
+/* Of the tile's briquettes, the share that the sweep moves. */
+static double moved_share(struct hc_sweep sweep)
+{
+    return 1 - (double)(sweep.resting[1] - sweep.resting[0]) / hc_briquettes_along(sweep.shape, HC_Y);
 }
 
 static size_t face_bytes(const struct hc_tile *tile, void *context)
 {
     const struct pass *pass = context;
-    return hc_halo_size(hc_sweep_halo(sweep_of(pass, tile))) * hc_value_bytes(pass->advector->precision);
+    const struct hc_sweep sweep = sweep_of(pass, tile);
+    return moved_share(sweep) > 0 ? hc_halo_size(hc_sweep_halo(sweep)) * hc_value_bytes(pass->advector->precision) : 0;
 }
 
 static void pack_task(const struct hc_tile *tile, struct hc_task *task, void *context)
@@ -144,7 +155,8 @@ static void sweep_task(const struct hc_tile *tile, struct hc_task *task, void *c
     task->codelet = &codelet;
     task->arguments = &pass->sweeping;
     task->argument_bytes = sizeof pass->sweeping;
-    task->work = (double)hc_briquette_count(pass->sweeping.sweep.shape) * HC_BRIQUETTE * advector->tracers.tracers;
+    task->work = moved_share(pass->sweeping.sweep) * (double)hc_briquette_count(pass->sweeping.sweep.shape) *
+                 HC_BRIQUETTE * advector->tracers.tracers;
     task->data[STATE] = (struct hc_access){tile->state.handle, STARPU_RW};
     task->data[FLUX] = (struct hc_access){own->flux.handle, STARPU_R};
     task->data[INFLOW] = (struct hc_access){advector->inflow.handle, STARPU_R};
@@ -154,17 +166,40 @@ static void sweep_task(const struct hc_tile *tile, struct hc_task *task, void *c
                 (struct hc_access){own->crossed[hc_pass_axis(pass->number)][side].handle, STARPU_RW};
 }
 
+static void submit(struct hc_advector *advector, struct pass pass)
+{
+    pass.advector = advector;
+    hc_tiles_sweep(advector->tiles,
+                   &(struct hc_exchange){hc_pass_axis(pass.number), face_bytes, pack_task, sweep_task, &pass});
+}
+
 void hc_advector_submit_pass(struct hc_advector *advector, int number, double scale)
 {
-    struct pass pass = {.advector = advector, .number = number, .scale = scale};
-    hc_tiles_sweep(advector->tiles,
-                   &(struct hc_exchange){hc_pass_axis(number), face_bytes, pack_task, sweep_task, &pass});
+    submit(advector, (struct pass){.number = number, .scale = scale});
     advector->sweeps++;
 }
 
-void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs)
+/* All but one of each row's X sweeps. The last pass leaves briquettes in the order that it found, so it can repeat. */
+static void submit_repeats(struct hc_advector *advector, const int *repeats, double scale)
 {
+    const int rows = (advector->tiles->tiling->grid.cells[HC_Y] + HC_EDGE - 1) / HC_EDGE;
+    for (int made = 1; made < MAX(repeats[0], repeats[rows - 1]); made++) {
+        struct pass pass = {.number = HC_PASSES - 1, .scale = scale, .resting = {0, rows}};
+        while (pass.resting[0] < rows && repeats[pass.resting[0]] > made)
+            pass.resting[0]++;
+        while (pass.resting[1] > pass.resting[0] && repeats[pass.resting[1] - 1] > made)
+            pass.resting[1]--;
+        submit(advector, pass);
+    }
+}
+
+void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs, const int *repeats)
+{
+    const double scale = seconds / (2. * pairs);
     for (int pair = 0; pair < pairs; pair++)
-        for (int pass = 0; pass < HC_PASSES; pass++)
-            hc_advector_submit_pass(advector, pass, seconds / (2. * pairs));
+        for (int pass = 0; pass < HC_PASSES; pass++) {
+            if (repeats && hc_pass_axis(pass) == HC_X)
+                submit_repeats(advector, repeats, scale);
+            hc_advector_submit_pass(advector, pass, scale);
+        }
 }

@@ -32,7 +32,8 @@ void hc_advector_stop(struct hc_advector *advector);
 /* Submits one of a pair's six sweeps, which moves the air by the fluxes times scale. */
 void hc_advector_submit_pass(struct hc_advector *advector, int number, double scale);
 
-/* Submits pairs of steps, X Y Z Z Y X, that together move the air by the fluxes times seconds. */
-void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs);
+/* Submits pairs of steps, X Y Z Z Y X, that together move the air by the fluxes times seconds. repeats is NULL, or
+ * says for each row of briquettes how often it makes each X sweep. It must not fall toward either end of the grid. */
+void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs, const int *repeats);
 
 #endif

@@ -2,6 +2,7 @@
 #include <hetchem/vector/variants.h>
 
 #include "ppm/advect_moments.h"
+#include "ppm/continuity.h"
 #include "ppm/pack.h"
 #include "ppm/transport.h"
 
@@ -51,6 +52,8 @@ static void sweep(const struct hc_sweep *sweep, const struct hc_sweep_arrays *ar
     hc_real *state = arrays->state;
 
     for (int index = 0; index < pencils; index++) {
+        if (hc_pencil_rests(*sweep, index))
+            continue;
         const struct hc_pencil pencil = hc_pencil_at(state, sweep->shape, sweep->pass, index, 0);
         const hc_real *next_pencil = state + hc_pencil_offset(sweep->shape, axis, (index + 1) % pencils);
         struct hc_advection advection = hc_advection_of(*sweep, pencil, arrays->flux, arrays->inflow, low, high);
@@ -65,25 +68,17 @@ static void sweep(const struct hc_sweep *sweep, const struct hc_sweep_arrays *ar
     }
 }
 
-/* Cut into k steps, a sweep may take outflow / k from the air that the step's earlier sweeps have left:
- *     outflow / k <= limit (m - earlier net outflow / k),
- * where m, at the start of any step, lies between the first and the final air mass. */
+/* At the start of any step, the air lies between the first and the final air mass. */
 static double cell_steps(double air, const double low[3], const double high[3])
 {
-    double total = 0, earlier = 0, demand = 0;
-    for (int axis = HC_X; axis <= HC_Z; axis++)
-        total += high[axis] - low[axis];
-    const double least_air = total > 0 ? air - total : air;
-    if (!isfinite(total) || !isfinite(air) || least_air <= 0)
-        return INFINITY;
+    double total = 0, demands[3], demand = 0;
+    hc_transport_demands(low, high, demands);
     for (int axis = HC_X; axis <= HC_Z; axis++) {
-        const double net = high[axis] - low[axis], later = total - earlier - net;
-        const double outflow = (high[axis] > 0 ? high[axis] : 0) - (low[axis] < 0 ? low[axis] : 0);
-        const double needed = outflow / HC_COURANT_LIMIT + (earlier > later ? earlier : later);
-        demand = needed > demand ? needed : demand;
-        earlier += net;
+        total += high[axis] - low[axis];
+        demand = demands[axis] > demand ? demands[axis] : demand;
     }
-    return demand / least_air;
+    const double least_air = total > 0 ? air - total : air;
+    return isfinite(total) && isfinite(air) && least_air > 0 ? demand / least_air : (double)INFINITY;
 }
 
 static double steps_needed(struct hc_shape shape, const void *state, const void *flux, double scale)
@@ -106,4 +101,10 @@ static double steps_needed(struct hc_shape shape, const void *state, const void 
     return most;
 }
 
-const struct hc_transport_kernels HC_VARIANT(hc_transport) = {pack, sweep, steps_needed};
+static void vertical_flux(const struct hc_continuity *call, const void *state, void *flux)
+{
+    for (int column = 0; column < call->shape.cells[HC_X] * call->shape.cells[HC_Y]; column++)
+        hc_find_vertical_flux(*call, state, flux, column);
+}
+
+const struct hc_transport_kernels HC_VARIANT(hc_transport) = {pack, sweep, steps_needed, vertical_flux};

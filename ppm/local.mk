@@ -1,4 +1,4 @@
-libppm_la_SOURCES += ppm/advect.h ppm/advect_moments.h ppm/briquette.h ppm/device.h ppm/moments.h ppm/pack.h \
+libppm_la_SOURCES += ppm/advect.h ppm/advect_moments.h ppm/briquette.h ppm/continuity.h ppm/device.h ppm/moments.h ppm/pack.h \
     ppm/parabola.h ppm/pencil.h ppm/sweep.h ppm/transport.c ppm/transport.h ppm/values.h
 PPM_KERNELS += ppm/kernels
 

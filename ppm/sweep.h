@@ -27,6 +27,7 @@ struct hc_sweep {
     int pass;        /* 0 to 5, in turn: it sets the axis and the order that the briquettes are left in */
     int boundary[2]; /* enum hc_boundary, by enum hc_side */
     int uneven;      /* whether to interpolate in air mass along this axis, as for layers, and not in cell number */
+    int resting[2];  /* pass 5 may leave alone the rows of briquettes from the first of these up to the second */
 
     int ppb_count;
     int ppb[HC_MOST_PPB_TRACERS]; /* the tracers, numbered from 0 and each once, that move by PPB and not by PPM */
@@ -42,6 +43,12 @@ HC_INLINE int hc_ppb_field(struct hc_sweep sweep, int index)
 HC_INLINE int hc_sweep_fields(struct hc_sweep sweep)
 {
     return hc_ppb_field(sweep, sweep.ppb_count);
+}
+
+HC_INLINE bool hc_pencil_rests(struct hc_sweep sweep, int pencil)
+{
+    const int row = pencil % hc_briquettes_along(sweep.shape, HC_Y);
+    return row >= sweep.resting[0] && row < sweep.resting[1];
 }
 
 /* Tracers are swept in groups, which share the work on the air. There is always one, since it moves the air. */

@@ -29,7 +29,8 @@ HC_DEVICE_INLINE void hc_sweep_share(int kind, struct hc_sweep sweep, int first,
                                      struct hc_end high)
 {
     const int unit = hc_group() * (HC_SWEEP_THREADS / HC_PLANE) + hc_thread() / HC_PLANE, share = first + unit % count;
-    const bool busy = unit / count < hc_pencil_count(sweep.shape, hc_pass_axis(sweep.pass));
+    const bool busy =
+        unit / count < hc_pencil_count(sweep.shape, hc_pass_axis(sweep.pass)) && !hc_pencil_rests(sweep, unit / count);
     const struct hc_pencil pencil =
         hc_pencil_at(state, sweep.shape, sweep.pass, busy ? unit / count : 0, hc_thread() % HC_PLANE);
     struct hc_advection advection = hc_advection_of(sweep, pencil, flux, inflow, low, high);

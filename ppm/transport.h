@@ -17,6 +17,8 @@ struct hc_sweep_arrays {
     double *crossed[2];  /* at a HC_OPEN end, unless NULL */
 };
 
+struct hc_continuity;
+
 struct hc_transport_kernels {
     /* Copies the tile's lowest and highest planes. Either may be NULL. An axis shorter than the halo wraps around,
      * which suits a periodic axis in one tile: tiles that share an axis need as many cells as the halo is deep. */
@@ -28,7 +30,30 @@ struct hc_transport_kernels {
      * Courant limit. Not rounded, and infinite if a cell would run out of air or a number is not finite.
      * It reads only field HC_AIR, between pairs of steps. */
     double (*steps_needed)(struct hc_shape shape, const void *state, const void *flux, double scale);
+
+    /* See ppm/continuity.h. */
+    void (*vertical_flux)(const struct hc_continuity *call, const void *state, void *flux);
 };
+
+static inline double hc_outflow(double low, double high)
+{
+    return (high > 0 ? high : 0) - (low < 0 ? low : 0);
+}
+
+/* Cut into k steps, a sweep may take outflow / k from the air that the step's earlier sweeps have left:
+ *     outflow / k <= limit (m - earlier net outflow / k).
+ * Given the air that crosses a cell's low and high faces, this is the least k m for each axis, in either order. */
+static inline void hc_transport_demands(const double low[3], const double high[3], double demands[3])
+{
+    double total = 0, earlier = 0;
+    for (int axis = HC_X; axis <= HC_Z; axis++)
+        total += high[axis] - low[axis];
+    for (int axis = HC_X; axis <= HC_Z; axis++) {
+        const double net = high[axis] - low[axis], later = total - earlier - net;
+        demands[axis] = hc_outflow(low[axis], high[axis]) / HC_COURANT_LIMIT + (earlier > later ? earlier : later);
+        earlier += net;
+    }
+}
 
 const struct hc_transport_kernels *hc_transport_kernels(enum hc_isa isa, enum hc_precision precision);
 

@@ -127,9 +127,11 @@ void hc_tiles_sweep(struct hc_tiles *tiles, const struct hc_exchange *exchange)
 
     starpu_data_handle_t(*incoming)[2] = g_malloc0_n(tiles->count + 1, sizeof *incoming);
     for (int i = 0; i < tiles->count; i++)
-        give_faces(tiles, &tiles->own[i], exchange, incoming);
+        if (exchange->face_bytes(&tiles->own[i], exchange->context))
+            give_faces(tiles, &tiles->own[i], exchange, incoming);
     for (int i = 0; i < tiles->count; i++)
-        sweep_tile(tiles, &tiles->own[i], exchange, incoming[i]);
+        if (exchange->face_bytes(&tiles->own[i], exchange->context))
+            sweep_tile(tiles, &tiles->own[i], exchange, incoming[i]);
     g_free(incoming);
     tiles->exchanges++;
 }

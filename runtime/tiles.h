@@ -46,6 +46,7 @@ static inline int64_t hc_tiles_tag(const struct hc_tiles *tiles, int tile, int s
 /* Both tasks come with their priority and faces filled in. The callbacks fill in the rest; the runtime submits them. */
 struct hc_exchange {
     int axis;
+    /* A tile whose faces have no bytes is left out, and so must be its neighbours along the axis. */
     size_t (*face_bytes)(const struct hc_tile *tile, void *context);
     /* Writes the tile's low and high faces to data[HC_LOW_FACE] and data[HC_HIGH_FACE]. */
     void (*pack)(const struct hc_tile *tile, struct hc_task *task, void *context);

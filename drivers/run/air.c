@@ -1,10 +1,12 @@
 #define HC_LANES 1
 #include "drivers/run/air.h"
 
+#include "codelets/continuity.h"
+#include "drivers/weather/dates.h"
+#include "drivers/weather/motion.h"
 #include "ppm/transport.h"
 #include "runtime/job.h"
-
-#define DEGREE (G_PI / 180)
+#include "runtime/workers.h"
 
 void hc_air_open_box(struct hc_air *air, const struct hc_case *setting, const int cells[3], double latitude,
                      double longitude)
@@ -22,14 +24,40 @@ void hc_air_open_box(struct hc_air *air, const struct hc_case *setting, const in
     memcpy(air->spacing, air->box->spacing, sizeof air->spacing);
 }
 
-bool hc_air_open_weather(struct hc_air *air G_GNUC_UNUSED, const struct hc_yaml *section G_GNUC_UNUSED,
-                         const char *const *files G_GNUC_UNUSED, GError **error)
+bool hc_air_open_weather(struct hc_air *air, const struct hc_yaml *section, const char *const *files, GError **error)
 {
-    return hc_fail(error, HC_BAD_INPUT, "weather files cannot be read yet");
+    struct hc_weather *weather = *error ? NULL : hc_weather_open(section, files, error);
+    if (!hc_job_agree(error) || !weather) {
+        hc_weather_free(weather);
+        return false;
+    }
+    const struct hc_map *map = &weather->map;
+    const bool steady = weather->records == 1;
+    *air = (struct hc_air){
+        .kind = map->sites ? HC_GRID_PROJECTED : HC_GRID_SPHERE,
+        .cells = {map->cells[HC_X], map->cells[HC_Y], weather->layers},
+        .periodic = {map->periodic},
+        .ends = {{HC_OPEN, HC_OPEN}, {HC_OPEN, HC_OPEN}, {HC_WALL, weather->closed ? HC_WALL : HC_OPEN}},
+        .spacing = {map->spacing[HC_X], map->spacing[HC_Y]},
+        .levels = weather->levels,
+        .start = weather->dates[0],
+        .first = steady ? -INFINITY : weather->dates[0],
+        .last = steady ? INFINITY : weather->dates[weather->records - 1],
+        .steady = steady,
+        .files = weather->files,
+        .remarks = (char **)weather->remarks->pdata,
+        .weather = weather};
+    for (int side = HC_LOW; side <= HC_HIGH; side++)
+        if (map->rows && map->rows[side * map->cells[HC_Y]].width == 0)
+            air->ends[HC_Y][side] = HC_WALL;
+    return true;
 }
 
 void hc_air_close(struct hc_air *air)
 {
+    hc_interval_release(air->interval);
+    hc_timeline_free(air->timeline);
+    hc_weather_free(air->weather);
     if (air->box)
         hc_atmosphere_clear(air->box);
     g_free(air->box);
@@ -39,21 +67,37 @@ void hc_air_close(struct hc_air *air)
 /* A box lies on the plate carree that is true at its middle. */
 static double metres_per_degree(const struct hc_air *air, int axis)
 {
-    return HC_EARTH_RADIUS * DEGREE * (axis == HC_X ? hc_cos(air->middle[0] * DEGREE) : 1);
+    return HC_EARTH_RADIUS * HC_DEGREE * (axis == HC_X ? hc_cos(air->middle[0] * HC_DEGREE) : 1);
+}
+
+/* So many m east and north of a box's low corner. */
+static struct hc_point box_point(const struct hc_air *air, double east, double north)
+{
+    const double *size = air->box->setting->size;
+    return (struct hc_point){air->middle[0] + (north - size[HC_Y] / 2) / metres_per_degree(air, HC_Y),
+                             air->middle[1] + (east - size[HC_X] / 2) / metres_per_degree(air, HC_X)};
 }
 
 struct hc_air_column hc_air_column(const struct hc_air *air, int x, int y)
 {
-    const double *size = air->box->setting->size, *spacing = air->spacing;
-    const double east = (x + 0.5) * spacing[HC_X], north = (y + 0.5) * spacing[HC_Y];
-    return (struct hc_air_column){.area = spacing[HC_X] * spacing[HC_Y],
-                                  .latitude = air->middle[0] + (north - size[HC_Y] / 2) / metres_per_degree(air, HC_Y),
-                                  .longitude = air->middle[1] + (east - size[HC_X] / 2) / metres_per_degree(air, HC_X),
+    if (air->weather)
+        return hc_map_column(&air->weather->map, x, y);
+    const double east = (x + 0.5) * air->spacing[HC_X], north = (y + 0.5) * air->spacing[HC_Y];
+    const struct hc_point centre = box_point(air, east, north);
+    return (struct hc_air_column){air->spacing[HC_X] * air->spacing[HC_Y], centre.latitude, centre.longitude,
                                   .centre = {east, north}};
+}
+
+struct hc_point hc_air_corner(const struct hc_air *air, int x, int y)
+{
+    return air->weather ? hc_map_corner(&air->weather->map, x, y)
+                        : box_point(air, x * air->spacing[HC_X], y * air->spacing[HC_Y]);
 }
 
 bool hc_air_locate(const struct hc_air *air, double latitude, double longitude, int column[2])
 {
+    if (air->weather)
+        return hc_map_locate(&air->weather->map, (struct hc_point){latitude, longitude}, column);
     const double degrees[2] = {remainder(longitude - air->middle[1], 360), latitude - air->middle[0]};
     for (int axis = HC_X; axis <= HC_Y; axis++) {
         const double place = degrees[axis] * metres_per_degree(air, axis) / air->spacing[axis] + air->cells[axis] / 2.;
@@ -64,18 +108,41 @@ bool hc_air_locate(const struct hc_air *air, double latitude, double longitude, 
     return true;
 }
 
-struct hc_air_view hc_air_view(const struct hc_air *air, const struct hc_tile *tile G_GNUC_UNUSED,
-                               double time G_GNUC_UNUSED)
+struct hc_air_view hc_air_view(const struct hc_air *air, const struct hc_tile *tile G_GNUC_UNUSED, double time)
 {
-    return (struct hc_air_view){.air = air};
+    struct hc_air_view view = {.air = air};
+    const int record = air->weather ? hc_timeline_find(air->timeline, time, &view.weight) : 0;
+    for (int i = 0; i < 2 && air->weather; i++)
+        view.records[i] = g_atomic_rc_box_acquire(air->timeline->patches[record + (i && view.weight > 0)]);
+    return view;
 }
 
-void hc_air_release(const struct hc_air_view *view G_GNUC_UNUSED)
+void hc_air_release(const struct hc_air_view *view)
 {
+    for (int i = 0; i < 2 && view->records[i]; i++)
+        g_atomic_rc_box_release(view->records[i]);
+}
+
+static struct hc_air_cell weather_cell(const struct hc_air_view *view, const int at[3])
+{
+    const struct hc_patch_cell *a = hc_patch_column(view->records[0], at[HC_X], at[HC_Y]) + at[HC_Z];
+    const struct hc_patch_cell *b = hc_patch_column(view->records[1], at[HC_X], at[HC_Y]) + at[HC_Z];
+    const double weight = view->weight;
+    struct hc_air_cell cell = {.air = hc_between(a->air, b->air, weight),
+                               .bottom = at[HC_Z] ? hc_between(a[-1].top, b[-1].top, weight) : 0,
+                               .height = hc_between(a->height, b->height, weight),
+                               .top = hc_between(a->top, b->top, weight),
+                               .temperature = hc_between(a->temperature, b->temperature, weight),
+                               .pressure = hc_between(a->pressure, b->pressure, weight),
+                               .water = hc_between(a->water, b->water, weight)};
+    cell.density = cell.pressure * (HC_AVOGADRO * 1e-6 / HC_GAS_CONSTANT) / (cell.temperature * (1 + cell.water));
+    return cell;
 }
 
 struct hc_air_cell hc_air_cell(const struct hc_air_view *view, const int at[3])
 {
+    if (view->records[0])
+        return weather_cell(view, at);
     const double *spacing = view->air->spacing;
     const struct hc_layer *layer = &view->air->box->layers[at[HC_Z]];
     return (struct hc_air_cell){.air = layer->air * spacing[HC_X] * spacing[HC_Y],
@@ -95,14 +162,6 @@ struct filling {
     double *steps_needed;
 };
 
-static void put(void *array, enum hc_precision precision, size_t offset, double value)
-{
-    if (precision == HC_SINGLE)
-        ((float *)array)[offset] = (float)value;
-    else
-        ((double *)array)[offset] = value;
-}
-
 static void fill_box_winds(void *const buffers[], const void *arguments)
 {
     const struct filling *filling = arguments;
@@ -120,23 +179,22 @@ static void fill_box_winds(void *const buffers[], const void *arguments)
                 const bool past[3] = {x == cells[HC_X], y == cells[HC_Y], z == cells[HC_Z]};
                 const int pasts = past[HC_X] + past[HC_Y] + past[HC_Z];
                 if (pasts == 0)
-                    put(air, precision, hc_cell_offset(shape, HC_AIR, x, y, z), hc_air_cell(&view, at).air);
+                    hc_value_set(precision, air, hc_cell_offset(shape, HC_AIR, x, y, z), hc_air_cell(&view, at).air);
                 for (int axis = HC_X; axis <= HC_Z; axis++)
                     if (pasts == past[axis])
-                        put(buffers[0], precision, hc_flux_offset(shape, axis, x, y, z),
-                            hc_atmosphere_flux(filling->air->box, axis, at));
+                        hc_value_set(precision, buffers[0], hc_flux_offset(shape, axis, x, y, z),
+                                     hc_atmosphere_flux(filling->air->box, axis, at));
             }
     *filling->steps_needed = hc_transport_kernels(filling->advector->isa, precision)
                                  ->steps_needed(shape, air, buffers[0], filling->air->step);
 }
 
-bool hc_air_start(struct hc_air *air, struct hc_advector *advector, double step, double duration G_GNUC_UNUSED,
-                  GError **error)
+/* Returns the pairs of steps that a step takes, or 0. */
+static int start_box(struct hc_air *air, const struct hc_advector *advector)
 {
     static const struct hc_codelet codelet = {"winds", HC_PHASE_OTHER, 5e-8, fill_box_winds, NULL};
     const struct hc_tiles *tiles = advector->tiles;
     g_autofree double *steps_needed = g_new(double, tiles->count);
-    air->step = step;
     for (int i = 0; i < tiles->count; i++) {
         const struct filling filling = {air, advector, tiles->own[i].box, &steps_needed[i]};
         hc_task_submit(&(struct hc_task){.codelet = &codelet,
@@ -150,25 +208,65 @@ bool hc_air_start(struct hc_air *air, struct hc_advector *advector, double step,
     for (int i = 0; i < tiles->count; i++)
         air->steps_needed = MAX(air->steps_needed, steps_needed[i]);
     air->steps_needed = hc_job_max(air->steps_needed);
-    air->sweeps = (double)HC_PASSES * hc_transport_pairs(air->steps_needed);
+    return hc_transport_pairs(air->steps_needed);
+}
+
+static bool check_dates(const struct hc_air *air, double duration, GError **error)
+{
+    const bool early = air->start < air->first;
+    if (air->steady || !(early || air->start + duration > air->last))
+        return true;
+    const struct hc_entry *entry = hc_records_at(air->weather->series, early ? air->first : air->last, error);
+    return hc_variable_refuse(error, &entry->part->field.variable,
+                              "runs from %s to %s, and the run from %s to %s; change the case's start or duration, or "
+                              "give more weather",
+                              hc_spell_date(air->first).text, hc_spell_date(air->last).text,
+                              hc_spell_date(air->start).text, hc_spell_date(air->start + duration).text);
+}
+
+static int start_weather(struct hc_air *air, struct hc_advector *advector, double duration, GError **error)
+{
+    g_clear_pointer(&air->interval, hc_interval_release);
+    hc_timeline_free(air->timeline);
+    air->timeline = hc_timeline_new(air->weather, air->start);
+    advector->tracers.uneven = true;
+    if (check_dates(air, duration, error))
+        hc_workers_load(&hc_program_continuity, advector->precision, error);
+    const bool read = hc_job_agree(error) && hc_timeline_survey(air->timeline, advector->tiles, duration, error) &&
+                      hc_air_load(air, advector->tiles, 0, MIN(air->step, duration), error);
+    return read ? hc_motion_pairs(air->timeline, &air->interval, advector->tiles, air->step) : 0;
+}
+
+bool hc_air_start(struct hc_air *air, struct hc_advector *advector, double step, double duration, GError **error)
+{
+    air->step = step;
+    air->sweeps =
+        (double)HC_PASSES * (air->weather ? start_weather(air, advector, duration, error) : start_box(air, advector));
     return air->sweeps > 0 ||
            hc_fail(error, HC_BAD_INPUT,
                    "a step of %g s is far too long for these winds and cells; use a shorter --step", step);
 }
 
-void hc_air_digest(const struct hc_air *air G_GNUC_UNUSED, GChecksum *digest G_GNUC_UNUSED)
+void hc_air_digest(const struct hc_air *air, GChecksum *digest)
 {
+    if (!air->weather)
+        return;
+    const struct hc_air_column corner = hc_air_column(air, 0, 0);
+    const double more[] = {air->start, air->steady, air->weather->closed, corner.latitude, corner.longitude};
+    g_checksum_update(digest, (const guchar *)air->timeline->fingerprint, sizeof air->timeline->fingerprint);
+    g_checksum_update(digest, (const guchar *)more, sizeof more);
 }
 
-bool hc_air_load(struct hc_air *air G_GNUC_UNUSED, const struct hc_tiles *tiles G_GNUC_UNUSED,
-                 double from G_GNUC_UNUSED, double to G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+bool hc_air_load(struct hc_air *air, const struct hc_tiles *tiles, double from, double to, GError **error)
 {
-    return true;
+    return !air->weather || hc_timeline_load(air->timeline, tiles, from, to, error);
 }
 
-bool hc_air_submit_step(struct hc_air *air, struct hc_advector *advector, double time G_GNUC_UNUSED, double seconds,
-                        GError **error G_GNUC_UNUSED)
+bool hc_air_submit_step(struct hc_air *air, struct hc_advector *advector, double time, double seconds, GError **error)
 {
-    hc_advector_submit(advector, seconds, hc_transport_pairs(air->steps_needed * (seconds / air->step)));
+    if (air->weather)
+        return hc_air_load(air, advector->tiles, time, time + seconds, error) &&
+               hc_motion_submit(air->timeline, &air->interval, advector, time, seconds, error);
+    hc_advector_submit(advector, seconds, hc_transport_pairs(air->steps_needed * (seconds / air->step)), NULL);
     return true;
 }

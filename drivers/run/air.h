@@ -34,6 +34,8 @@ struct hc_air {
 
     struct hc_atmosphere *box; /* NULL with weather */
     struct hc_weather *weather;
+    struct hc_timeline *timeline;
+    struct hc_interval *interval;
     double middle[2]; /* a box's latitude and longitude */
     double step, steps_needed;
 };
@@ -48,6 +50,8 @@ void hc_air_close(struct hc_air *air);
 
 /* Of any column of the grid, from any thread. */
 struct hc_air_column hc_air_column(const struct hc_air *air, int x, int y);
+/* The south-west corner of a column, which may be one past the last. */
+struct hc_point hc_air_corner(const struct hc_air *air, int x, int y);
 /* The column that holds a point, or false if the grid does not. */
 bool hc_air_locate(const struct hc_air *air, double latitude, double longitude, int column[2]);
 

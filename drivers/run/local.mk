@@ -13,4 +13,3 @@ libprogram_la_SOURCES += \
 nodist_libprogram_la_SOURCES += generated/drivers/run/cases/city.yaml.text.c \
     generated/drivers/run/cases/sun.yaml.text.c generated/drivers/run/cases/weather.yaml.text.c
 EXTRA_DIST += drivers/run/cases
-libprogram_la_SOURCES += drivers/run/no_gridded.c
