@@ -9,16 +9,21 @@
 
 #include "examples/vector/problem.h"
 
-/* Each build's best time. They take turns, so that a change in the machine's load falls on all. */
+/* Each build's best time. They take turns of equal length, so that a change in the machine's load falls on all. */
 static void time_in_turns(const struct problem *problem, const struct build **rivals, int count, double seconds,
                           double *best)
 {
-    const double end = seconds_now() + seconds;
-    for (int round = 0; round < 3 || seconds_now() < end; round++) {
+    enum { ROUNDS = 12 };
+    double spent[MOST_BUILDS] = {0};
+    for (int round = 1; round <= ROUNDS; round++) {
         for (int b = 0; b < count; b++) {
-            const double start = seconds_now();
-            rivals[b]->run(problem);
-            best[b] = fmin(round ? best[b] : INFINITY, seconds_now() - start);
+            while (spent[b] <= seconds / count * round / ROUNDS && !rivals[b]->lacks[problem->study]) {
+                const double start = seconds_now();
+                rivals[b]->run(problem);
+                const double taken = seconds_now() - start;
+                best[b] = spent[b] > 0 ? fmin(best[b], taken) : taken;
+                spent[b] += taken;
+            }
         }
     }
 }
@@ -44,7 +49,7 @@ static void check(const struct problem *problem, const struct build **rivals, in
 /* The rivals are the scalar form, the auto-vectorised one, and then the logical lengths. */
 static void print_row(const struct problem *problem, const struct build **rivals, int count, double seconds)
 {
-    double best[MOST_BUILDS], fastest = INFINITY;
+    double best[MOST_BUILDS] = {0}, fastest = INFINITY;
     check(problem, rivals, count);
     time_in_turns(problem, rivals, count, seconds, best);
     printf("%-26s %9.3f", problem->name, 1e3 * best[0]);
@@ -59,8 +64,9 @@ static void print_row(const struct problem *problem, const struct build **rivals
     printf(" %10.2f", best[1] / fastest);
     if (problem->flops > 0)
         printf(" %8.1f\n", 1e-9 * problem->flops / fastest);
-    else
-        printf("    %.0f%% of the ideal %dx\n", 100 * best[0] / fastest / rivals[2]->register_lanes,
+    else /* the primitive with one lane is a scalar form too */
+        printf("    %.0f%% of the ideal %dx\n",
+               100 * fmin(best[0], best[rivals[2]->lanes == 1 ? 2 : 0]) / fastest / rivals[2]->register_lanes,
                rivals[2]->register_lanes);
 }
 
@@ -97,7 +103,7 @@ int main(int argc, char **argv)
     for (int number = 0; number < (files ? files : PROBLEM_COUNT); number++) {
         struct problem problem = files ? matrix_problem(argv[optind + number]) : standard_problem(number, small);
         if (strcasestr(problem.name, only))
-            print_row(&problem, rivals, count, small ? 0 : 0.5);
+            print_row(&problem, rivals, count, small ? 0 : 1.5);
         problem_free(&problem);
     }
     return 0;

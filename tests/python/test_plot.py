@@ -96,6 +96,8 @@ def test_cuts_take_the_values_that_they_name(curved):
     assert 177 < axes.get_xlim()[0] < axes.get_xlim()[1] < 184 and axes.get_ylabel() == "latitude (°N)"
     axes = panel(curved, "--index", "y=-2")
     assert np.array_equal(drawn(axes), (2030 + 100 * y + x)[:3].ravel()) and axes.yaxis_inverted()
+    axes = panel(curved, "--at", "x=1.2..3", "--index", "y=3..-1,time=0..1")
+    assert np.array_equal(drawn(axes), (1000 + 10 * y + x)[3:, 1:4].ravel())
     line = panel(curved, "--at", "lat=42.4,lon=-178.2", "--index", "z=2").lines[0]
     assert list(line.get_ydata()) == [224, 1224, 2224]
 
@@ -164,7 +166,7 @@ def test_a_gantt_chart_shows_each_task_where_it_ran(made, tmp_path):
         (None, "--at time=2025-01-01", "to 2024-07-01T14:00:00"),
         (None, "--at x=east", "not a number"),
         (None, "--at w=0", "no axis 'w'"),
-        (None, "--at lat=41", "give both lat and lon"),
+        (None, "--at lat=41", "give one lat and one lon"),
         (None, "--at lat=10,lon=180", "outside the grid"),
         (None, "--index z=3", "from 0 to 2"),
         (None, "--index z=0 --at z=850", "cut twice"),

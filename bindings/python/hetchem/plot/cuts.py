@@ -57,9 +57,10 @@ def _nearest(request: Request, coordinate: xr.DataArray, axis: str, text: str) -
     return nearest
 
 
-def _nearest_column(request: Request, lat: xr.DataArray, lon: xr.DataArray, at: dict[str, str]) -> dict[Hashable, int]:
-    if "lat" not in at or "lon" not in at:
-        raise request.refuse("this grid's rows do not follow latitude; give both lat and lon, or cut at x or y")
+def _nearest_column(request: Request, places: dict[str, xr.DataArray], at: dict[str, str]) -> dict[Hashable, int]:
+    if set(at) != {"lat", "lon"} or any(".." in text for text in at.values()):
+        raise request.refuse("this grid's rows do not follow latitude; give one lat and one lon, or cut x or y")
+    lat, lon = places["lat"], places["lon"]
     north, east = (_number(request, axis, at[axis]) for axis in ("lat", "lon"))
     shrink = math.cos(math.radians(north))
     distances = np.hypot(lat.values - north, ((lon.values - east + 180) % 360 - 180) * shrink)
@@ -70,25 +71,37 @@ def _nearest_column(request: Request, lat: xr.DataArray, lon: xr.DataArray, at: 
     return dict(zip(lat.dims, map(int, nearest), strict=True))
 
 
-def _asked(request: Request, field: xr.DataArray) -> dict[Hashable, int]:
+def _by_index(request: Request, field: xr.DataArray, axis: str, text: str) -> int:
+    index, size = _number(request, axis, text), field.sizes[axis]
+    if not (index.is_integer() and -size <= index < size):
+        raise request.refuse(f"the index of {axis} must be a whole number from 0 to {size - 1}, not {text}")
+    return int(index) % size
+
+
+def _span(ends: list[int]) -> int | slice:
+    return ends[0] if min(ends) == max(ends) else slice(min(ends), max(ends) + 1)
+
+
+def _asked(request: Request, field: xr.DataArray) -> dict[Hashable, int | slice]:
+    """One value cuts an axis away, and FROM..TO keeps a part of it."""
     places = {which: found for which in _GEOGRAPHIC if (found := geographic(field, which)) is not None}
-    cuts: list[tuple[Hashable, int]] = []
+    cuts: list[tuple[Hashable, int | slice]] = []
     for axis, text in request.index:
         request.require(axis, [*map(str, field.dims)], "axis")
-        index, size = _number(request, axis, text), field.sizes[axis]
-        if not (index.is_integer() and -size <= index < size):
-            raise request.refuse(f"the index of {axis} must be a whole number from 0 to {size - 1}, not {text}")
-        cuts.append((axis, int(index)))
+        cuts.append((axis, _span([_by_index(request, field, axis, end) for end in text.split("..", 1)])))
     curved = {}
     for axis, text in request.at:
         request.require(axis, [*map(str, field.dims), *places], "axis")
-        coordinate = places[axis] if axis in places else field[axis]
-        if coordinate.ndim == 1:
-            cuts.append((coordinate.dims[0], _nearest(request, coordinate, axis, text)))
-        else:
+        along = places[axis] if axis in places else field[axis]
+        if along.ndim > 1:
             curved[axis] = text
+            continue
+        ends = [_nearest(request, along, axis, end) for end in text.split("..", 1)]
+        if along.attrs.get("units") == "degrees_east" and (ends[-1] - ends[0]) * float(along[-1] - along[0]) < 0:
+            raise request.refuse(f"{axis}={text} runs past the grid's eastern edge, {float(along.max()):g}")
+        cuts.append((along.dims[0], _span(ends)))
     if curved:
-        cuts += _nearest_column(request, places["lat"], places["lon"], curved).items()
+        cuts += _nearest_column(request, places, curved).items()
     if len(dict(cuts)) < len(cuts):
         raise request.refuse("an axis is cut twice; give each one value")
     return dict(cuts)
@@ -97,15 +110,12 @@ def _asked(request: Request, field: xr.DataArray) -> dict[Hashable, int]:
 def cut(request: Request, field: xr.DataArray) -> xr.DataArray:
     """Leaves one or two axes of space, and time too for a GIF; or else time alone. What the user did not cut is cut at
     the last time and the first level."""
-    cuts = _asked(request, field)
-    space = [axis for axis in field.dims if axis != "time" and axis not in cuts and field.sizes[axis] > 1]
-    cuts |= dict.fromkeys(space[:-2], 0)
-    timed = "time" in field.dims and "time" not in cuts
+    flat = [axis for axis in field.dims if axis != "time" and field.sizes[axis] == 1]
+    field = field.isel(dict.fromkeys(flat, 0) | _asked(request, field)).drop_vars(flat, errors="ignore")
+    space, timed = [axis for axis in field.dims if axis != "time"], "time" in field.dims
     if request.animated and not (timed and space):
         raise request.refuse("a GIF needs time and an axis of space left uncut")
-    if not timed and not space:
-        raise request.refuse(f"this leaves the one value {float(field.isel(cuts).squeeze()):g}; cut fewer axes")
-    if timed and space and not request.animated:
-        cuts["time"] = -1
-    flat = {axis: 0 for axis in field.dims if axis != "time" and field.sizes[axis] == 1}
-    return field.isel(flat, drop=True).isel({axis: i for axis, i in cuts.items() if axis not in flat})
+    if not field.dims:
+        raise request.refuse(f"this leaves the one value {float(field):g}; cut fewer axes")
+    last = {"time": -1} if timed and space and not request.animated else {}
+    return field.isel({**dict.fromkeys(space[:-2], 0), **last})

@@ -110,9 +110,11 @@ def draw(request: Request) -> Iterator[Figure]:
         if not names:
             raise request.refuse("there is no field on a grid in this file")
         fields = [cut(request, dataset[names[name]]) for name in request.choose(list(names))]
-        frames = dataset.sizes["time"] if request.animated else 1
+        frames = fields[0].sizes["time"] if request.animated else 1
         if frames > MOST_FRAMES:
-            raise request.refuse(f"a GIF holds at most {MOST_FRAMES} frames, and there are {frames} times")
+            raise request.refuse(
+                f"a GIF holds at most {MOST_FRAMES} frames, not {frames}; choose some, as in --index time=0..99"
+            )
         try:
             limits = [value_range(request, str(field.name), field.load().values) for field in fields]
         except (OSError, RuntimeError) as cause:

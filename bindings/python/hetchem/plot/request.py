@@ -99,7 +99,7 @@ def parse(arguments: Sequence[str] | None) -> Request:
     add("file", type=Path, metavar="FILE", help=argparse.SUPPRESS)
     add("-o", "--output", type=Path, metavar="FILE", help="a .png, .svg or .pdf, or a .gif over time")
     add("--species", "--variable", action="append", metavar="A,B", help="a panel for each; by default O3 or density")
-    add("--at", type=_assignments, action="extend", metavar="AXIS=V", help="cut time, z, y, x, lat or lon at a value")
+    add("--at", type=_assignments, action="extend", metavar="AXIS=V", help="cut time, z, y, x, lat or lon at V or A..B")
     add("--index", type=_assignments, action="extend", metavar="AXIS=N", help="the same by index: 0 first, -1 last")
     add("--only", action="append", metavar="A,B", help="these cells or stations of a table")
     add("--window", type=interval, metavar="FROM,TO", help="these seconds of a trace")
