@@ -19,6 +19,7 @@ include tests/box/local.mk
 include tests/ppm/local.mk
 include tests/run/local.mk
 include tests/restart/local.mk
+include tests/study/local.mk
 include tests/gpu/local.mk
 include tests/flow/local.mk
 include tests/python/local.mk

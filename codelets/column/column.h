@@ -88,16 +88,21 @@ HC_INLINE void hc_prepare_column(struct hc_column_step step, HC_GLOBAL hc_real *
 {
     const struct hc_shape around = hc_surroundings_shape(step);
     const struct hc_stack air = hc_stack_of(state, step.shape, column, HC_AIR);
-    if (*air.lowest == 0)
+    const struct hc_stack exchange = hc_stack_of(surroundings, around, column, HC_EXCHANGE);
+    const struct hc_stack pivot = hc_stack_of(surroundings, around, column, HC_PIVOT);
+    if (*air.lowest == 0) { /* padding, which stays 0 */
+        for (int z = 0; z < step.shape.cells[HC_Z]; z++) {
+            *hc_level(exchange, z) = 0;
+            *hc_level(pivot, z) = 1;
+        }
         return;
+    }
     for (int input = 0; input < step.inputs; input++) {
         const struct hc_stack from = hc_stack_of(surroundings, around, column, HC_NEW_INPUTS + input);
         const struct hc_stack to = hc_stack_of(state, step.shape, column, step.first_input + input);
         for (int z = 0; z < step.shape.cells[HC_Z]; z++)
             *hc_level(to, z) = *hc_level(from, z);
     }
-    const struct hc_stack exchange = hc_stack_of(surroundings, around, column, HC_EXCHANGE);
-    const struct hc_stack pivot = hc_stack_of(surroundings, around, column, HC_PIVOT);
     hc_real above = 0;
     for (int z = step.mixes ? step.shape.cells[HC_Z] - 1 : 0; z > 0; z--) {
         const hc_real held = *hc_level(air, z) + above;
@@ -137,52 +142,69 @@ HC_INLINE double hc_emit_into_column(struct hc_column_step step, struct hc_stack
 
 HC_INLINE hc_real hc_unless_tiny(hc_real ratio)
 {
-    return ratio < HC_TINY && ratio > -HC_TINY ? 0 : ratio;
+    return (ratio < 0 ? -ratio : ratio) < HC_TINY ? 0 : ratio;
 }
 
-/* Returns the mol deposited. */
-HC_INLINE double hc_diffuse_column(int levels, struct hc_stack air, struct hc_stack ratio, struct hc_stack exchange,
-                                   struct hc_stack pivot, hc_real velocity)
+/* Neighbouring columns of a briquette that advance together, so that a core need not wait for each one's last result.
+ */
+#ifdef HC_ON_DEVICE
+enum { HC_COLUMN_LANES = 1 };
+#else
+enum { HC_COLUMN_LANES = HC_PLANE };
+#endif
+
+/* Leaves the mol deposited from each column. */
+HC_INLINE void hc_diffuse_columns(int levels, struct hc_stack air, struct hc_stack ratio, struct hc_stack exchange,
+                                  struct hc_stack pivot, hc_real velocity, double *deposited)
 {
-    hc_real above = 0;
+    hc_real carried[HC_COLUMN_LANES] = {0}; /* the mol from above, and then the mixing ratio below */
     for (int z = levels - 1; z > 0; z--) {
-        const hc_real own = hc_unless_tiny((*hc_level(air, z) * *hc_level(ratio, z) + above) * *hc_level(pivot, z));
-        *hc_level(ratio, z) = own;
-        above = *hc_level(exchange, z) * own;
+        HC_GLOBAL hc_real *q = hc_level(ratio, z);
+        HC_GLOBAL const hc_real *m = hc_level(air, z), *g = hc_level(exchange, z), *p = hc_level(pivot, z);
+        for (int lane = 0, at = 0; lane < HC_COLUMN_LANES; lane++, at += HC_EDGE) {
+            const hc_real own = hc_unless_tiny((m[at] * q[at] + carried[lane]) * p[at]);
+            carried[lane] = g[at] * own;
+            q[at] = own;
+        }
     }
-    const hc_real cleaned = velocity * *exchange.lowest;
-    hc_real below = (*air.lowest * *ratio.lowest + above) / (*pivot.lowest + cleaned);
-    const double deposited = (double)cleaned * (double)below;
-    *ratio.lowest = below;
+    for (int lane = 0, at = 0; lane < HC_COLUMN_LANES; lane++, at += HC_EDGE) {
+        const hc_real cleaned = velocity * exchange.lowest[at];
+        carried[lane] = (air.lowest[at] * ratio.lowest[at] + carried[lane]) / (pivot.lowest[at] + cleaned);
+        deposited[lane] = (double)cleaned * (double)carried[lane];
+        ratio.lowest[at] = carried[lane];
+    }
     for (int z = 1; z < levels; z++) {
-        below = hc_unless_tiny(*hc_level(ratio, z) + *hc_level(exchange, z) * *hc_level(pivot, z) * below);
-        *hc_level(ratio, z) = below;
+        HC_GLOBAL hc_real *q = hc_level(ratio, z);
+        HC_GLOBAL const hc_real *g = hc_level(exchange, z), *p = hc_level(pivot, z);
+        for (int lane = 0, at = 0; lane < HC_COLUMN_LANES; lane++, at += HC_EDGE)
+            q[at] = carried[lane] = hc_unless_tiny(q[at] + g[at] * p[at] * carried[lane]);
     }
-    return deposited;
 }
 
-/* One species of a prepared column. accounts are [key][entry]. */
-HC_INLINE void hc_advance_column(struct hc_column_step step, HC_GLOBAL hc_real *state, HC_GLOBAL hc_real *surroundings,
-                                 HC_GLOBAL const double *forcing, HC_GLOBAL double *accounts, int column, int species)
+/* One species of prepared columns, from that one on. accounts are [key][entry]. */
+HC_INLINE void hc_advance_column_lanes(struct hc_column_step step, HC_GLOBAL hc_real *state,
+                                       HC_GLOBAL hc_real *surroundings, HC_GLOBAL const double *forcing,
+                                       HC_GLOBAL double *accounts, int first, int species)
 {
     const struct hc_shape around = hc_surroundings_shape(step);
-    const struct hc_stack air = hc_stack_of(state, step.shape, column, HC_AIR);
-    const struct hc_stack ratio = hc_stack_of(state, step.shape, column, HC_FIRST_TRACER + species);
-    const int slot = (int)forcing[2 * species];
+    const int slot = (int)forcing[2 * species], field = HC_FIRST_TRACER + species;
     const hc_real velocity = (hc_real)forcing[2 * species + 1];
-    const size_t key = hc_column_key(step, column, slot < 0 ? 0 : slot);
-    if (*air.lowest == 0)
-        return;
-    if (slot >= 0)
-        accounts[key * HC_SLOT_ENTRIES + HC_SLOT_EMITTED] +=
-            hc_emit_into_column(step, air, ratio, forcing + 2 * step.species, key);
+    for (int column = first; slot >= 0 && column < first + HC_COLUMN_LANES; column++) {
+        const struct hc_stack air = hc_stack_of(state, step.shape, column, HC_AIR);
+        const size_t key = hc_column_key(step, column, slot);
+        if (*air.lowest != 0)
+            accounts[key * HC_SLOT_ENTRIES + HC_SLOT_EMITTED] += hc_emit_into_column(
+                step, air, hc_stack_of(state, step.shape, column, field), forcing + 2 * step.species, key);
+    }
     if (!step.mixes && velocity == 0)
         return;
-    const double deposited = hc_diffuse_column(step.mixes ? step.shape.cells[HC_Z] : 1, air, ratio,
-                                               hc_stack_of(surroundings, around, column, HC_EXCHANGE),
-                                               hc_stack_of(surroundings, around, column, HC_PIVOT), velocity);
-    if (slot >= 0)
-        accounts[key * HC_SLOT_ENTRIES + HC_SLOT_DEPOSITED] += deposited;
+    double deposited[HC_COLUMN_LANES];
+    hc_diffuse_columns(step.mixes ? step.shape.cells[HC_Z] : 1, hc_stack_of(state, step.shape, first, HC_AIR),
+                       hc_stack_of(state, step.shape, first, field),
+                       hc_stack_of(surroundings, around, first, HC_EXCHANGE),
+                       hc_stack_of(surroundings, around, first, HC_PIVOT), velocity, deposited);
+    for (int lane = 0; slot >= 0 && lane < HC_COLUMN_LANES; lane++)
+        accounts[hc_column_key(step, first + lane, slot) * HC_SLOT_ENTRIES + HC_SLOT_DEPOSITED] += deposited[lane];
 }
 
 enum { HC_COLUMN_THREADS = 128 };

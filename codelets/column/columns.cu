@@ -19,5 +19,5 @@ hc_advance_columns(struct hc_column_step step, HC_GLOBAL hc_real *state, HC_GLOB
     const int thread = hc_group() * HC_COLUMN_THREADS + hc_thread(), plane = thread / HC_PLANE;
     const int column = plane / step.species * HC_PLANE + thread % HC_PLANE;
     if (column < hc_column_count(step.shape))
-        hc_advance_column(step, state, surroundings, forcing, accounts, column, plane % step.species);
+        hc_advance_column_lanes(step, state, surroundings, forcing, accounts, column, plane % step.species);
 }

@@ -11,8 +11,7 @@ static void advance(const struct hc_column_step *given, void *state, void *surro
         for (int lane = 0; lane < HC_PLANE; lane++)
             hc_prepare_column(step, state, surroundings, first + lane);
         for (int species = 0; species < step.species; species++)
-            for (int lane = 0; lane < HC_PLANE; lane++)
-                hc_advance_column(step, state, surroundings, forcing, accounts, first + lane, species);
+            hc_advance_column_lanes(step, state, surroundings, forcing, accounts, first, species);
     }
 }
 

@@ -119,3 +119,13 @@ void hc_case_species_values(struct hc_case *setting, const char *path, const str
 {
     hc_case_entries(setting, path, read_value, &(struct valuing){mechanism, unit, values}, error);
 }
+
+double hc_key_molar_mass(const struct hc_keys *keys)
+{
+    const struct hc_yaml *node = hc_key(keys, "molar_mass");
+    double grams = 0;
+    hc_read_measures(node, "molar_mass", "g mol-1", HC_POSITIVE, 1, &grams, keys->error);
+    if (node && grams < 1)
+        hc_yaml_refuse(keys->error, node, "molar_mass is in g mol-1, and no gas has less than 1");
+    return grams / 1000;
+}

@@ -25,4 +25,7 @@ void hc_case_entries(struct hc_case *setting, const char *path, hc_entry_reader 
 void hc_case_species_values(struct hc_case *setting, const char *path, const struct hc_mechanism *mechanism,
                             const char *unit, double *values, GError **error);
 
+/* In kg mol-1, from the key molar_mass in g mol-1; 0 without it. */
+double hc_key_molar_mass(const struct hc_keys *keys);
+
 #endif

@@ -74,13 +74,9 @@ static void add_share(const struct reading *reading, const struct hc_yaml *name,
     if (value->kind == HC_YAML_MAP) {
         const struct hc_keys keys =
             hc_keys_open(value, name->text, (const char *[]){"from", "scale", "molar_mass", NULL}, error);
-        const struct hc_yaml *mass = hc_key(&keys, "molar_mass");
         share.from = hc_yaml_text(hc_key(&keys, "from"), name->text, error);
         hc_key_number(&keys, "scale", HC_NOT_NEGATIVE, &share.scale);
-        hc_read_measures(mass, "molar_mass", "g mol-1", HC_POSITIVE, 1, &share.molar_mass, error);
-        if (mass && share.molar_mass < 1)
-            hc_yaml_refuse(error, mass, "molar_mass is in g mol-1, and no gas has less than 1");
-        share.molar_mass /= 1000;
+        share.molar_mass = hc_key_molar_mass(&keys);
     } else {
         share.from = hc_yaml_text(value, "", error);
     }

@@ -76,7 +76,9 @@ static void emit_area(const struct hc_emissions *emissions, const struct hc_emit
 static void emit_field(const struct hc_emissions *emissions, const struct hc_emitting *emitting,
                        const struct hc_source *source, GError **error)
 {
-    for (double from = emitting->from, until; from < emitting->to; from = until) {
+    double until = emitting->from;
+    while (until < emitting->to) {
+        const double from = until;
         const double *values =
             hc_field_read(source->field, emitting->tile, hc_field_record(source->field, from, &until), error);
         if (values)
