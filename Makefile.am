@@ -58,6 +58,7 @@ pkgconfig_DATA = hetchem.pc
 include include/local.mk
 include mechanisms/local.mk
 include mechanisms/api/local.mk
+include mechanisms/generate/standalone/local.mk
 include mechanisms/readers/local.mk
 include mechanisms/readers/musica.mk
 include mechanisms/checks/local.mk
@@ -65,6 +66,7 @@ include ppm/local.mk
 include runtime/local.mk
 include codelets/local.mk
 include codelets/solver/local.mk
+include codelets/engine/local.mk
 include codelets/flow/local.mk
 include drivers/local.mk
 include drivers/box/local.mk
@@ -79,5 +81,7 @@ include bench/transport.mk
 include bench/gpu/local.mk
 include examples/vector/local.mk
 include bench/vector/local.mk
+include bindings/fortran/local.mk
+include install/local.mk
 include tests/local.mk
 include scripts/kernels.mk

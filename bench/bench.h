@@ -49,6 +49,8 @@ void hc_bench_row(const struct hc_bench *bench, const struct hc_column *columns,
 bool hc_bench_limits(struct hc_bench *bench, GError **error);
 bool hc_bench_chemistry(struct hc_bench *bench, GError **error);
 bool hc_bench_batches(struct hc_bench *bench, GError **error);
+bool hc_bench_threads(struct hc_bench *bench, GError **error);
+bool hc_bench_lengths(struct hc_bench *bench, GError **error);
 bool hc_bench_transport(struct hc_bench *bench, GError **error);
 bool hc_bench_flow(struct hc_bench *bench, GError **error);
 bool hc_bench_flow_stages(struct hc_bench *bench, GError **error);

@@ -1,14 +1,16 @@
-/* The speed of the chemistry solver on one core, rate constants included. */
+/* The speed of the chemistry solver through the library's API, rate constants included. */
 #include <math.h>
 
 #include "bench/workload.h"
 #include "drivers/options.h"
-#include "mechanisms/api/solver.h"
+#include "mechanisms/api/cells.h"
+#include "mechanisms/generate/standalone/standalone.h"
 
 struct trial {
     struct hc_workload *workload;
     struct hc_solver *solver;
     size_t batch; /* cells in a call */
+    int threads;  /* OpenMP's, or 0 for the calling thread */
     int64_t steps;
     enum hc_status status;
     struct hc_error cause;
@@ -26,11 +28,8 @@ static void solve(void *data)
     const struct hc_cells *all = &trial->workload->cells;
     trial->steps = 0;
     for (size_t first = 0; first < all->count && trial->status == HC_OK; first += trial->batch) {
-        struct hc_cells cells = *all;
+        const struct hc_cells cells = hc_cells_from(all, first, MIN(trial->batch, all->count - first));
         struct hc_outcome outcome;
-        cells.count = MIN(trial->batch, all->count - first);
-        cells.concentrations.data = (double *)all->concentrations.data + first * all->concentrations.cell_stride;
-        cells.inputs.data = (double *)all->inputs.data + first * all->inputs.cell_stride;
         trial->status = hc_solver_solve(trial->solver, &cells, 0, HC_WORKLOAD_DURATION, &outcome, &trial->cause);
         trial->steps += outcome.steps;
     }
@@ -41,6 +40,8 @@ static bool run_trial(struct trial *trial, const struct hc_bench *bench, enum hc
 {
     struct hc_solver_options options = trial->workload->options;
     options.precision = precision;
+    options.engine = trial->threads ? HC_ENGINE_OPENMP : HC_ENGINE_CALLER;
+    options.threads = trial->threads;
     trial->status = hc_solver_create(trial->workload->mechanism, &options, &trial->solver, &trial->cause);
     if (trial->status == HC_OK)
         trial->seconds = hc_bench_time(bench, reset, solve, trial);
@@ -133,6 +134,115 @@ static bool time_batches(struct hc_bench *bench, struct hc_workload *workload, c
     return true;
 }
 
+static const struct hc_column thread_columns[] = {{"mechanism", "mechanism", 18, NULL},
+                                                  {"precision", "precision", 9, NULL},
+                                                  {"isa", "build", 7, NULL},
+                                                  {"engine", "engine", 19, NULL},
+                                                  {"microseconds_per_cell", "us/cell", 8, "%.2f"},
+                                                  {"speed_up", "speed-up", 8, "%.2f"},
+                                                  {0}};
+
+/* The calling thread, and then teams of 1, 2, 4 and so on, up to the cores. */
+static bool time_teams(struct hc_bench *bench, struct hc_workload *workload, const char *name,
+                       enum hc_precision precision, enum hc_isa isa, GError **error)
+{
+    const int cores = hc_engine_available(HC_ENGINE_OPENMP) ? (int)g_get_num_processors() : 0;
+    double alone = 0;
+    bool timed = true;
+    for (int threads = 0; threads <= cores && timed; threads = MAX(2 * threads, 1)) {
+        struct trial trial = {.workload = workload, .batch = workload->cells.count, .threads = threads};
+        timed = run_trial(&trial, bench, precision, error);
+        alone = threads ? alone : trial.seconds;
+        if (timed)
+            hc_bench_row(bench, thread_columns, name, hc_precision_name(precision), hc_isa_name(isa),
+                         hc_solver_engine(trial.solver), 1e6 * trial.seconds / (double)trial.batch,
+                         alone / trial.seconds);
+        hc_solver_free(trial.solver);
+    }
+    return timed;
+}
+
+/* Every vector build that the processor runs, unless HETCHEM_ISA names one. */
+static bool time_threads(struct hc_bench *bench, struct hc_workload *workload, const char *name,
+                         enum hc_precision precision, GError **error)
+{
+    if (g_getenv("HETCHEM_ISA"))
+        return time_teams(bench, workload, name, precision, bench->isa, error);
+    bool timed = true;
+    for (enum hc_isa isa = HC_ISA_BASELINE; isa <= bench->isa && timed; isa++) {
+        g_setenv("HETCHEM_ISA", hc_isa_name(isa), TRUE);
+        timed = time_teams(bench, workload, name, precision, isa, error);
+    }
+    g_unsetenv("HETCHEM_ISA");
+    return timed;
+}
+
+static const struct hc_column length_columns[] = {{"mechanism", "mechanism", 18, NULL},
+                                                  {"precision", "precision", 9, NULL},
+                                                  {"isa", "build", 7, NULL},
+                                                  {"lanes", "lanes", 5, "%.0f"},
+                                                  {"microseconds_per_cell", "us/cell", 8, "%.2f"},
+                                                  {"percent_of_library", "% of the library's rate", 23, "%.0f"},
+                                                  {0}};
+
+/* A solver from hetchem generate, whose structs are laid out as the library's. */
+struct generated_trial {
+    struct trial trial;
+    void *(*create)(int threads);
+    void (*free)(void *solver);
+    enum hc_status (*solve)(void *solver, const struct hc_cells *, double start, double duration, struct hc_outcome *);
+    void *solver;
+};
+
+static void solve_generated(void *data)
+{
+    struct generated_trial *own = data;
+    struct hc_outcome outcome;
+    own->trial.status = own->solve(own->solver, &own->trial.workload->cells, 0, HC_WORKLOAD_DURATION, &outcome);
+    own->trial.steps = outcome.steps;
+}
+
+static bool time_length(struct generated_trial *own, const struct hc_bench *bench, const char *source, int lanes,
+                        GError **error)
+{
+    g_autofree char *flags = g_strdup_printf("-O2 -DHC_BASELINE -DHC_LANES=%d", lanes);
+    GModule *module = hc_cache_compile(source, "timed_solve", MAX(bench->isa, HC_ISA_BASELINE), flags, error);
+    if (!module)
+        return false;
+    g_module_symbol(module, "timed_create", (gpointer *)&own->create);
+    g_module_symbol(module, "timed_solve", (gpointer *)&own->solve);
+    g_module_symbol(module, "timed_free", (gpointer *)&own->free);
+    own->solver = own->create(1);
+    own->trial.seconds = hc_bench_time(bench, reset, solve_generated, own);
+    own->free(own->solver);
+    g_module_close(module);
+    return own->trial.status == HC_OK || hc_refuse(error, HC_NOWHERE, "the solver of %d lanes failed", lanes);
+}
+
+/* The library is built at one length, a register's. Generated solvers are timed at 1, and from half that to 4 times. */
+static bool time_lengths(struct hc_bench *bench, struct hc_workload *workload, const char *name,
+                         enum hc_precision precision, GError **error)
+{
+    struct trial library = {.workload = workload, .batch = workload->cells.count};
+    bool timed = run_trial(&library, bench, precision, error);
+    if (timed) {
+        g_auto(GStrv) texts = hc_standalone_write(workload->mechanism, library.solver, "timed", "");
+        g_autoptr(GString) source = g_string_new(texts[HC_STANDALONE_SOURCE]);
+        g_string_replace(source, "#include \"timed.h\"", texts[HC_STANDALONE_HEADER], 1);
+        const int own_lanes = library.solver->core->kernel->lanes;
+        for (int lanes = 1; lanes <= MIN(4 * own_lanes, 64) && timed; lanes = MAX(2 * lanes, own_lanes / 2)) {
+            struct generated_trial own = {.trial.workload = workload};
+            timed = time_length(&own, bench, source->str, lanes, error);
+            if (timed)
+                hc_bench_row(bench, length_columns, name, hc_precision_name(precision), hc_isa_name(bench->isa),
+                             (double)lanes, 1e6 * own.trial.seconds / (double)library.batch,
+                             100 * library.seconds / own.trial.seconds);
+        }
+    }
+    hc_solver_free(library.solver);
+    return timed;
+}
+
 typedef bool timing(struct hc_bench *, struct hc_workload *, const char *name, enum hc_precision, GError **);
 
 static bool time_each(struct hc_bench *bench, size_t count, timing *time, GError **error)
@@ -160,4 +270,16 @@ bool hc_bench_batches(struct hc_bench *bench, GError **error)
 {
     hc_bench_heading(bench, "Chemistry against the number of cells in a call", batch_columns);
     return time_each(bench, bench->count ? bench->count : 4096, time_batches, error);
+}
+
+bool hc_bench_threads(struct hc_bench *bench, GError **error)
+{
+    hc_bench_heading(bench, "Chemistry against instruction set and OpenMP threads", thread_columns);
+    return time_each(bench, bench->count ? bench->count : 4096, time_threads, error);
+}
+
+bool hc_bench_lengths(struct hc_bench *bench, GError **error)
+{
+    hc_bench_heading(bench, "Chemistry against logical vector length", length_columns);
+    return time_each(bench, bench->count ? bench->count : 4096, time_lengths, error);
 }

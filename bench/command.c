@@ -16,6 +16,8 @@ static const struct part {
     {"flow", "gas dynamics on one core", hc_bench_flow, true},
     {"stages", "each stage of the gas dynamics sweep", hc_bench_flow_stages, false},
     {"batches", "the solver against the number of cells in a call", hc_bench_batches, false},
+    {"threads", "the solver on each instruction set, without and with OpenMP", hc_bench_threads, false},
+    {"lengths", "the solver against logical vector length; it compiles each", hc_bench_lengths, false},
     {"gpu-limits", "a device's FMA peak and memory bandwidth", hc_bench_gpu_limits, false},
     {"gpu-solver", "the solver on a device: team, thread, operations, shared-step", hc_bench_gpu_solver, false},
     {"gpu-forcing", "the forcing terms on a device: row-major, column-major, atomics", hc_bench_gpu_forcing, false},

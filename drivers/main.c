@@ -1,7 +1,7 @@
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 
-#include <config.h>
 #include <glib.h>
 #include <hetchem/status.h>
 
@@ -18,6 +18,7 @@ static const struct {
     {"check", hc_command_check, "list what a mechanism holds and needs, and what is wrong with it"},
     {"flow", hc_command_flow, "run gas dynamics of one fluid or two"},
     {"plot", hc_command_plot, "draw output, a time series or a trace, as a PNG or a GIF"},
+    {"generate", hc_command_generate, "write a mechanism's solver as C source, or fill the kernel cache"},
     {"devices", hc_command_devices, "list the workers that a run would have, and the schedulers"},
     {"tune", hc_command_tune, "find the fastest scheduler, tiles and workers for a run or a flow"},
     {"bench", hc_command_bench, "time the kernels beside the limits of this machine"},
@@ -41,7 +42,7 @@ static int dispatch(int argc, char **argv)
         return HC_OK;
     }
     if (g_str_equal(word, "--version")) {
-        puts(PACKAGE_STRING);
+        hc_print_version();
         return HC_OK;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
@@ -54,8 +55,21 @@ static int dispatch(int argc, char **argv)
     return commands[0].run(argc, argv);
 }
 
+/* Under OMP_PROC_BIND or OMP_PLACES, OpenMP's library pins the process to one core as it loads, and a run would have
+ * one worker. So the cores that were given are noted before any library starts. */
+static cpu_set_t given_cores;
+
+static void note_given_cores(void)
+{
+    sched_getaffinity(0, sizeof given_cores, &given_cores);
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*const before_libraries)(void) = note_given_cores;
+
 int main(int argc, char **argv)
 {
+    if (CPU_COUNT(&given_cores) > 0)
+        sched_setaffinity(0, sizeof given_cores, &given_cores);
     /* The program stays in the C locale, for its numbers, but its arguments and messages are UTF-8. */
     g_setenv("CHARSET", "UTF-8", TRUE);
     const int status = dispatch(argc, argv);

@@ -7,6 +7,7 @@ AS_CASE([$with_starpu], [''|yes], [], [
 PKG_CHECK_EXISTS([starpumpi-1.4], [starpu_module=starpumpi-1.4], [starpu_module=starpumpi-1.3])
 PKG_CHECK_MODULES([STARPU], [$starpu_module])
 STARPU_LIBS="$STARPU_LIBS $starpu_path"
+AC_SUBST([STARPU_CORE_LIBS], ["$($PKG_CONFIG --libs "starpu-${starpu_module#*-}") $starpu_path"])
 PKG_CHECK_MODULES([MPI], [mpi-c])
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2])
 PKG_CHECK_MODULES([PNETCDF], [pnetcdf])

@@ -7,6 +7,7 @@
 #include "runtime/calibration.h"
 #include "runtime/job.h"
 #include "runtime/placement.h"
+#include "runtime/stream.h"
 
 /* Tasks on different streams share the GPU, so tiles small enough for a core still fill it (docs/gpu.md). */
 #define STREAMS_PER_GPU 4
@@ -205,16 +206,7 @@ static void describe_workers(const struct hc_placement *placement, bool bound)
 static bool adopt_queue(int number, void *context G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     struct hc_worker *worker = &hc_workers.each[number];
-    void *stream = NULL;
-#ifdef HC_WITH_CUDA
-    if (worker->kind == HC_CUDA)
-        stream = starpu_cuda_get_local_stream();
-#endif
-#ifdef HC_WITH_OPENCL
-    if (worker->kind == HC_OPENCL)
-        starpu_opencl_get_current_queue((cl_command_queue *)&stream);
-#endif
-    worker->queue = hc_queue_adopt(&worker->device, stream);
+    worker->queue = hc_queue_adopt(&worker->device, hc_worker_stream(worker->kind));
     return true;
 }
 

@@ -16,6 +16,7 @@ EXTRA_DIST += $(COMMAND_TESTS) tests/conftest.py tests/emulator.h tests/unit.h
 include tests/solver/local.mk
 include tests/readers/local.mk
 include tests/box/local.mk
+include tests/library/local.mk
 include tests/ppm/local.mk
 include tests/run/local.mk
 include tests/restart/local.mk

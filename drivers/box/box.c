@@ -10,22 +10,6 @@
 /* Of the cells that fail, the first few are solved again to find what is to blame, and so many are named. */
 enum { EXPLAINED_CELLS = 5, NAMED_CELLS = 100 };
 
-static const char *reason_for(enum hc_cell_status status)
-{
-    switch (status) {
-    case HC_CELL_BAD_CONCENTRATION:
-        return "a concentration is not finite";
-    case HC_CELL_BAD_RATE:
-        return "a rate constant is not finite";
-    case HC_CELL_NAN_INPUT:
-        return "an input is not a number";
-    case HC_CELL_STEP_TOO_SMALL:
-        return "the step became too small";
-    default:
-        return "it took too many steps";
-    }
-}
-
 static void write_replay(const struct hc_box *box, size_t cell, double start, double duration)
 {
     const struct hc_box_request *request = &box->request;
@@ -49,7 +33,7 @@ static void report_failure(const struct hc_box *box, size_t cell, double start, 
     g_autoptr(GError) failure = NULL;
     hc_refuse(&failure, box->ensemble.table ? hc_csv_place(box->ensemble.table, cell) : HC_NOWHERE,
               "cell %zu could not be solved: %s", cell + 1,
-              explained ? explanation.message : reason_for(box->cells.statuses[cell]));
+              explained ? explanation.message : hc_cell_status_text(box->cells.statuses[cell]));
     fprintf(stderr, "%s\n", failure->message);
     if (box->failed_count == 0)
         write_replay(box, cell, start, duration);

@@ -32,6 +32,9 @@ struct hc_box {
 /* Reads and checks everything, and changes no file. A zeroed box is to be cleared even after an error. */
 bool hc_box_prepare(struct hc_box *box, int argc, char **argv, GError **error);
 void hc_box_clear(struct hc_box *box);
+/* Sets each to a value per species, to be freed, or to NULL if the request names none. */
+bool hc_box_read_tolerances(const struct hc_box_request *request, const struct hc_mechanism *mechanism, double **rtol,
+                            double **atol, GError **error);
 
 /* The tables, and what is printed at the end. */
 void hc_box_write_headers(const struct hc_box *box);

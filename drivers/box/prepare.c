@@ -30,6 +30,13 @@ static bool read_tolerances(const struct hc_mechanism *mechanism, const char *op
     return true;
 }
 
+bool hc_box_read_tolerances(const struct hc_box_request *request, const struct hc_mechanism *mechanism, double **rtol,
+                            double **atol, GError **error)
+{
+    return read_tolerances(mechanism, "--species-rtol", request->species_rtol, rtol, error) &&
+           read_tolerances(mechanism, "--species-atol", request->species_atol, atol, error);
+}
+
 /* Each --budget is a name or, unless a species is so named, several with commas between them. */
 static bool read_budgets(struct hc_box *box, GError **error)
 {
@@ -135,8 +142,7 @@ bool hc_box_prepare(struct hc_box *box, int argc, char **argv, GError **error)
         return false;
     return hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, box->series.input_names,
                             error) &&
-           read_tolerances(box->mechanism, "--species-rtol", request->species_rtol, &box->species_rtol, error) &&
-           read_tolerances(box->mechanism, "--species-atol", request->species_atol, &box->species_atol, error) &&
+           hc_box_read_tolerances(request, box->mechanism, &box->species_rtol, &box->species_atol, error) &&
            read_budgets(box, error) && open_tables(box, error) && allocate_cells(box, error) &&
            create_solver(box, error) && check_rate_constants(box, error);
 }

@@ -30,9 +30,29 @@ static gboolean set_option(const char *option, const char *text, gpointer data, 
     return TRUE;
 }
 
+static const GOptionArg file = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY, call = G_OPTION_ARG_CALLBACK;
+
+void hc_box_add_solver_options(struct hc_box_request *r, GOptionContext *context, const GOptionEntry *own)
+{
+    const GOptionEntry entries[] = {
+        {"species-rtol", 0, 0, list, &r->species_rtol, "One species' relative tolerance", "SPECIES=R"},
+        {"species-atol", 0, 0, list, &r->species_atol, "One species' absolute tolerance", "SPECIES=A"},
+        {"max-steps", 0, 0, call, set_option, "The most steps for a cell in one call (1000000)", "N"},
+        {"hold-time", 0, G_OPTION_FLAG_NO_ARG, call, set_option, "Rates read the clock only at each call's middle",
+         NULL},
+        {"concentration-unit", 0, 0, file, &r->concentration_unit,
+         "Concentrations are multiples of this input or fixed species", "NAME"},
+        {0},
+    };
+    g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, r, NULL));
+    g_option_context_add_main_entries(context, own, NULL);
+    g_option_context_add_main_entries(context, entries, NULL);
+    hc_recipe_add_options(&r->recipe, context);
+    g_option_context_add_group(context, hc_solver_option_group(&r->solver));
+}
+
 static void add_options(struct hc_box_request *r, GOptionContext *context)
 {
-    const GOptionArg file = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY, call = G_OPTION_ARG_CALLBACK;
     const GOptionEntry entries[] = {
         {"mechanism", 0, 0, file, &r->recipe.source, "A built-in name, or a KPP or MUSICA file", "M"},
         {"duration", 0, 0, call, set_option, "Seconds to integrate", "S"},
@@ -44,21 +64,11 @@ static void add_options(struct hc_box_request *r, GOptionContext *context)
         {"fluxes", 0, 0, file, &r->outputs[HC_BOX_FLUXES], "Each reaction's rate, integrated over time", "FILE.csv"},
         {"rate-constants", 0, 0, file, &r->outputs[HC_BOX_RATE_CONSTANTS], "Each reaction's rate constant", "FILE.csv"},
         {"budget", 0, 0, list, &r->budgets, "Print a species' largest sources and sinks", "SPECIES"},
-        {"species-rtol", 0, 0, list, &r->species_rtol, "One species' relative tolerance", "SPECIES=R"},
-        {"species-atol", 0, 0, list, &r->species_atol, "One species' absolute tolerance", "SPECIES=A"},
-        {"max-steps", 0, 0, call, set_option, "The most steps between two rows or knots (1000000)", "N"},
-        {"hold-time", 0, G_OPTION_FLAG_NO_ARG, call, set_option, "Rates read the clock only at each call's middle",
-         NULL},
-        {"concentration-unit", 0, 0, file, &r->concentration_unit,
-         "Concentrations are multiples of this input or fixed species", "NAME"},
         {"replay", 0, 0, file, &r->replay, "The script that repeats a failed cell (failed-cell.sh)", "FILE"},
         {"quiet", 0, 0, G_OPTION_ARG_NONE, &r->quiet, "Print no warnings", NULL},
         {0},
     };
-    g_option_context_set_main_group(context, g_option_group_new(NULL, NULL, NULL, r, NULL));
-    g_option_context_add_main_entries(context, entries, NULL);
-    hc_recipe_add_options(&r->recipe, context);
-    g_option_context_add_group(context, hc_solver_option_group(&r->solver));
+    hc_box_add_solver_options(r, context, entries);
 }
 
 static bool is_stream(const char *path)

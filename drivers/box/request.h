@@ -18,6 +18,9 @@ struct hc_box_request {
     gboolean quiet;
 };
 
+/* Adds a command's own options, and those that make the request's mechanism and solver. */
+void hc_box_add_solver_options(struct hc_box_request *request, GOptionContext *context, const GOptionEntry *own);
+
 /* The request is to be cleared even after an error. */
 bool hc_box_request_parse(struct hc_box_request *request, int argc, char **argv, GError **error);
 void hc_box_request_clear(struct hc_box_request *request);

@@ -50,7 +50,8 @@ enum hc_list {
     HC_LIST_MISSING,       /* the inputs that have no value, and unknown functions */
     HC_LIST_REACTIONS,     /* "reaction 3 <TAG> (A + B = C)" */
     HC_LIST_WARNINGS,      /* about how the files were read */
-    HC_LIST_FINDINGS       /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
+    HC_LIST_FINDINGS,      /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
+    HC_LIST_RATE_CONSTANTS /* "k(#1)" and so on: a solver's inputs, if the host works out every rate constant */
 };
 
 /* A NULL-terminated list, for hc_list_free. */

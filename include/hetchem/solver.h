@@ -71,6 +71,18 @@ enum hc_cell_status {
     HC_CELL_NAN_INPUT /* an input is NaN, though no rate constant shows it */
 };
 
+static inline const char *hc_cell_status_text(enum hc_cell_status status)
+{
+    static const char *const texts[] = {"it was solved",
+                                        "it is empty",
+                                        "a concentration is not finite",
+                                        "a rate constant is not finite",
+                                        "the step became too small",
+                                        "it took too many steps",
+                                        "an input is not a number"};
+    return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "there is no such status";
+}
+
 struct hc_cells {
     size_t count;
     struct hc_array concentrations; /* in and out, an item per species; a cell that fails keeps its values */

@@ -30,11 +30,6 @@ static inline struct hc_call hc_call_on(struct hc_call call, const struct hc_cel
     return call;
 }
 
-static inline bool hc_times_are_valid(double start, double duration)
-{
-    return isfinite(start) && duration >= 0 && duration < 1e30;
-}
-
 /* Whether i a = j b for some |i| < m and |j| < n, not both 0. The least such are b and a over their common divisor. */
 static inline bool hc_strides_meet(ptrdiff_t a, size_t m, ptrdiff_t b, size_t n)
 {
@@ -55,6 +50,47 @@ static inline bool hc_array_overlaps(const struct hc_array *array, size_t cells,
     return hc_strides_meet(array->cell_stride, in_block, array->item_stride, items) ||
            hc_strides_meet(array->cell_stride, in_block, array->block_stride, blocks) ||
            hc_strides_meet(array->item_stride, items, array->block_stride, blocks);
+}
+
+/* What is wrong with a call; and if it is an array, which. */
+struct hc_fault {
+    enum { HC_NO_FAULT, HC_BAD_COUNT, HC_BAD_TIMES, HC_UNTRACKED_FLUXES, HC_NULL_ARRAY, HC_BAD_TYPE, HC_OVERLAP } kind;
+    const struct hc_array *array;
+    const char *name;
+    int items;
+};
+
+static inline struct hc_fault hc_find_fault(const struct hc_tables *tables, const struct hc_cells *cells, double start,
+                                            double duration)
+{
+    /* Far above any memory. A negative count that was converted to size_t is past it. */
+    if (cells->count > (uint64_t)1 << 40)
+        return (struct hc_fault){.kind = HC_BAD_COUNT};
+    if (!(isfinite(start) && duration >= 0 && duration < 1e30))
+        return (struct hc_fault){.kind = HC_BAD_TIMES};
+    if (cells->fluxes.data && tables->unknowns == tables->species)
+        return (struct hc_fault){.kind = HC_UNTRACKED_FLUXES};
+    const struct hc_fault arrays[] = {
+        {HC_NO_FAULT, &cells->concentrations, "concentrations", tables->species},
+        {HC_NO_FAULT, &cells->inputs, "inputs", tables->input_count},
+        {HC_NO_FAULT, &cells->step_sizes, "step sizes", cells->step_sizes.data != NULL},
+        {HC_NO_FAULT, &cells->fluxes, "fluxes", cells->fluxes.data ? tables->reactions : 0}};
+    for (size_t i = 0; cells->count && i < sizeof arrays / sizeof *arrays; i++) {
+        struct hc_fault fault = arrays[i];
+        const struct hc_array *array = fault.array;
+        if (fault.items == 0)
+            continue;
+        /* Inputs are only read, so cells may share them. */
+        const bool overlaps = array == &cells->inputs ? fault.items > 1 && array->item_stride == 0
+                                                      : hc_array_overlaps(array, cells->count, fault.items);
+        fault.kind = !array->data                                           ? HC_NULL_ARRAY
+                     : array->type != HC_DOUBLE && array->type != HC_SINGLE ? HC_BAD_TYPE
+                     : overlaps                                             ? HC_OVERLAP
+                                                                            : HC_NO_FAULT;
+        if (fault.kind != HC_NO_FAULT)
+            return fault;
+    }
+    return (struct hc_fault){.kind = HC_NO_FAULT};
 }
 
 /* The array from a cell on. If it has blocks, it holds only the rest of a block unless that cell starts one. */

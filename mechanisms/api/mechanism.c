@@ -129,7 +129,7 @@ static void list_unsupplied(const struct hc_mechanism *mechanism, enum hc_list l
 
 char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list)
 {
-    if (!mechanism || (unsigned)list > HC_LIST_FINDINGS)
+    if (!mechanism || (unsigned)list > HC_LIST_RATE_CONSTANTS)
         return g_new0(char *, 1);
     HC_IN_DEFAULT_MODE;
     GPtrArray *items = g_ptr_array_new();
@@ -140,6 +140,9 @@ char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list
     } else if (list == HC_LIST_REACTIONS) {
         for (int r = 0; r < (int)mechanism->reactions->len; r++)
             g_ptr_array_add(items, hc_model_describe_reaction(mechanism, r));
+    } else if (list == HC_LIST_RATE_CONSTANTS) {
+        for (guint r = 0; r < mechanism->reactions->len; r++)
+            g_ptr_array_add(items, g_strdup_printf("k(#%u)", r + 1));
     } else if (list == HC_LIST_WARNINGS) {
         for (guint i = 0; i < mechanism->warnings->len; i++)
             g_ptr_array_add(items, g_strdup(mechanism->warnings->pdata[i]));

@@ -3,9 +3,6 @@
 #include "mechanisms/api/float_mode.h"
 #include "mechanisms/api/solver.h"
 
-/* Far above any memory. A negative count that was converted to size_t is past it. */
-#define MOST_CELLS ((size_t)1 << 40)
-
 struct hc_call hc_solver_call(const struct hc_solver *solver, const struct hc_cells *cells, double start,
                               double duration)
 {
@@ -34,23 +31,6 @@ void hc_solver_run(const struct hc_solver *solver, struct hc_cpu_job *job)
     solver->core->kernel->solve(job);
 }
 
-static bool check_array(const struct hc_array *array, const char *name, size_t cells, int items, bool written,
-                        GError **error)
-{
-    if (items == 0 || cells == 0)
-        return true;
-    if (!array->data)
-        return hc_refuse(error, HC_NOWHERE, "the array of %s is NULL", name);
-    if (array->type != HC_DOUBLE && array->type != HC_SINGLE)
-        return hc_refuse(error, HC_NOWHERE, "the type of the %s must be HC_DOUBLE or HC_SINGLE", name);
-    if (written ? hc_array_overlaps(array, cells, items) : items > 1 && array->item_stride == 0)
-        return hc_refuse(error, HC_NOWHERE,
-                         "the %s overlap: %zu cells of %d values do not fit strides of %td between cells and %td "
-                         "between items",
-                         name, cells, items, array->cell_stride, array->item_stride);
-    return true;
-}
-
 /* Fills in cells, which starts as zero, from the caller's. */
 static bool accept_call(const struct hc_solver *solver, const struct hc_cells *given, double start, double duration,
                         struct hc_cells *cells, GError **error)
@@ -61,19 +41,28 @@ static bool accept_call(const struct hc_solver *solver, const struct hc_cells *g
     }
     if (!hc_copy_sized(cells, sizeof *cells, given, solver->core->cells_size, "cells", error))
         return false;
-    if (cells->count > MOST_CELLS)
+    const struct hc_fault fault = hc_find_fault(&solver->core->plan->tables, cells, start, duration);
+    switch (fault.kind) {
+    case HC_BAD_COUNT:
         return hc_refuse(error, HC_NOWHERE, "the count of cells must be from 0 to 2^40, not %td",
                          (ptrdiff_t)cells->count);
-    if (!hc_times_are_valid(start, duration))
+    case HC_BAD_TIMES:
         return hc_refuse(error, HC_NOWHERE, "the start must be finite and the duration from 0 to 1e30 s, not %g and %g",
                          start, duration);
-    const struct hc_tables *t = &solver->core->plan->tables;
-    return check_array(&cells->concentrations, "concentrations", cells->count, t->species, true, error) &&
-           check_array(&cells->inputs, "inputs", cells->count, t->input_count, false, error) &&
-           check_array(&cells->step_sizes, "step sizes", cells->count, cells->step_sizes.data != NULL, true, error) &&
-           check_array(&cells->fluxes, "fluxes", cells->count, cells->fluxes.data ? t->reactions : 0, true, error) &&
-           (!cells->fluxes.data || t->unknowns > t->species ||
-            hc_refuse(error, HC_NOWHERE, "fluxes need a solver made with track_fluxes"));
+    case HC_UNTRACKED_FLUXES:
+        return hc_refuse(error, HC_NOWHERE, "fluxes need a solver made with track_fluxes");
+    case HC_NULL_ARRAY:
+        return hc_refuse(error, HC_NOWHERE, "the array of %s is NULL", fault.name);
+    case HC_BAD_TYPE:
+        return hc_refuse(error, HC_NOWHERE, "the type of the %s must be HC_DOUBLE or HC_SINGLE", fault.name);
+    case HC_OVERLAP:
+        return hc_refuse(error, HC_NOWHERE,
+                         "the %s overlap: %zu cells of %d values do not fit strides of %td between cells and %td "
+                         "between items",
+                         fault.name, cells->count, fault.items, fault.array->cell_stride, fault.array->item_stride);
+    default:
+        return true;
+    }
 }
 
 /* Solves a copy of a cell on this thread, which leaves its postmortem with the solver if it fails. */

@@ -17,6 +17,7 @@ HC_VARIANT_TABLE(struct hc_executor_list, hc_builtin_executors);
 
 struct entry {
     char *source, *command;
+    const char *symbol;
     char *path; /* less its extension */
 };
 
@@ -27,33 +28,36 @@ static void entry_clear(struct entry *entry)
     g_free(entry->path);
 }
 
-static char *cache_folder(void)
+char *hc_cache_folder(void)
 {
     const char *chosen = g_getenv("HETCHEM_CACHE");
     return chosen && *chosen ? g_canonicalize_filename(chosen, NULL)
                              : g_build_filename(g_get_user_cache_dir(), "hetchem", "kernels", NULL);
 }
 
-static struct entry entry_of(const struct hc_plan *plan, enum hc_isa isa, enum hc_precision precision,
-                             const char *folder)
+/* Takes the source, which defines the symbol. */
+static struct entry entry_of(char *source, const char *symbol, enum hc_isa isa, const char *flags, const char *folder)
 {
     static const char *const isa_flags[HC_ISA_COUNT] = {"-DHC_LANES=1", "", "-mavx2 -mfma",
                                                         "-mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma"};
     const char *compiler = g_getenv("HETCHEM_CC");
+    struct entry entry = {.source = source, .symbol = symbol};
+    entry.command = g_strdup_printf("%s -std=c11 -w -ffp-contract=off -fPIC -shared %s %s",
+                                    compiler && *compiler ? compiler : HC_BUILD_CC, flags, isa_flags[isa]);
+    g_autofree char *identity = g_strconcat(HC_BUILD_HOST, entry.command, entry.source, NULL);
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
+    entry.path = g_build_filename(folder, name, NULL);
+    return entry;
+}
+
+static char *kernel_source(const struct hc_plan *plan)
+{
     GString *source = g_string_new(hc_text_prelude_h);
     hc_generate_functions(source, plan, "kernel");
     g_string_append(source, "const struct hc_executor_calls hc_kernel = ");
     hc_generate_calls(source, plan, "kernel");
     g_string_append(source, ";\n");
-
-    struct entry entry = {.source = g_string_free(source, FALSE)};
-    entry.command = g_strdup_printf("%s -std=c11 -O1 -w -ffp-contract=off -fPIC -shared -DHC_PRECISION=%d %s",
-                                    compiler && *compiler ? compiler : HC_BUILD_CC, precision == HC_SINGLE ? 32 : 64,
-                                    isa_flags[isa]);
-    g_autofree char *identity = g_strconcat(HC_BUILD_HOST, entry.command, entry.source, NULL);
-    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
-    entry.path = g_build_filename(folder, name, NULL);
-    return entry;
+    return g_string_free(source, FALSE);
 }
 
 static char *file_of(const struct entry *entry, const char *extension)
@@ -82,7 +86,7 @@ static bool load(const struct entry *entry, struct hc_generated *generated, GErr
     if (g_strcmp0(digest, expected) != 0)
         return hc_refuse(error, HC_NOWHERE, "the cached kernel %s was damaged", library);
     generated->module = g_module_open(library, G_MODULE_BIND_LOCAL);
-    if (generated->module && g_module_symbol(generated->module, "hc_kernel", (gpointer *)&generated->calls))
+    if (generated->module && g_module_symbol(generated->module, entry->symbol, (gpointer *)&generated->calls))
         return true;
     hc_refuse(error, HC_NOWHERE, "a kernel could not be loaded: %s", g_module_error());
     g_clear_pointer(&generated->module, g_module_close);
@@ -152,9 +156,11 @@ static void find_in_cache(const struct hc_plan *plan, enum hc_isa isa, enum hc_p
 {
     g_autoptr(GError) damage = NULL;
     g_autoptr(GError) failure = NULL;
-    g_autofree char *folder = cache_folder();
+    g_autofree char *folder = hc_cache_folder();
     if (open_folder(folder, may_compile, &failure)) {
-        struct entry entry = entry_of(plan, isa, precision, folder);
+        struct entry entry =
+            entry_of(kernel_source(plan), "hc_kernel", isa,
+                     precision == HC_SINGLE ? "-O1 -DHC_PRECISION=32" : "-O1 -DHC_PRECISION=64", folder);
         if (!load(&entry, generated, &damage) && may_compile)
             compile_once(&entry, generated, &failure);
         entry_clear(&entry);
@@ -175,6 +181,18 @@ struct hc_generated hc_generated_find(const struct hc_plan *plan, enum hc_isa is
     struct hc_generated generated = {.origin = "cached"};
     find_in_cache(plan, isa, precision, may_compile, &generated);
     return generated;
+}
+
+GModule *hc_cache_compile(const char *source, const char *symbol, enum hc_isa isa, const char *flags, GError **error)
+{
+    struct hc_generated generated = {0};
+    g_autofree char *folder = hc_cache_folder();
+    if (open_folder(folder, true, error)) {
+        struct entry entry = entry_of(g_strdup(source), symbol, isa, flags, folder);
+        compile_once(&entry, &generated, error);
+        entry_clear(&entry);
+    }
+    return generated.module;
 }
 
 void hc_generated_clear(struct hc_generated *generated)

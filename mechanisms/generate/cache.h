@@ -7,6 +7,13 @@
 #include "mechanisms/kernel/executor.h"
 #include "mechanisms/plan/plan.h"
 
+/* How many of enum hc_isa, from the first, this architecture has. */
+#ifdef __x86_64__
+#define HC_BUILT_ISAS HC_ISA_COUNT
+#else
+#define HC_BUILT_ISAS HC_ISA_AVX2
+#endif
+
 struct hc_generated {
     const struct hc_executor_calls *calls; /* NULL if there is no kernel */
     GModule *module;
@@ -18,5 +25,10 @@ struct hc_generated {
 struct hc_generated hc_generated_find(const struct hc_plan *plan, enum hc_isa isa, enum hc_precision precision,
                                       bool may_compile);
 void hc_generated_clear(struct hc_generated *generated);
+
+/* To be freed. */
+char *hc_cache_folder(void);
+/* Loads any source that defines the symbol, compiled through the same cache. Returns NULL on an error. */
+GModule *hc_cache_compile(const char *source, const char *symbol, enum hc_isa isa, const char *flags, GError **error);
 
 #endif

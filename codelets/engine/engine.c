@@ -1,0 +1,83 @@
+/* The library's StarPU engine. Each core has one task, which works in the caller's arrays; devices are fed copies. */
+#include "codelets/engine/feeder.h"
+
+struct engine {
+    struct hc_crew *crew;
+    struct hc_feeder *feeder;
+};
+
+static void work_on_core(void *interfaces[] G_GNUC_UNUSED, void *member)
+{
+    hc_crew_work(member);
+}
+
+static struct starpu_codelet codelet = {.name = "hetchem cells", .cpu_funcs = {work_on_core}};
+
+static bool start_engine(struct hc_solver *solver, GError **error)
+{
+    const struct hc_pool *pool = hc_pool_join(solver->core->threads, error);
+    if (!pool)
+        return false;
+    const int workers = pool->of_kind[HC_CPU];
+    struct engine engine = {hc_crew_new(solver, solver->core->threads ? MIN(solver->core->threads, workers) : workers),
+                            NULL};
+    hc_pool_wake();
+    engine.feeder = hc_feeder_new(solver, pool, engine.crew, error);
+    hc_pool_rest();
+    if (!engine.feeder) {
+        hc_crew_free(engine.crew);
+        hc_pool_leave();
+        return false;
+    }
+    solver->crew = g_memdup2(&engine, sizeof engine);
+    solver->engine_description = g_strdup_printf("StarPU: %d cpu, %d cuda, %d opencl", engine.crew->count,
+                                                 pool->of_kind[HC_CUDA], pool->of_kind[HC_OPENCL]);
+    return true;
+}
+
+static void stop_engine(struct hc_solver *solver)
+{
+    struct engine *engine = solver->crew;
+    hc_pool_wake();
+    hc_feeder_free(engine->feeder);
+    hc_pool_rest();
+    hc_pool_leave();
+    hc_crew_free(engine->crew);
+    g_free(engine);
+}
+
+/* A task that StarPU refuses is done here instead, and NULL is returned. */
+static struct starpu_task *submit(struct hc_crew_member *member)
+{
+    struct starpu_task *task = starpu_task_create();
+    task->cl = &codelet;
+    task->cl_arg = member;
+    task->detach = 0;
+    if (starpu_task_submit(task) == 0)
+        return task;
+    task->destroy = 0;
+    starpu_task_destroy(task);
+    hc_crew_work(member);
+    return NULL;
+}
+
+static bool solve(struct hc_solver *solver, const struct hc_cells *cells, double start, double duration,
+                  struct hc_outcome *outcome, GError **error)
+{
+    const struct engine *engine = solver->crew;
+    struct starpu_task *tasks[STARPU_NMAXWORKERS];
+    const int count = hc_crew_begin(engine->crew, cells, start, duration);
+    hc_pool_wake();
+    hc_feeder_begin(engine->feeder);
+    for (int i = 0; i < count; i++)
+        tasks[i] = submit(&engine->crew->members[i]);
+    bool solved = hc_feeder_finish(engine->feeder, outcome, error);
+    for (int i = 0; i < count; i++)
+        if (tasks[i] && starpu_task_wait(tasks[i]) != 0)
+            solved = hc_fail(error, HC_FAILED, "StarPU cannot wait for its tasks on this thread");
+    hc_pool_rest();
+    hc_crew_end(engine->crew, outcome);
+    return solved;
+}
+
+const struct hc_engine_calls hc_starpu_engine = {start_engine, stop_engine, solve};

@@ -1,0 +1,18 @@
+# libhetchem-starpu: libhetchem, with the StarPU engine and the solver's device kernels. It links no MPI.
+if WITH_PROGRAM
+lib_LTLIBRARIES += libhetchem-starpu.la
+pkgconfig_DATA += hetchem-starpu.pc
+endif
+engine_kernels = $(filter generated/codelets/solver/%,$(device_objects))
+libhetchem_starpu_la_SOURCES = codelets/engine/engine.c codelets/engine/feeder.c codelets/engine/feeder.h \
+    codelets/engine/pool.c codelets/engine/pool.h codelets/solver/device_solver.c codelets/solver/pack.c \
+    runtime/calibration.c runtime/error.c runtime/launch.c
+if WITH_CUDA
+libhetchem_starpu_la_SOURCES += runtime/cuda.c
+endif
+if WITH_OPENCL
+libhetchem_starpu_la_SOURCES += runtime/opencl.c
+endif
+libhetchem_starpu_la_LIBADD = libsolver.la $(engine_kernels) $(STARPU_CORE_LIBS) $(CUDA_LIBS) $(OPENCL_LIBS)
+EXTRA_libhetchem_starpu_la_DEPENDENCIES = $(engine_kernels)
+libhetchem_starpu_la_LDFLAGS = $(libhetchem_la_LDFLAGS)

@@ -1,0 +1,252 @@
+/* hetchem generate: a mechanism's solver as source files, or its kernels compiled into the cache. */
+#include <errno.h>
+
+#include "drivers/box/box.h"
+#include "drivers/box/command.h"
+#include "drivers/commands.h"
+#include "drivers/options.h"
+#include "drivers/staged.h"
+#include "mechanisms/generate/standalone/standalone.h"
+
+struct order {
+    struct hc_box_request request;
+    char *name, *folder, *isas, *origin;
+    char **named_inputs;
+    gboolean rate_constants, fluxes, cache;
+
+    struct hc_mechanism *mechanism;
+    GPtrArray *inputs, *built_in;
+    struct hc_solver *solver;
+};
+
+static void clear_order(struct order *order)
+{
+    hc_solver_free(order->solver);
+    g_ptr_array_unref(order->built_in);
+    g_ptr_array_unref(order->inputs);
+    hc_mechanism_free(order->mechanism);
+    g_strfreev(order->named_inputs);
+    g_free(order->origin);
+    g_free(order->isas);
+    g_free(order->folder);
+    g_free(order->name);
+    hc_box_request_clear(&order->request);
+}
+
+static bool name_after_source(struct order *order, GError **error)
+{
+    order->name = g_path_get_basename(order->request.recipe.source);
+    order->name[strcspn(order->name, ".")] = '\0';
+    g_strdelimit(order->name, "- ", '_');
+    if (hc_standalone_check_name(order->name, error))
+        return true;
+    g_prefix_error(error, "give a --name, since ");
+    return false;
+}
+
+static bool parse(struct order *order, int argc, char **argv, GError **error)
+{
+    const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
+    const GOptionEntry entries[] = {
+        {"name", 0, 0, text, &order->name, "What starts the files' and the functions' names (the mechanism's)", "NAME"},
+        {"output", 0, 0, text, &order->folder, "Where the files go (the current folder)", "FOLDER"},
+        {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order->named_inputs,
+         "Each cell supplies this input, fixed species or rate constant k(TAG)", "NAME"},
+        {"rate-constants", 0, 0, flag, &order->rate_constants, "Each cell supplies every rate constant, first", NULL},
+        {"fluxes", 0, 0, flag, &order->fluxes, "The solver can also integrate each reaction's rate", NULL},
+        {"cache", 0, 0, flag, &order->cache, "Write no files, and compile the kernels into the cache", NULL},
+        {"isa", 0, 0, text, &order->isas, "With --cache: only these instruction sets (all but scalar)", "A,B"},
+        {0}};
+    g_autofree char *words = g_strjoinv(" ", argv);
+    order->origin = g_strconcat("hetchem ", words, NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new("M");
+    g_option_context_set_summary(context, "Writes the solver of the mechanism M as NAME.c, NAME.h and NAME_mod.f90, "
+                                          "which need nothing of hetchem's.");
+    hc_box_add_solver_options(&order->request, context, entries);
+    if (!hc_parse_command(context, &argc, &argv, error))
+        return false;
+    if (argc != 2)
+        return hc_refuse(error, HC_NOWHERE,
+                         "generate needs one mechanism, as in `hetchem generate saprc99 --input TEMP`");
+    order->request.recipe.source = g_strdup(argv[1]);
+    if (order->cache)
+        return (!order->name && !order->folder) ||
+               hc_refuse(error, HC_NOWHERE,
+                         "--cache writes no source, so it takes neither --name nor --output; "
+                         "HETCHEM_CACHE names the cache's folder");
+    if (order->isas)
+        return hc_refuse(error, HC_NOWHERE,
+                         "--isa goes with --cache; generated source suits whatever it is compiled for");
+    return order->name ? hc_standalone_check_name(order->name, error) : name_after_source(order, error);
+}
+
+static bool is_supplied(const struct order *order, const char *name)
+{
+    int id, other;
+    if (hc_mechanism_find(order->mechanism, name, &id, NULL) != HC_OK)
+        return true; /* an unknown function, which making the solver reports */
+    for (guint i = 0; i < order->inputs->len; i++)
+        if (hc_mechanism_find(order->mechanism, order->inputs->pdata[i], &other, NULL) == HC_OK && other == id)
+            return true;
+    return false;
+}
+
+static void add_unsupplied(const struct order *order, const struct hc_mechanism *mechanism, enum hc_list list,
+                           GPtrArray *names)
+{
+    char **items = hc_mechanism_list(mechanism, list);
+    for (char **item = items; *item; item++)
+        if (!is_supplied(order, *item) && !g_ptr_array_find_with_equal_func(names, *item, g_str_equal, NULL))
+            g_ptr_array_add(names, g_strdup(*item));
+    hc_list_free(items);
+}
+
+/* Cells supply what is asked for, and then what still has no value. A copy of the mechanism shows which that is. */
+static bool choose_inputs(struct order *order, GError **error)
+{
+    struct hc_mechanism *probe = hc_recipe_load(&order->request.recipe, error);
+    if (!probe)
+        return false;
+    char **rate_constants = hc_mechanism_list(probe, HC_LIST_RATE_CONSTANTS);
+    for (char **name = rate_constants; order->rate_constants && *name; name++)
+        g_ptr_array_add(order->inputs, g_strdup(*name));
+    hc_list_free(rate_constants);
+    for (char **name = order->named_inputs; name && *name; name++)
+        g_ptr_array_add(order->inputs, g_strdup(*name));
+
+    struct hc_error cause;
+    enum hc_status status = HC_OK;
+    for (guint i = 0; i < order->inputs->len && status == HC_OK; i++)
+        status = hc_mechanism_set(probe, order->inputs->pdata[i], 1, &cause);
+    if (status == HC_OK) {
+        add_unsupplied(order, probe, HC_LIST_MISSING, order->inputs);
+        add_unsupplied(order, probe, HC_LIST_INPUTS, order->built_in);
+        add_unsupplied(order, probe, HC_LIST_FIXED_SPECIES, order->built_in);
+    }
+    hc_mechanism_free(probe);
+    return status == HC_OK || hc_refuse(error, HC_NOWHERE, "--input: %s", cause.message);
+}
+
+static bool create_solver(struct order *order, GError **error)
+{
+    g_autofree double *rtol = NULL;
+    g_autofree double *atol = NULL;
+    if (!hc_box_read_tolerances(&order->request, order->mechanism, &rtol, &atol, error))
+        return false;
+    struct hc_solver_options options = order->request.solver;
+    options.species_rtol = rtol;
+    options.species_atol = atol;
+    options.inputs = (const char *const *)order->inputs->pdata;
+    options.input_count = (int)order->inputs->len;
+    options.concentration_unit = order->request.concentration_unit;
+    options.track_fluxes = order->fluxes;
+    options.executor = HC_EXECUTOR_TABLE;
+    struct hc_error cause;
+    return hc_error_import(hc_solver_create(order->mechanism, &options, &order->solver, &cause), &cause, error);
+}
+
+/* Any instruction set can be compiled here, since a login node need not have those of the compute nodes. */
+static bool fill_cache(const struct order *order, GError **error)
+{
+    const char *known[HC_ISA_COUNT + 1] = {0};
+    bool wanted[HC_ISA_COUNT] = {0};
+    for (int isa = 0; isa < HC_BUILT_ISAS; isa++) {
+        known[isa] = hc_isa_name(isa);
+        wanted[isa] = !order->isas && isa != HC_ISA_SCALAR;
+    }
+    g_auto(GStrv) names = order->isas ? g_strsplit(*order->isas ? order->isas : " ", ",", -1) : NULL;
+    for (int i = 0, isa; names && names[i]; i++) {
+        if (!hc_parse_choice("--isa", g_strstrip(names[i]), known, &isa, error))
+            return false;
+        wanted[isa] = true;
+    }
+    const struct hc_solver_core *core = order->solver->core;
+    g_autofree char *folder = hc_cache_folder();
+    for (int isa = 0; isa < HC_BUILT_ISAS && !*error; isa++) {
+        if (!wanted[isa])
+            continue;
+        struct hc_generated kernel = hc_generated_find(core->plan, isa, core->precision, true);
+        if (kernel.calls)
+            printf("%s, %s: %s%s%s\n", known[isa], core->precision == HC_SINGLE ? "single" : "double", kernel.origin,
+                   kernel.module ? " in " : "", kernel.module ? folder : "");
+        else
+            hc_fail(error, HC_FAILED, "the cache was not filled: %s", kernel.notice);
+        hc_generated_clear(&kernel);
+    }
+    return !*error;
+}
+
+static void print_names(const char *label, const GPtrArray *names, guint first)
+{
+    fputs(label, stdout);
+    for (guint i = first; i < names->len; i++)
+        printf("%s %s", i > first ? "," : "", (char *)names->pdata[i]);
+    puts(names->len ? "" : " nothing");
+}
+
+/* A file of the same name that hetchem did not write, such as KPP's own, is never replaced. */
+static bool may_replace(const char *path, GError **error)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+        return true;
+    text[strcspn(text, "\n")] = '\0';
+    return strstr(text, "ritten by hetchem ") ||
+           hc_refuse(error, HC_NOWHERE,
+                     "%s is not a generated file, and would be overwritten; give another --name or "
+                     "--output",
+                     path);
+}
+
+/* The three files are all whole before any takes its name. */
+static bool write_files(const struct order *order, GError **error)
+{
+    if (order->folder && g_mkdir_with_parents(order->folder, 0777) != 0)
+        return hc_refuse(error, HC_NOWHERE, "cannot make the folder '%s': %s", order->folder, g_strerror(errno));
+    g_auto(GStrv) texts = hc_standalone_write(order->mechanism, order->solver, order->name, order->origin);
+    g_auto(GStrv) paths = g_new0(char *, HC_STANDALONE_FILES + 1);
+    struct hc_destination files[HC_STANDALONE_FILES] = {0};
+    bool written = true;
+    for (int i = 0; i < HC_STANDALONE_FILES && written; i++) {
+        g_autofree char *file = g_strconcat(order->name, hc_standalone_endings[i], NULL);
+        paths[i] = g_build_filename(order->folder ? order->folder : "", file, NULL);
+        written = may_replace(paths[i], error) && hc_destination_open(&files[i], paths[i], error) &&
+                  ((fputs(texts[i], files[i].stream) >= 0 && fflush(files[i].stream) == 0) ||
+                   hc_fail(error, HC_FAILED, "cannot write %s: %s", paths[i], g_strerror(errno)));
+    }
+    for (int i = 0; i < HC_STANDALONE_FILES; i++) {
+        written = written && hc_destination_commit(&files[i], error);
+        hc_destination_close(&files[i]);
+    }
+    if (!written)
+        return false;
+    const int reactions = hc_mechanism_reaction_count(order->mechanism);
+    printf("Wrote %s, %s and %s: %d species, %d reactions.\n", paths[0], paths[1], paths[2],
+           hc_mechanism_species_count(order->mechanism), reactions);
+    const char *label = !order->rate_constants                  ? "Each cell supplies:"
+                        : order->inputs->len > (guint)reactions ? "Each cell supplies every rate constant, then:"
+                                                                : "Each cell supplies every rate constant";
+    print_names(label, order->inputs, order->rate_constants ? reactions : 0);
+    print_names("Built in, unless named by --input:", order->built_in, 0);
+    return true;
+}
+
+static bool generate(int argc, char **argv, GError **error)
+{
+    struct order order = {.inputs = g_ptr_array_new_with_free_func(g_free),
+                          .built_in = g_ptr_array_new_with_free_func(g_free)};
+    bool done = parse(&order, argc, argv, error) && (order.mechanism = hc_recipe_load(&order.request.recipe, error));
+    char **warnings = hc_mechanism_list(order.mechanism, HC_LIST_WARNINGS);
+    for (char **warning = warnings; *warning; warning++)
+        fprintf(stderr, "%s\n", *warning);
+    hc_list_free(warnings);
+    done = done && choose_inputs(&order, error) && create_solver(&order, error) &&
+           (order.cache ? fill_cache(&order, error) : write_files(&order, error));
+    clear_order(&order);
+    return done;
+}
+
+int hc_command_generate(int argc, char **argv)
+{
+    return hc_run_serially(generate, argc, argv);
+}
