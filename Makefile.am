@@ -52,9 +52,6 @@ SOLVER_KERNELS =
 PPM_KERNELS =
 PROGRAM_KERNELS =
 
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = hetchem.pc
-
 include include/local.mk
 include mechanisms/local.mk
 include mechanisms/api/local.mk

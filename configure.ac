@@ -36,5 +36,5 @@ AC_CHECK_PROGS([PYTEST], [pytest-3 pytest], [pytest])
 m4_include([runtime/configure.m4])
 fi
 
-AC_CONFIG_FILES([Makefile hetchem.pc:install/hetchem.pc.in hetchem-starpu.pc:install/hetchem-starpu.pc.in])
+AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,7 +1,6 @@
 # libhetchem-starpu: libhetchem, with the StarPU engine and the solver's device kernels. It links no MPI.
 if WITH_PROGRAM
 lib_LTLIBRARIES += libhetchem-starpu.la
-pkgconfig_DATA += hetchem-starpu.pc
 endif
 engine_kernels = $(filter generated/codelets/solver/%,$(device_objects))
 libhetchem_starpu_la_SOURCES = codelets/engine/engine.c codelets/engine/feeder.c codelets/engine/feeder.h \
