@@ -116,7 +116,7 @@ static void surround_column(const struct surrounding *job, int x, int y, double 
             if (z == 0 || supply->quantity < HC_EAST)
                 inputs[i] = hc_supply_value(supply, &column, &cell, cos_zenith);
             hc_value_set(precision, surroundings, offset + (size_t)(HC_NEW_INPUTS + i) * HC_BRIQUETTE,
-                         inputs[i] * (supply->field ? hc_sample_at(&job->samples[i], shape.cells, x, y, z) : 1));
+                         inputs[i] * (supply->field ? hc_sample_at(&job->samples[i], at) : 1));
         }
     }
 }
@@ -173,7 +173,7 @@ static void submit_tile(const struct hc_columns *columns, const struct hc_tile *
     for (int i = 0; i < job.step.inputs; i++) {
         struct hc_field *field = hc_supply_at(&columns->composition->supplies, i)->field;
         if (field)
-            job.samples[i] = hc_field_sample(field, tile, time + seconds / 2, error);
+            job.samples[i] = hc_field_sample(field, time + seconds / 2, error);
     }
     make_forcing(&job, tile, time, error);
     starpu_data_handle_t forcing = hc_temporary_new(job.forcing->len * sizeof(double));

@@ -67,9 +67,11 @@ static void emit_area(const struct hc_emissions *emissions, const struct hc_emit
         if (!values)
             spread(emitting, source, column, factor * hc_air_column(emissions->air, column[HC_X], column[HC_Y]).area);
         else if (layers == 1)
-            spread(emitting, source, column, factor * values[i]);
+            spread(emitting, source, column,
+                   factor * values[hc_field_index(source->field->box, column[HC_X], column[HC_Y], 0)]);
         for (int layer = 0; layers > 1 && layer < layers; layer++)
-            put(emitting, source->species, column, layer, factor * values[(size_t)layer * columns + i]);
+            put(emitting, source->species, column, layer,
+                factor * values[hc_field_index(source->field->box, column[HC_X], column[HC_Y], layer)]);
     }
 }
 
@@ -79,8 +81,7 @@ static void emit_field(const struct hc_emissions *emissions, const struct hc_emi
     double until = emitting->from;
     while (until < emitting->to) {
         const double from = until;
-        const double *values =
-            hc_field_read(source->field, emitting->tile, hc_field_record(source->field, from, &until), error);
+        const double *values = hc_field_read(source->field, hc_field_record(source->field, from, &until), error);
         if (values)
             emit_area(emissions, emitting, source, values, from, MIN(until, emitting->to));
     }

@@ -7,17 +7,6 @@
 #include "runtime/job.h"
 #include "runtime/sum.h"
 
-/* Counted, since samples share it. The values follow the record's number. */
-struct cached {
-    int64_t record;
-    double values[];
-};
-
-static struct cached *holder_of(const double *values)
-{
-    return (struct cached *)((char *)values - offsetof(struct cached, values));
-}
-
 static void free_field(void *data)
 {
     struct hc_field *field = data;
@@ -84,41 +73,35 @@ int hc_field_record(const struct hc_field *field, double time, double *until)
     return first;
 }
 
-static size_t value_count(const struct hc_field *field, const struct hc_tile *tile)
+/* The values are counted, since samples share them. */
+const double *hc_field_read(struct hc_field *field, int record, GError **error)
 {
-    return (size_t)field->source->layers * tile->box.cells[HC_X] * tile->box.cells[HC_Y];
-}
-
-const double *hc_field_read(struct hc_field *field, const struct hc_tile *tile, int record, GError **error)
-{
-    void *key = GINT_TO_POINTER(2 * tile->number + record % 2);
-    struct cached *cached = g_hash_table_lookup(field->cache, key);
-    if (*error || (cached && cached->record == record))
-        return *error ? NULL : cached->values;
-    const size_t count = value_count(field, tile);
-    cached = g_atomic_rc_box_alloc(sizeof *cached + count * sizeof(double));
-    cached->record = record;
-    g_hash_table_insert(field->cache, key, cached);
+    double *values = g_hash_table_lookup(field->cache, GINT_TO_POINTER(record));
+    if (*error || values)
+        return *error ? NULL : values;
+    const size_t count = (size_t)field->source->layers * field->box.cells[HC_X] * field->box.cells[HC_Y];
+    values = g_atomic_rc_box_alloc(count * sizeof(double));
+    g_hash_table_insert(field->cache, GINT_TO_POINTER(record), values);
     g_autoptr(GError) cause = NULL;
-    if (!hc_gridded_read(field->source, record, tile->box, cached->values, &cause))
+    if (!hc_gridded_read(field->source, record, field->box, values, &cause))
         hc_refuse(error, field->place, "%s", cause->message);
     for (size_t i = 0; i < count && !*error; i++)
-        if (!(cached->values[i] >= 0 && isfinite(cached->values[i])))
+        if (!(values[i] >= 0 && isfinite(values[i])))
             hc_refuse(error, field->place, "%s has negative or infinite values in record %d", field->name, record + 1);
-    return *error ? NULL : cached->values;
+    return *error ? NULL : values;
 }
 
-struct hc_sample hc_field_sample(struct hc_field *field, const struct hc_tile *tile, double time, GError **error)
+struct hc_sample hc_field_sample(struct hc_field *field, double time, GError **error)
 {
     double until;
     const int record = hc_field_record(field, time, &until);
-    struct hc_sample sample = {.layers = field->source->layers};
+    struct hc_sample sample = {.layers = field->source->layers, .box = field->box};
     if (isfinite(until))
         sample.weight = (time - time_of(field, record)) / (until - time_of(field, record));
     for (int i = 0; i < 2; i++) {
-        sample.records[i] = hc_field_read(field, tile, record + (i && sample.weight > 0), error);
+        sample.records[i] = hc_field_read(field, record + (i && sample.weight > 0), error);
         if (sample.records[i])
-            (void)g_atomic_rc_box_acquire(holder_of(sample.records[i]));
+            (void)g_atomic_rc_box_acquire((double *)sample.records[i]);
     }
     return sample;
 }
@@ -127,15 +110,15 @@ void hc_sample_release(const struct hc_sample *sample)
 {
     for (int i = 0; i < 2; i++)
         if (sample->records[i])
-            g_atomic_rc_box_release(holder_of(sample->records[i]));
+            g_atomic_rc_box_release((double *)sample->records[i]);
 }
 
-double hc_sample_at(const struct hc_sample *sample, const int cells[3], int x, int y, int z)
+double hc_sample_at(const struct hc_sample *sample, const int at[3])
 {
     if (!sample->records[1])
         return 0;
-    const size_t at = ((size_t)MIN(z, sample->layers - 1) * cells[HC_Y] + y) * cells[HC_X] + x;
-    return sample->records[0][at] + sample->weight * (sample->records[1][at] - sample->records[0][at]);
+    const size_t i = hc_field_index(sample->box, at[HC_X], at[HC_Y], MIN(at[HC_Z], sample->layers - 1));
+    return sample->records[0][i] + sample->weight * (sample->records[1][i] - sample->records[0][i]);
 }
 
 /* A last record that is held lasts as long as the longest before it. */
@@ -153,6 +136,14 @@ static void check_dates(const struct hc_field *field, double duration, GError **
                   hc_spell_date(start).text, hc_spell_date(start + duration).text);
 }
 
+static void add_tile(const struct hc_field *field, const double *values, struct hc_box box, struct hc_sum *total)
+{
+    for (int layer = 0; layer < field->source->layers; layer++)
+        for (int y = box.origin[HC_Y]; y < box.origin[HC_Y] + box.cells[HC_Y]; y++)
+            for (int x = box.origin[HC_X]; x < box.origin[HC_X] + box.cells[HC_X]; x++)
+                hc_sum_add(total, values[hc_field_index(field->box, x, y, layer)]);
+}
+
 static void check_field(struct hc_field *field, const struct hc_tiles *tiles, double duration, struct hc_sum *total,
                         GError **error)
 {
@@ -166,13 +157,12 @@ static void check_field(struct hc_field *field, const struct hc_tiles *tiles, do
         last -= last > first && time_of(field, last) == duration;
     else if (field->record < 0)
         last += isfinite(until) && time_of(field, last) < duration;
-    /* Backwards, so that the first records stay at hand. */
-    for (int record = last; record >= first && !*error; record--) {
-        for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++) {
-            const double *values = hc_field_read(field, tile, record, error);
-            for (size_t i = 0; values && record == first && i < value_count(field, tile); i++)
-                hc_sum_add(total, values[i]);
-        }
+    for (int record = first; record <= last && tiles->count && !*error; record++) {
+        const double *values = hc_field_read(field, record, error);
+        for (int i = 0; values && record == first && i < tiles->count; i++)
+            add_tile(field, values, tiles->own[i].box, total);
+        if (record > first + 1)
+            g_hash_table_remove(field->cache, GINT_TO_POINTER(record));
     }
 }
 
@@ -181,7 +171,7 @@ bool hc_fields_check(const GPtrArray *fields, const struct hc_tiles *tiles, doub
     for (guint i = 0; i < fields->len; i++) {
         struct hc_field *field = fields->pdata[i];
         struct hc_sum total = {0};
-        hc_field_forget(field);
+        hc_field_follow(field, tiles);
         check_field(field, tiles, duration, &total, error);
         if (!hc_job_agree(error))
             return false;
@@ -191,9 +181,32 @@ bool hc_fields_check(const GPtrArray *fields, const struct hc_tiles *tiles, doub
     return true;
 }
 
-void hc_field_forget(struct hc_field *field)
+void hc_field_follow(struct hc_field *field, const struct hc_tiles *tiles)
 {
     g_hash_table_remove_all(field->cache);
+    for (int axis = HC_X; axis <= HC_Z && tiles->count; axis++) {
+        int low = INT_MAX, high = 0;
+        for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++) {
+            low = MIN(low, tile->box.origin[axis]);
+            high = MAX(high, tile->box.origin[axis] + tile->box.cells[axis]);
+        }
+        field->box.origin[axis] = low;
+        field->box.cells[axis] = high - low;
+    }
+}
+
+static gboolean is_before(void *record, void *values G_GNUC_UNUSED, void *first)
+{
+    return GPOINTER_TO_INT(record) < *(int *)first;
+}
+
+void hc_fields_advance(const GPtrArray *fields, double time)
+{
+    for (guint i = 0; i < fields->len; i++) {
+        struct hc_field *field = fields->pdata[i];
+        int first = field->use == HC_FIELD_AT_START ? INT_MAX : hc_field_record(field, time, &(double){0});
+        g_hash_table_foreach_remove(field->cache, is_before, &first);
+    }
 }
 
 void hc_fields_digest(const GPtrArray *fields, GChecksum *digest)

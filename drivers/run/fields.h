@@ -1,4 +1,4 @@
-/* The fields that a case takes from netCDF files, tile by tile and record by record. For the submitting thread, but
+/* The fields that a case takes from netCDF files, record by record. For the submitting thread, but
  * for samples. Times are in s since the run's start. */
 #ifndef DRIVERS_RUN_FIELDS_H
 #define DRIVERS_RUN_FIELDS_H
@@ -17,9 +17,11 @@ struct hc_field {
     struct hc_place place; /* in the case */
     char *name;            /* the file and the variable */
     enum hc_field_use use;
-    int record;        /* that always holds, or -1 */
-    double total;      /* of the start's record over the grid, by which a restart knows the field */
-    GHashTable *cache; /* two records for each tile */
+    int record;   /* that always holds, or -1 */
+    double total; /* of the start's record over the grid, by which a restart knows the field */
+    struct hc_box
+        box; /* around this rank's tiles, which are read at once, since files are compressed in large chunks */
+    GHashTable *cache; /* by record */
 };
 
 /* A list that frees its fields. */
@@ -32,25 +34,34 @@ struct hc_field *hc_field_open(GPtrArray *fields, const struct hc_air *air, cons
 
 /* Collective. Refuses dates outside a file, and bad values in any record that a run of that duration needs. */
 bool hc_fields_check(const GPtrArray *fields, const struct hc_tiles *tiles, double duration, GError **error);
-/* Drops what has been read. */
-void hc_field_forget(struct hc_field *field);
+/* After the tiles have changed owners. It also drops what has been read. */
+void hc_field_follow(struct hc_field *field, const struct hc_tiles *tiles);
+/* Drops the records that no later time needs. */
+void hc_fields_advance(const GPtrArray *fields, double time);
 void hc_fields_digest(const GPtrArray *fields, GChecksum *digest);
 
 /* The record that holds at a time, and the time until which it does. */
 int hc_field_record(const struct hc_field *field, double time, double *until);
-/* [layer][y][x] of the tile, valid until the next call; or NULL. */
-const double *hc_field_read(struct hc_field *field, const struct hc_tile *tile, int record, GError **error);
+/* Valid until the record is dropped; or NULL. */
+const double *hc_field_read(struct hc_field *field, int record, GError **error);
 
-/* A tile's values at one time. It stays valid, on any thread, until it is released. One of zeros is empty. */
+/* Where such values have a cell of the grid. */
+static inline size_t hc_field_index(struct hc_box box, int x, int y, int layer)
+{
+    return ((size_t)layer * box.cells[HC_Y] + (y - box.origin[HC_Y])) * box.cells[HC_X] + (x - box.origin[HC_X]);
+}
+
+/* The values at one time. It stays valid, on any thread, until it is released. One of zeros is empty. */
 struct hc_sample {
     const double *records[2];
     double weight; /* of the second */
     int layers;
+    struct hc_box box;
 };
 
-struct hc_sample hc_field_sample(struct hc_field *field, const struct hc_tile *tile, double time, GError **error);
+struct hc_sample hc_field_sample(struct hc_field *field, double time, GError **error);
 void hc_sample_release(const struct hc_sample *sample);
-/* At a cell of the tile. Above the file's layers, its highest holds. */
-double hc_sample_at(const struct hc_sample *sample, const int cells[3], int x, int y, int z);
+/* At a cell of this rank. Above the file's layers, its highest holds. */
+double hc_sample_at(const struct hc_sample *sample, const int at[3]);
 
 #endif

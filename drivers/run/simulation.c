@@ -75,10 +75,8 @@ static double first_value(const struct filling *filling, int species, const int 
 {
     const struct hc_composition *composition = filling->simulation->composition;
     const struct hc_start *start = &composition->starts[species];
-    const struct hc_box *box = &filling->tile->box;
     if (start->field)
-        return hc_sample_at(&filling->samples[species], box->cells, at[HC_X] - box->origin[HC_X],
-                            at[HC_Y] - box->origin[HC_Y], at[HC_Z]);
+        return hc_sample_at(&filling->samples[species], at);
     if (start->profile)
         return hc_start_profile_at(start->profile, cell->height);
     return start->is_water ? cell->water : composition->background[species];
@@ -141,7 +139,7 @@ bool hc_simulation_fill(struct hc_simulation *simulation, GError **error)
                                         g_new0(struct hc_sample, composition->species)};
         for (int species = 0; species < composition->species; species++)
             if (composition->starts[species].field)
-                filling.samples[species] = hc_field_sample(composition->starts[species].field, tile, 0, error);
+                filling.samples[species] = hc_field_sample(composition->starts[species].field, 0, error);
         hc_task_submit(&(struct hc_task){.codelet = &codelet,
                                          .arguments = &filling,
                                          .argument_bytes = sizeof filling,
@@ -149,9 +147,7 @@ bool hc_simulation_fill(struct hc_simulation *simulation, GError **error)
                                          .work = (double)hc_box_cells(tile->box)});
     }
     hc_tasks_wait();
-    for (int species = 0; species < composition->species; species++)
-        if (composition->starts[species].field)
-            hc_field_forget(composition->starts[species].field);
+    hc_fields_advance(simulation->files, 0);
     return hc_job_agree(error);
 }
 
@@ -159,6 +155,7 @@ bool hc_simulation_submit_step(struct hc_simulation *simulation, double time, do
 {
     if (!hc_air_submit_step(simulation->air, &simulation->advector, time, seconds, error))
         return false;
+    hc_fields_advance(simulation->files, time);
     hc_columns_submit_step(&simulation->columns, time, seconds, error);
     if (simulation->files->len && !hc_job_agree(error))
         return false;
@@ -184,5 +181,5 @@ void hc_simulation_balance(struct hc_simulation *simulation, int64_t steps_left)
     hc_balance_move(&simulation->balance, simulation->tiles, owners);
     hc_chemistry_follow_tiles(chemistry);
     for (guint i = 0; i < simulation->files->len; i++)
-        hc_field_forget(simulation->files->pdata[i]);
+        hc_field_follow(simulation->files->pdata[i], simulation->tiles);
 }

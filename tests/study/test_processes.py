@@ -1,5 +1,6 @@
 """Emission, mixing and deposition, against exact solutions and sums."""
 
+import netCDF4
 import numpy as np
 import pytest
 from scipy.special import erfcx
@@ -154,3 +155,15 @@ def test_a_run_can_start_from_an_earlier_output(study, still):
 def test_a_start_by_mass_becomes_a_mixing_ratio(study, still, gridded):
     start = {"file": gridded("ozone.nc", "go3", "kg kg-1", np.full((4, 4), 48e-9)), "variable": "go3", "molar_mass": 48}
     assert study(still(initial={"A": start}, boundary={"A": 0})).fields["A"][0] == pytest.approx(28.965, rel=1e-12)
+
+
+def test_an_inventory_on_the_runs_grid_may_have_layers(study, still, tmp_path):
+    rates = np.random.default_rng(2).uniform(0, 1, (3, 5, 6))
+    with netCDF4.Dataset(tmp_path / "inventory.nc", "w") as file:
+        for name, length in zip("zyx", rates.shape, strict=True):
+            file.createDimension(name, length)
+        file.createVariable("E_A", "f8", tuple("zyx"))[:] = rates
+    finished = study(
+        still(emissions={"file": "inventory.nc", "species": {"A": "E_A"}, "units": "mol/h"}), "--tile", 4, ranks=2
+    )
+    np.testing.assert_allclose(moles(finished, "A"), np.concatenate([rates, 0 * rates]), rtol=1e-13)
