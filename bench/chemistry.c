@@ -80,8 +80,9 @@ static double flops_per_step(const struct hc_solver_core *core)
     double flops =
         product_flops(words, t->partials) + sum_flops(plan, t->jacobian) + elimination_flops(words, t->factor);
     for (int stage = 0; stage < core->method->stages; stage++)
-        flops += core->method->new_forcing[stage] * (product_flops(words, t->rates) + sum_flops(plan, t->forcing)) +
-                 elimination_flops(words, t->solve);
+        flops +=
+            core->method->stage[stage].new_forcing * (product_flops(words, t->rates) + sum_flops(plan, t->forcing)) +
+            elimination_flops(words, t->solve);
     return flops;
 }
 

@@ -74,6 +74,10 @@ void hc_require_chemistry(GKeyFile *record, const struct hc_chemistry *chemistry
 
     g_autofree char *method = g_ascii_strdown(options->method ? options->method : "rodas3", -1);
     hc_setting_text(record, "--method", method);
+    if (options->controller && g_ascii_strcasecmp(options->controller, "standard") != 0) {
+        g_autofree char *controller = g_ascii_strdown(options->controller, -1);
+        hc_setting_text(record, "--controller", controller);
+    }
     hc_setting_number(record, "--rtol", options->rtol != 0 ? options->rtol : 1e-3);
     hc_setting_number(record, "--atol", options->atol != 0 ? options->atol : 1 / mechanism->molecules_per_unit);
     hc_setting_number(record, "--first-step", options->first_step != 0 ? options->first_step : 1);

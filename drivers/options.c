@@ -56,6 +56,8 @@ static gboolean set_solver_option(const char *option, const char *text, gpointer
         return hc_parse_positive(option, text, &options->first_step, error);
     if (g_str_equal(option, "--method")) {
         options->method = g_intern_string(text);
+    } else if (g_str_equal(option, "--controller")) {
+        options->controller = g_intern_string(text);
     } else if (g_str_equal(option, "--freeze-rates")) {
         options->freeze_rates = true;
     } else if (g_str_equal(option, "--precision")) {
@@ -74,8 +76,10 @@ GOptionGroup *hc_solver_option_group(struct hc_solver_options *options)
 {
     static const GOptionEntry entries[] = {
         {"precision", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "double (the default) or single", "NAME"},
-        {"method", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "ros2, ros3, ros4, rodas3 (the default) or rodas4",
-         "NAME"},
+        {"method", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "ros2, ros3, ros4, rodas3 (the default), rodas3.1 or rodas4", "NAME"},
+        {"controller", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "Of the step size: standard (the default) or eager", "NAME"},
         {"rtol", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "Relative tolerance (1e-3)", "R"},
         {"atol", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
          "Absolute tolerance in the mechanism's units (1 molecule cm-3)", "A"},

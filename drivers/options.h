@@ -6,7 +6,8 @@
 
 #include "mechanisms/model/error.h"
 
-/* --precision, --method, --rtol, --atol, --first-step, --executor and --freeze-rates, stored in options. */
+/* --precision, --method, --controller, --rtol, --atol, --first-step, --executor and --freeze-rates, stored in options.
+ */
 GOptionGroup *hc_solver_option_group(struct hc_solver_options *options);
 
 /* Reads the whole of an option's text as a finite number; Fortran's D exponents are allowed. */

@@ -7,6 +7,7 @@ libmechanism_la_SOURCES += \
     mechanisms/plan/methods.c mechanisms/plan/methods.h mechanisms/plan/network.c mechanisms/plan/network.h \
     mechanisms/plan/plan.c mechanisms/plan/plan.h mechanisms/plan/rates.c \
     mechanisms/plan/sparsity.c mechanisms/plan/sparsity.h mechanisms/plan/tables.h \
+    mechanisms/generate/blocks.c mechanisms/generate/blocks.h \
     mechanisms/generate/source.c mechanisms/generate/source.h mechanisms/generate/writer.c mechanisms/generate/writer.h
 
 libsolver_la_SOURCES += \

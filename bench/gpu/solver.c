@@ -51,8 +51,8 @@ static bool attempt_step(const struct hc_trial *trial, GError **error)
     struct solving *s = trial->data;
     for (int i = 0; i < s->method->stages; i++) {
         s->operation.stage = i;
-        if ((s->method->new_forcing[i] && !operate(trial, "force_stage", error)) ||
-            (i == 0 && !operate(trial, "factor_matrix", error)) || !operate(trial, "solve_stage", error))
+        if (!operate(trial, "force_stage", error) || (i == 0 && !operate(trial, "factor_matrix", error)) ||
+            !operate(trial, "solve_stage", error))
             return false;
     }
     return operate(trial, "estimate_error", error) && operate(trial, "conclude_step", error);

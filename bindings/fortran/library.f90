@@ -44,6 +44,7 @@ module hetchem
     integer(c_int) :: executor = HC_EXECUTOR_AUTO
     real(c_double) :: expected_solves = 0
     integer(c_int) :: engine = HC_ENGINE_CALLER, threads = 0
+    type(c_ptr) :: controller = c_null_ptr
   end type
 
   type, bind(c) :: hc_error
@@ -309,18 +310,18 @@ contains
   ! The optional arguments are the fields of struct hc_solver_options, in <hetchem/solver.h>.
   subroutine create(self, mechanism, status, inputs, precision, method, rtol, atol, species_rtol, species_atol, &
       first_step, max_steps, concentration_unit, hold_time, freeze_rates, track_fluxes, executor, expected_solves, &
-      engine, threads, message)
+      engine, threads, controller, message)
     class(hc_solver), intent(inout) :: self
     type(hc_mechanism), intent(in) :: mechanism
     integer, intent(out) :: status
-    character(*), intent(in), optional :: inputs(:), method, concentration_unit
+    character(*), intent(in), optional :: inputs(:), method, concentration_unit, controller
     integer(c_int), intent(in), optional :: precision, executor, engine
     integer, intent(in), optional :: max_steps, threads
     real(c_double), intent(in), optional :: rtol, atol, first_step, expected_solves
     real(c_double), intent(in), contiguous, target, optional :: species_rtol(:), species_atol(:)
     logical, intent(in), optional :: hold_time, freeze_rates, track_fluxes
     character(*), intent(inout), optional :: message
-    type(c_strings), target :: input_names, method_name, unit_name
+    type(c_strings), target :: input_names, method_name, unit_name, controller_name
     type(hc_solver_options) :: options
     type(hc_cells) :: cells
     type(hc_outcome) :: outcome
@@ -338,6 +339,10 @@ contains
     if (present(method)) then
       call to_c([method], method_name)
       options%method = method_name%addresses(1)
+    end if
+    if (present(controller)) then
+      call to_c([controller], controller_name)
+      options%controller = controller_name%addresses(1)
     end if
     if (present(concentration_unit)) then
       call to_c([concentration_unit], unit_name)

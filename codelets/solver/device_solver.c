@@ -67,7 +67,7 @@ struct hc_device_solver *hc_device_solver_new(const struct hc_solver *host, stru
                                               enum hc_device_strategy strategy, GError **error)
 {
     const struct hc_solver_core *core = host->core;
-    const struct hc_slot_plan slots = hc_plan_slots(&core->plan->tables, core->method->stages);
+    const struct hc_slot_plan slots = hc_plan_slots(&core->plan->tables, core->method);
     const size_t real_bytes = core->precision == HC_SINGLE ? sizeof(float) : sizeof(double);
     struct hc_device_solver *solver = g_new(struct hc_device_solver, 1);
     *solver = (struct hc_device_solver){

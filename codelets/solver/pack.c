@@ -1,5 +1,7 @@
 #include "codelets/solver/pack.h"
 
+enum list_kind { PRODUCTS, FRESH_SUMS, ADDED_SUMS };
+
 enum { PIECE_WORDS = sizeof(struct hc_piece) / sizeof(int32_t) };
 
 struct packer {
@@ -54,17 +56,17 @@ static int longest_first(gconstpointer a, gconstpointer b, gpointer data)
 }
 
 /* Products or sums. The longest start first, so that the short ones fill the threads beside them. */
-static struct hc_rounds pack_lists(struct packer *packer, int count, int32_t first, bool products)
+static struct hc_rounds pack_lists(struct packer *packer, int count, int32_t first, enum list_kind kind)
 {
     int32_t *words = hc_plan_words(packer->plan), *starts = words + first;
-    const int width = products ? 1 : 2;
+    const int width = kind == PRODUCTS ? 1 : 2;
     g_autofree int *order = g_new(int, count);
     for (int i = 0; i < count; i++)
         order[i] = i;
     g_qsort_with_data(order, count, sizeof *order, longest_first, starts);
     for (int i = 0; i < count; i++) {
         const int32_t target = order[i], end = starts[target + 1];
-        int32_t word = starts[target], mark = products ? words[word++] : 0;
+        int32_t word = starts[target], mark = kind == PRODUCTS ? words[word++] : kind == FRESH_SUMS ? 0 : -1;
         for (guint round = 0; mark >= 0 || word < end; round++) {
             if (round_at(packer, round)->len == HC_TEAM_THREADS)
                 continue;
@@ -91,10 +93,10 @@ struct hc_plan *hc_pack_rounds(const struct hc_plan *serial, struct hc_team_plan
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     struct packer packer = {hc_plan_for_teams(serial), list, true};
     const struct hc_tables *t = &packer.plan->tables;
-    rounds->rates = pack_lists(&packer, t->rates.count, t->rates.first, true);
-    rounds->forcing = pack_lists(&packer, t->forcing.count, t->forcing.first, false);
-    rounds->partials = pack_lists(&packer, t->partials.count, t->partials.first, true);
-    rounds->jacobian = pack_lists(&packer, t->jacobian.count, t->jacobian.first, false);
+    rounds->rates = pack_lists(&packer, t->rates.count, t->rates.first, PRODUCTS);
+    rounds->forcing = pack_lists(&packer, t->forcing.count, t->forcing.first, ADDED_SUMS);
+    rounds->partials = pack_lists(&packer, t->partials.count, t->partials.first, PRODUCTS);
+    rounds->jacobian = pack_lists(&packer, t->jacobian.count, t->jacobian.first, FRESH_SUMS);
     rounds->factor = pack_levels(&packer, t->factor);
     rounds->solve = pack_levels(&packer, t->solve);
     /* Every thread fetches ahead, whether or not the round has a piece for it. */

@@ -82,6 +82,7 @@ static void write_solver_options(FILE *script, const struct hc_replay *replay)
     const double step = step_sizes->data ? item_of(step_sizes, replay->cell, 0) : 0;
     write_option(script, "--precision", options->precision == HC_SINGLE ? "single" : "double");
     write_option(script, "--method", options->method);
+    write_option(script, "--controller", options->controller);
     write_number(script, "--rtol", options->rtol);
     write_number(script, "--atol", options->atol);
     write_tolerances(script, replay->mechanism, "--species-rtol", options->species_rtol);

@@ -31,6 +31,7 @@ static const struct link {
     {"--output", "output/file", PASSED},
     {"--precision", "solver/precision", PASSED},
     {"--method", "solver/method", PASSED},
+    {"--controller", "solver/controller", PASSED},
     {"--rtol", "solver/rtol", PASSED},
     {"--atol", "solver/atol", PASSED},
     {"--first-step", "solver/first_step", PASSED},

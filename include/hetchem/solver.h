@@ -27,7 +27,7 @@ HC_API bool hc_engine_available(enum hc_engine engine);
  * hc_outcome, so start each from zero, as an initialiser does. */
 struct hc_solver_options {
     enum hc_precision precision;
-    const char *method;         /* ros2, ros3, ros4, rodas3 (the default) or rodas4 */
+    const char *method;         /* ros2, ros3, ros4, rodas3 (the default), rodas3.1 or rodas4 */
     double rtol;                /* 1e-3 */
     double atol;                /* in the mechanism's units; the default equals 1 molecule cm-3 */
     const double *species_rtol; /* one per species, in place of rtol wherever it is not 0 */
@@ -51,6 +51,8 @@ struct hc_solver_options {
 
     enum hc_engine engine;
     int threads; /* OpenMP's, or StarPU's CPU workers: as many as OMP_NUM_THREADS says, or as the caller has cores */
+
+    const char *controller; /* of the step size: standard (the default) or eager */
 };
 
 /* Item i of cell c is data[c*cell_stride + i*item_stride], with strides counted in values.

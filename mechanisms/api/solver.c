@@ -29,6 +29,7 @@ static void clear_core(gpointer data)
     g_free(core->kernel_description);
     hc_generated_clear(&core->generated);
     g_free(core->reals);
+    g_free(core->method);
     hc_plan_free(core->plan);
 }
 
@@ -97,13 +98,15 @@ static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, con
     const struct hc_engine_calls *engine = NULL;
     if (!check_options(options, error) || !hc_engine_find(options->engine, &engine, error))
         return NULL;
-    const struct hc_method *method = hc_method_find(options->method, error);
-    struct hc_plan *plan = method ? hc_plan_new(mechanism, options, error) : NULL;
+    struct hc_method method;
+    struct hc_plan *plan = hc_method_find(options->method, options->controller, &method, error)
+                               ? hc_plan_new(mechanism, options, error)
+                               : NULL;
     if (!plan)
         return NULL;
     struct hc_solver_core *core = g_atomic_rc_box_new0(struct hc_solver_core);
     core->plan = plan;
-    core->method = method;
+    core->method = g_memdup2(&method, sizeof method);
     core->precision = options->precision;
     core->reals = in_precision(plan, options->precision);
     core->first_step = options->first_step != 0 ? options->first_step : 1;

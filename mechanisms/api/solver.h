@@ -26,7 +26,7 @@ bool hc_engine_find(enum hc_engine engine, const struct hc_engine_calls **calls,
 /* What a solver and its clones share. Nothing in it changes once it is made. */
 struct hc_solver_core {
     struct hc_plan *plan;
-    const struct hc_method *method;
+    struct hc_method *method;
     enum hc_precision precision;
     void *reals; /* the plan's numbers in that precision */
     double first_step, max_steps;

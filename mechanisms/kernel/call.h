@@ -29,19 +29,16 @@ struct hc_call {
 
 /* The slots, each one vector, that a cell in progress needs. */
 struct hc_slot_plan {
-    int32_t k, y, stage_y, f, stages, lu, products, k_slope, f_slope, count; /* in the working precision */
-    int32_t carried, registers, live, live_later, wide_count;                /* in double precision */
+    int32_t k, y, lu, products, k_slope, f_slope, count;      /* in the working precision */
+    int32_t carried, registers, live, live_later, wide_count; /* in double precision */
 };
 
-HC_INLINE struct hc_slot_plan hc_plan_slots(const struct hc_tables *t, int stages)
+HC_INLINE struct hc_slot_plan hc_plan_slots(const struct hc_tables *t, HC_GLOBAL const struct hc_method *method)
 {
     struct hc_slot_plan s;
     s.k = 0;
     s.y = s.k + t->reactions;
-    s.stage_y = s.y + t->unknowns;
-    s.f = s.stage_y + t->unknowns;
-    s.stages = s.f + t->unknowns;
-    s.lu = s.stages + stages * t->unknowns;
+    s.lu = s.y + (HC_STATE_STAGES + method->arrays) * t->unknowns;
     s.products = s.lu + t->entries;
     s.k_slope = s.products + (t->rates.count > t->partials.count ? t->rates.count : t->partials.count);
     s.f_slope = s.k_slope + (t->live_count ? t->reactions : 0);

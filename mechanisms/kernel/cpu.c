@@ -67,14 +67,14 @@ static size_t ready_carried_count(const struct hc_tables *tables)
 
 static size_t workspace_bytes(const struct hc_tables *tables, const struct hc_method *method)
 {
-    const struct hc_slot_plan slots = hc_plan_slots(tables, method->stages);
+    const struct hc_slot_plan slots = hc_plan_slots(tables, method);
     return (slots.wide_count + ready_carried_count(tables)) * sizeof(hcd_vec) +
            ((size_t)slots.count + tables->reactions) * sizeof(hc_vec);
 }
 
 static struct hc_work open_workspace(const struct hc_cpu_job *job, struct queue *queue)
 {
-    const struct hc_slot_plan slots = hc_plan_slots(job->tables, job->method->stages);
+    const struct hc_slot_plan slots = hc_plan_slots(job->tables, job->method);
     struct hc_work w = {.tables = job->tables,
                         .method = job->method,
                         .words = job->words,
@@ -112,7 +112,7 @@ static void record_failure(struct hc_cpu_job *job, const struct hc_work *w, stru
     postmortem->step = (double)HC_LANE(queue->control.h, lane);
     postmortem->steps = (double)HC_LANE(queue->control.steps, lane);
     copy_lane(postmortem->y, w->y, w->tables->species, lane);
-    copy_lane(postmortem->error_ratios, w->f, w->tables->species, lane);
+    copy_lane(postmortem->error_ratios, hc_state(w, HC_STATE_STAGES), w->tables->species, lane);
     copy_lane(postmortem->k, w->k, w->tables->reactions, lane);
 }
 

@@ -9,7 +9,7 @@ struct hc_rate_frame {
     int64_t first_cell; /* the lanes are this cell and those after it */
     hcd_vec time;
     hc_slots y;
-    bool ahead;   /* the solution is y + lead f, not y */
+    bool ahead;   /* the solution is y + lead f, with f in the first stage's array */
     hcd_vec lead; /* s */
     HC_GLOBAL hc_vec *rates;
     hc_wide_slots wide;
@@ -47,7 +47,7 @@ HC_STEP_INLINE void hc_run_program(const struct hc_work *w, struct hc_rate_progr
         case HC_OP_SPECIES:
             *result = hc_widen(HC_SLOT(frame->y, word[2]));
             if (frame->ahead)
-                *result = hcd_fma(frame->lead, hc_widen(HC_SLOT(w->f, word[2])), *result);
+                *result = hcd_fma(frame->lead, hc_widen(HC_SLOT(hc_state(w, HC_STATE_STAGES), word[2])), *result);
             break;
         case HC_OP_TIME:
             *result = frame->time;

@@ -17,13 +17,13 @@ HC_STEP_INLINE void run_products(const struct hc_work *w, struct hc_products pro
     }
 }
 
-HC_STEP_INLINE void run_sums(const struct hc_work *w, struct hc_sums sums, hc_slots results)
+HC_STEP_INLINE void run_sums(const struct hc_work *w, struct hc_sums sums, hc_slots results, bool adding)
 {
     HC_GLOBAL const int32_t *words = w->words, *starts = words + sums.first;
     HC_GLOBAL const hc_real *reals = w->reals;
     hc_slots products = w->products;
     for (int i = 0; i < sums.count; i++) {
-        hc_vec sum = hc_splat(HC_R(-0.0)); /* the one start that leaves every first term as it is */
+        hc_vec sum = adding ? HC_SLOT(results, i) : hc_splat(HC_R(-0.0)); /* -0 leaves every first term as it is */
         for (int32_t word = starts[i]; word < starts[i + 1]; word += 2)
             sum = hc_fma(hc_splat(reals[words[word + 1]]), HC_SLOT(products, words[word]), sum);
         HC_SLOT(results, i) = sum;
@@ -52,17 +52,18 @@ HC_STEP_INLINE void run_eliminations(const struct hc_work *w, struct hc_eliminat
         run_elimination(words, words + word, lu, x);
 }
 
+/* Adds the forcing to f. */
 HC_STEP_INLINE void hc_table_forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
 {
     run_products(w, w->tables->rates, k, y);
-    run_sums(w, w->tables->forcing, f);
+    run_sums(w, w->tables->forcing, f, true);
 }
 
 /* Factors shift - J(y). */
 HC_STEP_INLINE void hc_table_factor(const struct hc_work *w, hc_vec shift)
 {
     run_products(w, w->tables->partials, w->k, w->y);
-    run_sums(w, w->tables->jacobian, w->lu);
+    run_sums(w, w->tables->jacobian, w->lu, false);
     for (int i = 0; i < w->tables->unknowns; i++)
         HC_SLOT(w->lu, w->words[w->tables->diagonal + i]) += shift;
     run_eliminations(w, w->tables->factor, w->lu);

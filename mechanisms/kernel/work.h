@@ -49,18 +49,15 @@ struct hc_work {
     const struct hc_call *call;
     HC_GLOBAL void *concentrations, *inputs, *step_sizes, *fluxes;
 
-    hc_slots k, y, stage_y, f, stages, lu, products, k_slope, f_slope;
+    hc_slots k, y, lu, products, k_slope, f_slope;
     hc_wide_slots carried, registers, live, live_later;
 };
 
 HC_STEP_INLINE void hc_place_slots(struct hc_work *w, hc_slots slots)
 {
-    const struct hc_slot_plan s = hc_plan_slots(w->tables, w->method->stages);
+    const struct hc_slot_plan s = hc_plan_slots(w->tables, w->method);
     w->k = &HC_SLOT(slots, s.k);
     w->y = &HC_SLOT(slots, s.y);
-    w->stage_y = &HC_SLOT(slots, s.stage_y);
-    w->f = &HC_SLOT(slots, s.f);
-    w->stages = &HC_SLOT(slots, s.stages);
     w->lu = &HC_SLOT(slots, s.lu);
     w->products = &HC_SLOT(slots, s.products);
     w->k_slope = &HC_SLOT(slots, s.k_slope);
@@ -69,11 +66,16 @@ HC_STEP_INLINE void hc_place_slots(struct hc_work *w, hc_slots slots)
 
 HC_STEP_INLINE void hc_place_wide_slots(struct hc_work *w, hc_wide_slots wide)
 {
-    const struct hc_slot_plan s = hc_plan_slots(w->tables, w->method->stages);
+    const struct hc_slot_plan s = hc_plan_slots(w->tables, w->method);
     w->carried = &HC_GLOBAL_SLOT(wide, s.carried);
     w->registers = &HC_GLOBAL_SLOT(wide, s.registers);
     w->live = &HC_GLOBAL_SLOT(wide, s.live);
     w->live_later = &HC_GLOBAL_SLOT(wide, s.live_later);
+}
+
+HC_STEP_INLINE hc_slots hc_state(const struct hc_work *w, int array)
+{
+    return &HC_SLOT(w->y, array * w->tables->unknowns);
 }
 
 /* One lane of one slot. */

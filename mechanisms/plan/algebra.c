@@ -12,7 +12,7 @@ struct addend {
 
 /* One term of one entry's elimination. */
 struct update {
-    int32_t target, lower, upper;
+    int32_t target, upper, lower;
 };
 
 struct planner {
@@ -20,7 +20,7 @@ struct planner {
     const struct hc_network *network;
     struct hc_sparsity sparsity;
     GHashTable *coefficients; /* double -> its place among the numbers, plus 1 */
-    int *diagonal;            /* per row: its entry */
+    int *diagonal;            /* per row: its entry. Entries are numbered column by column. */
     /* A tracked flux is an unknown that nothing consumes. Its row comes after the species' rows: the diagonal and
      * then an entry per distinct reactant. It changes no operation on the species. */
     int *flux_row_start;
@@ -118,9 +118,8 @@ static void plan_forcing(struct planner *planner)
 
 static int entry_at(const struct hc_sparsity *s, int row, int column)
 {
-    const int *found = bsearch(&column, s->columns + s->row_start[row], s->row_start[row + 1] - s->row_start[row],
-                               sizeof column, by_first_word);
-    return (int)(found - s->columns);
+    const int *start = s->by_column.start + column, *rows = s->by_column.items;
+    return (int)((const int *)bsearch(&row, rows + start[0], start[1] - start[0], sizeof row, by_first_word) - rows);
 }
 
 /* How often the factor at a place occurs from there on. */
@@ -139,7 +138,7 @@ static void plan_jacobian(struct planner *planner)
     struct hc_tables *tables = &planner->plan->tables;
     g_autoptr(GArray) addends = g_array_new(FALSE, FALSE, sizeof(struct addend));
     GArray *starts = begin_lists(planner->plan);
-    int partial = 0, entries = s->row_start[s->size];
+    int partial = 0, entries = s->by_column.start[s->size];
     for (int r = 0; r < planner->network->count; r++) {
         const struct hc_network_reaction *reaction = &planner->network->reactions[r];
         if (planner->fluxes)
@@ -183,33 +182,43 @@ static struct hc_eliminations finish_eliminations(struct hc_plan *plan, const GA
     return (struct hc_eliminations){1, hc_plan_add_words(plan, level, 2)};
 }
 
-/* Row by row: entry (i, j) loses L(i, k) U(k, j) for rising k. The diagonal keeps its reciprocal. */
+/* The entry that a row of U is multiplied by, to give U a unit diagonal. A row whose species nothing later reads stays
+ * as it is, and the solve applies its pivot last. */
+static int scale_of_row(const struct planner *planner, int row)
+{
+    const int diagonal = planner->diagonal[row];
+    return diagonal + 1 < planner->sparsity.by_column.start[row + 1] ? diagonal : HC_PIVOT_NONE;
+}
+
+/* Crout's form, column by column: entry (i, j) loses L(i, k) U(k, j) for rising k. The diagonal keeps its reciprocal.
+ * A column needs only the partial derivatives by its own species, and many entries of L stay those of the Jacobian. */
 static void plan_factor(struct planner *planner)
 {
     const struct hc_sparsity *s = &planner->sparsity;
+    const int *start = s->by_column.start, *rows = s->by_column.items;
     struct hc_plan *plan = planner->plan;
     g_autoptr(GArray) eliminations = g_array_new(FALSE, FALSE, sizeof(int32_t));
     g_autoptr(GArray) updates = g_array_new(FALSE, FALSE, sizeof(struct update));
-    for (int row = 0; row < s->size; row++) {
+    for (int column = 0; column < s->size; column++) {
         g_array_set_size(updates, 0);
-        for (int lower = s->row_start[row]; lower < planner->diagonal[row]; lower++) {
-            const int k = s->columns[lower];
-            for (int upper = planner->diagonal[k] + 1; upper < s->row_start[k + 1]; upper++) {
-                const struct update update = {entry_at(s, row, s->columns[upper]), lower, upper};
+        for (int upper = start[column]; upper < planner->diagonal[column]; upper++) {
+            const int k = rows[upper];
+            for (int lower = planner->diagonal[k] + 1; lower < start[k + 1]; lower++) {
+                const struct update update = {entry_at(s, rows[lower], column), upper, lower};
                 g_array_append_val(updates, update);
             }
         }
         g_array_sort(updates, by_first_word);
         guint next = 0;
-        for (int entry = s->row_start[row]; entry < s->row_start[row + 1]; entry++) {
+        for (int entry = start[column]; entry < start[column + 1]; entry++) {
             const guint begin = plan->words->len;
             for (; next < updates->len && g_array_index(updates, struct update, next).target == entry; next++) {
                 const struct update update = g_array_index(updates, struct update, next);
-                hc_plan_add_words(plan, (int32_t[]){update.lower, update.upper}, 2);
+                hc_plan_add_words(plan, (int32_t[]){update.upper, update.lower}, 2);
             }
-            const int column = s->columns[entry];
-            const int pivot = column < row    ? planner->diagonal[column]
-                              : column == row ? HC_PIVOT_INVERT
+            const int row = rows[entry];
+            const int pivot = row < column    ? scale_of_row(planner, row)
+                              : row == column ? HC_PIVOT_INVERT
                                               : HC_PIVOT_NONE;
             add_elimination(plan, eliminations, entry, begin, pivot);
         }
@@ -223,19 +232,21 @@ static void plan_factor(struct planner *planner)
 static void plan_solve(struct planner *planner)
 {
     const struct hc_sparsity *s = &planner->sparsity;
+    const int *start = s->by_row.start, *columns = s->by_row.items;
     struct hc_plan *plan = planner->plan;
     g_autoptr(GArray) eliminations = g_array_new(FALSE, FALSE, sizeof(int32_t));
     for (int row = 0; row < s->size; row++) {
         const guint begin = plan->words->len;
-        for (int entry = s->row_start[row]; entry < planner->diagonal[row]; entry++)
-            hc_plan_add_words(plan, (int32_t[]){s->species[s->columns[entry]], entry}, 2);
-        add_elimination(plan, eliminations, s->species[row], begin, HC_PIVOT_NONE);
+        for (const int *column = columns + start[row]; *column < row; column++)
+            hc_plan_add_words(plan, (int32_t[]){s->species[*column], entry_at(s, row, *column)}, 2);
+        add_elimination(plan, eliminations, s->species[row], begin, scale_of_row(planner, row));
     }
     for (int row = s->size - 1; row >= 0; row--) {
         const guint begin = plan->words->len;
-        for (int entry = s->row_start[row + 1] - 1; entry > planner->diagonal[row]; entry--)
-            hc_plan_add_words(plan, (int32_t[]){s->species[s->columns[entry]], entry}, 2);
-        add_elimination(plan, eliminations, s->species[row], begin, planner->diagonal[row]);
+        for (const int *column = columns + start[row + 1] - 1; *column > row; column--)
+            hc_plan_add_words(plan, (int32_t[]){s->species[*column], entry_at(s, row, *column)}, 2);
+        add_elimination(plan, eliminations, s->species[row], begin,
+                        scale_of_row(planner, row) == HC_PIVOT_NONE ? planner->diagonal[row] : HC_PIVOT_NONE);
     }
     for (int r = 0; r < planner->fluxes; r++) {
         const GArray *factors = planner->network->reactions[r].factors;

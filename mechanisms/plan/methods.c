@@ -1,16 +1,26 @@
 /* Ros2 is from Verwer, Spee, Blom and Hundsdorfer (1999); Ros3 and Rodas3 from Sandu et al. (1997); Ros4 and Rodas4
- * from Hairer and Wanner (1996). The figures are those that KPP 3.5 uses. */
+ * from Hairer and Wanner (1996); Rodas3.1 is Mike Long's variant of Rodas3. The figures are those that KPP 3.5 uses. */
 #include "mechanisms/plan/methods.h"
+
+/* Stage i solves (1/(h gamma[0]) - J) K_i = f(t + alpha_i h, y + sum a_ij K_j) + sum c_ij K_j / h + h gamma_i df/dt.
+ * The step is sum m_i K_i, and its error sum e_i K_i. */
+struct tableau {
+    double a[HC_MAX_STAGES][HC_MAX_STAGES], c[HC_MAX_STAGES][HC_MAX_STAGES];
+    double m[HC_MAX_STAGES], e[HC_MAX_STAGES], alpha[HC_MAX_STAGES], gamma[HC_MAX_STAGES];
+    bool new_forcing[HC_MAX_STAGES]; /* false where f is that of the stage before */
+    int stages, order;               /* the error estimate shrinks as h^order */
+};
 
 #define ROS2_GAMMA (1 + 1 / G_SQRT2)
 #define ROS3_GAMMA 0.43586652150845900
 #define ROS4_A3 1.867943637803922, 0.2344449711399156
+#define RODAS31_A3 0.646601929740551, 0.409567801987914
 #define RODAS4_A5 1.221224509226641, 6.019134481288629, 12.53708332932087, -0.6878860361058950
 
 /* clang-format off */
 static const struct {
     const char *name;
-    struct hc_method method;
+    struct tableau tableau;
 } methods[] = {
     {"ros2", {
         .stages = 2, .order = 2, .new_forcing = {1, 1},
@@ -45,6 +55,15 @@ static const struct {
         .e = {0, 0, 0, 1},
         .alpha = {0, 0, 1, 1},
         .gamma = {0.5, 1.5, 0, 0}}},
+    {"rodas3.1", {
+        .stages = 4, .order = 3, .new_forcing = {1, 0, 1, 1},
+        .a = {{0}, {0}, {RODAS31_A3}, {RODAS31_A3, 1}},
+        .c = {{0}, {4.198495621784201}, {3.711590161613010, -1.787771994729384},
+              {4.458898153216104, -2.024095448516552, -2.626700600119396}},
+        .m = {RODAS31_A3, 1, 1},
+        .e = {0, 0, 0, 1},
+        .alpha = {0, 0, 1, 1},
+        .gamma = {0.515, 1.628546001287715, 0, 0}}},
     {"rodas4", {
         .stages = 6, .order = 4, .new_forcing = {1, 1, 1, 1, 1, 1},
         .a = {{0}, {1.544}, {0.9466785280815826, 0.2557011698983284},
@@ -60,14 +79,129 @@ static const struct {
 };
 /* clang-format on */
 
-const struct hc_method *hc_method_find(const char *name, GError **error)
+/* The first is KPP's. The second was chosen on four mechanisms, as docs/solver.md describes. */
+static const struct {
+    const char *name;
+    struct hc_controller controller;
+} controllers[] = {{"standard", {0.9, 1, 0.2, 6, 1, false, false}}, {"eager", {0.86, 1.25, 0.1, 15, 15, true, true}}};
+
+/* A stage that reuses f solves for K_i - K_(i-1) instead, whose equation has no f. So no f need be kept. */
+static void solve_for_difference(struct tableau *t, int i)
+{
+    for (int j = 0; j < i; j++)
+        t->c[i][j] -= t->c[i - 1][j];
+    t->gamma[i] -= t->gamma[i - 1];
+    for (int later = i + 1; later < t->stages; later++) {
+        t->a[later][i - 1] += t->a[later][i];
+        t->c[later][i - 1] += t->c[later][i];
+    }
+    t->m[i - 1] += t->m[i];
+    t->e[i - 1] += t->e[i];
+}
+
+static int count_nonzeros(const double *weights, const double *less)
+{
+    int count = 0;
+    for (int j = 0; j < HC_MAX_STAGES; j++)
+        count += weights[j] != (less ? less[j] : 0);
+    return count;
+}
+
+/* Makes the weights relative to the last stage's state if that leaves fewer terms. Returns the base. */
+static int choose_base(double *weights, const double *last_state)
+{
+    if (count_nonzeros(weights, last_state) >= count_nonzeros(weights, NULL))
+        return HC_STATE_Y;
+    for (int j = 0; j < HC_MAX_STAGES; j++)
+        weights[j] -= last_state[j];
+    return HC_STATE_STAGE_Y;
+}
+
+/* Whether stage j is read once stage i has begun to fill its array. */
+static bool outlives(const struct tableau *t, int j, int i)
+{
+    bool read = t->m[j] != 0 || t->e[j] != 0;
+    for (int later = i + 1; later < t->stages; later++)
+        read |= t->a[later][j] != 0 || t->c[later][j] != 0;
+    return read;
+}
+
+/* The first array that holds no stage which is still needed. */
+static int free_array(const struct hc_method *method, const struct tableau *t, int i)
+{
+    unsigned taken = 0;
+    for (int j = 0; j < i; j++)
+        taken |= (unsigned)outlives(t, j, i) << method->stage[j].array;
+    return g_bit_nth_lsf(~taken, HC_STATE_STAGES - 1);
+}
+
+static void add_term(struct hc_combination *combination, int array, double weight)
+{
+    combination->arrays[combination->count] = array;
+    combination->weights[combination->count++] = weight;
+}
+
+/* A step is paced by the traffic between the caches, so it is arranged to touch as few arrays as it can. */
+static struct hc_method arrange(struct tableau t)
+{
+    struct hc_method method = {.stages = t.stages, .order = t.order, .diagonal = t.gamma[0]};
+    for (int i = t.stages - 1; i > 0; i--)
+        if (!t.new_forcing[i])
+            solve_for_difference(&t, i);
+
+    const struct tableau absolute = t;
+    const double *last_state = absolute.a[0];
+    for (int i = 0; i < t.stages; i++) {
+        if (t.new_forcing[i]) {
+            method.stage[i].state.base = choose_base(t.a[i], last_state);
+            last_state = absolute.a[i];
+        } else {
+            memset(t.a[i], 0, sizeof t.a[i]);
+        }
+    }
+    method.solution.base = choose_base(t.m, last_state);
+
+    for (int i = 0; i < t.stages; i++) {
+        struct hc_stage *stage = &method.stage[i];
+        stage->alpha = t.alpha[i];
+        stage->gamma = t.gamma[i];
+        stage->new_forcing = t.new_forcing[i];
+        stage->array = free_array(&method, &t, i);
+        method.arrays = MAX(method.arrays, stage->array + 1 - HC_STATE_STAGES);
+        for (int j = 0; j < i; j++) {
+            if (t.a[i][j] != 0)
+                add_term(&stage->state, method.stage[j].array, t.a[i][j]);
+            if (t.c[i][j] != 0)
+                add_term(&stage->carried, method.stage[j].array, t.c[i][j]);
+        }
+        if (t.m[i] != 0 || t.e[i] != 0) {
+            method.error_weights[method.solution.count] = t.e[i];
+            add_term(&method.solution, stage->array, t.m[i]);
+        }
+    }
+    return method;
+}
+
+static bool find_controller(const char *name, struct hc_controller *controller, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(controllers); i++) {
+        if (g_ascii_strcasecmp(name ? name : "standard", controllers[i].name) == 0) {
+            *controller = controllers[i].controller;
+            return true;
+        }
+    }
+    return hc_refuse(error, HC_NOWHERE, "the controller is standard or eager; not '%s'", name);
+}
+
+bool hc_method_find(const char *name, const char *controller, struct hc_method *method, GError **error)
 {
     g_autoptr(GString) offered = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-        if (g_ascii_strcasecmp(name ? name : "rodas3", methods[i].name) == 0)
-            return &methods[i].method;
+        if (g_ascii_strcasecmp(name ? name : "rodas3", methods[i].name) == 0) {
+            *method = arrange(methods[i].tableau);
+            return find_controller(controller, &method->controller, error);
+        }
         g_string_append_printf(offered, "%s%s", i ? ", " : "", methods[i].name);
     }
-    hc_refuse(error, HC_NOWHERE, "the method is one of %s; not '%s'", offered->str, name);
-    return NULL;
+    return hc_refuse(error, HC_NOWHERE, "the method is one of %s; not '%s'", offered->str, name);
 }

@@ -1,4 +1,4 @@
-/* The Rosenbrock methods, by name. */
+/* The Rosenbrock methods and step controllers, by name. */
 #ifndef MECHANISMS_PLAN_METHODS_H
 #define MECHANISMS_PLAN_METHODS_H
 
@@ -6,6 +6,6 @@
 #include "mechanisms/plan/tables.h"
 
 /* NULL names the default. */
-const struct hc_method *hc_method_find(const char *name, GError **error);
+bool hc_method_find(const char *name, const char *controller, struct hc_method *method, GError **error);
 
 #endif

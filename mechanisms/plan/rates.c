@@ -1,6 +1,8 @@
 /* Lowers the rate expressions to straight-line programs over a few registers. */
 #include "mechanisms/plan/plan.h"
 
+enum { WINDOW_NODES = 256 };
+
 /* A node whose value a program stores. */
 struct store {
     hc_node node;
@@ -11,7 +13,7 @@ struct assembler {
     struct hc_plan *plan;
     const struct hc_graph *graph;
     const int *carried; /* per node: its place among the values carried over from setup, or 0; may be NULL */
-    int *last_use;      /* per node: the last node that reads it; itself if it is only stored; 0 if it is not needed */
+    int *readers;       /* per node: how many operands and stores are still to read it */
     int32_t *operands;  /* per node: its register or number */
     GArray *free_registers;
     int32_t registers;
@@ -22,12 +24,10 @@ static int arity(const struct assembler *assembler, hc_node node)
     return assembler->carried && assembler->carried[node] ? 0 : hc_op_arity(hc_graph_at(assembler->graph, node)->op);
 }
 
-static void release(struct assembler *assembler, hc_node node, hc_node user)
+static void release(struct assembler *assembler, hc_node node)
 {
-    if (assembler->last_use[node] == user && assembler->operands[node] >= 0) {
+    if (--assembler->readers[node] == 0 && assembler->operands[node] >= 0)
         g_array_append_val(assembler->free_registers, assembler->operands[node]);
-        assembler->last_use[node] = 0;
-    }
 }
 
 static void evaluate(struct assembler *assembler, hc_node node)
@@ -44,7 +44,7 @@ static void evaluate(struct assembler *assembler, hc_node node)
     }
     for (int i = 0; i < arity(assembler, node); i++) {
         words[2 + i] = assembler->operands[e->operands[i]];
-        release(assembler, e->operands[i], node);
+        release(assembler, e->operands[i]);
     }
     GArray *free_registers = assembler->free_registers;
     if (free_registers->len) {
@@ -57,41 +57,71 @@ static void evaluate(struct assembler *assembler, hc_node node)
     hc_plan_add_words(assembler->plan, words, HC_INSTRUCTION_WORDS);
 }
 
-static int by_node(gconstpointer a, gconstpointer b)
+/* The evaluation of a node, or a store of it. */
+struct task {
+    int window, depth, op;
+    hc_node node;
+    const struct store *store;
+};
+
+static int by_schedule(gconstpointer a, gconstpointer b)
 {
-    return ((const struct store *)a)->node - ((const struct store *)b)->node;
+    const struct task *x = a, *y = b;
+    return x->window != y->window ? x->window - y->window : x->depth != y->depth ? x->depth - y->depth : x->op - y->op;
 }
 
-static struct hc_rate_program assemble(struct hc_plan *plan, const struct hc_graph *graph, GArray *stores,
+/* Within each window of nodes, like operations of equal depth run together. They are independent, so a processor
+ * overlaps them, and it predicts the interpreter's jumps. The window bounds the registers. */
+static GArray *schedule(const struct assembler *assembler, const GArray *stores)
+{
+    const int nodes = hc_graph_size(assembler->graph);
+    GArray *tasks = g_array_new(FALSE, FALSE, sizeof(struct task));
+    g_autofree struct task *of_node = g_new0(struct task, nodes);
+    for (hc_node node = 0; node < nodes; node++) {
+        if (!assembler->readers[node])
+            continue;
+        const struct hc_expression *e = hc_graph_at(assembler->graph, node);
+        struct task *task = &of_node[node];
+        *task = (struct task){.window = (int)tasks->len / WINDOW_NODES, .op = e->op, .node = node};
+        for (int i = 0; i < arity(assembler, node); i++)
+            if (of_node[e->operands[i]].window == task->window)
+                task->depth = MAX(task->depth, of_node[e->operands[i]].depth + 1);
+        g_array_append_vals(tasks, task, 1);
+    }
+    for (guint i = 0; i < stores->len; i++) {
+        const struct store *store = &g_array_index(stores, struct store, i);
+        const struct task task = {of_node[store->node].window, WINDOW_NODES, store->op, store->node, store};
+        g_array_append_val(tasks, task);
+    }
+    g_array_sort(tasks, by_schedule);
+    return tasks;
+}
+
+static struct hc_rate_program assemble(struct hc_plan *plan, const struct hc_graph *graph, const GArray *stores,
                                        const int *carried)
 {
     const int nodes = hc_graph_size(graph);
-    g_autofree int *last_use = g_new0(int, nodes);
+    g_autofree int *readers = g_new0(int, nodes);
     g_autofree int32_t *operands = g_new0(int32_t, nodes);
     g_autoptr(GArray) free_registers = g_array_new(FALSE, FALSE, sizeof(int32_t));
-    struct assembler assembler = {plan, graph, carried, last_use, operands, free_registers, 1};
+    struct assembler assembler = {plan, graph, carried, readers, operands, free_registers, 1};
+    for (guint i = 0; i < stores->len; i++)
+        readers[g_array_index(stores, struct store, i).node]++;
+    for (hc_node node = nodes - 1; node >= 0; node--)
+        for (int i = 0; readers[node] && i < arity(&assembler, node); i++)
+            readers[hc_graph_at(graph, node)->operands[i]]++;
 
-    g_array_sort(stores, by_node);
-    for (hc_node node = nodes - 1, next = (int)stores->len - 1; node > 0; node--) {
-        for (; next >= 0 && g_array_index(stores, struct store, next).node == node; next--)
-            last_use[node] = MAX(last_use[node], node);
-        for (int i = 0; last_use[node] && i < arity(&assembler, node); i++) {
-            const hc_node operand = hc_graph_at(graph, node)->operands[i];
-            last_use[operand] = MAX(last_use[operand], node);
-        }
-    }
-
+    g_autoptr(GArray) tasks = schedule(&assembler, stores);
     const int32_t first = (int32_t)plan->words->len;
-    for (hc_node node = 0, next = 0; node < nodes; node++) {
-        if (node > 0 && !last_use[node]) /* node 0 is a constant, which costs no instruction */
+    for (guint i = 0; i < tasks->len; i++) {
+        const struct task task = g_array_index(tasks, struct task, i);
+        if (!task.store) {
+            evaluate(&assembler, task.node);
             continue;
-        evaluate(&assembler, node);
-        for (; next < (int)stores->len && g_array_index(stores, struct store, next).node == node; next++) {
-            const struct store store = g_array_index(stores, struct store, next);
-            hc_plan_add_words(plan, (int32_t[HC_INSTRUCTION_WORDS]){store.op, store.place, operands[node]},
-                              HC_INSTRUCTION_WORDS);
         }
-        release(&assembler, node, node);
+        hc_plan_add_words(plan, (int32_t[HC_INSTRUCTION_WORDS]){task.op, task.store->place, operands[task.node]},
+                          HC_INSTRUCTION_WORDS);
+        release(&assembler, task.node);
     }
     plan->tables.registers = MAX(plan->tables.registers, assembler.registers);
     return (struct hc_rate_program){((int32_t)plan->words->len - first) / HC_INSTRUCTION_WORDS, first};

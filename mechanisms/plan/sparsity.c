@@ -127,22 +127,24 @@ static void eliminate(struct pattern *p, int pivot, int *rows, int *columns)
     }
 }
 
-/* Visiting the columns in the order of elimination leaves each row sorted. */
-static void list_columns(struct hc_sparsity *s, const struct pattern *filled, int *scratch)
+/* Visiting the crossing lines in the order of elimination leaves each line sorted. */
+static struct hc_lines list_lines(const struct hc_sparsity *s, const struct pattern *filled, uint64_t *own,
+                                  uint64_t *crossing, int *scratch)
 {
     g_autofree int *next = g_new(int, s->size);
-    s->row_start = g_new0(int, s->size + 1);
-    for (int row = 0; row < s->size; row++) {
-        const uint64_t *bits = line(filled, filled->by_row, s->species[row]);
-        next[row] = s->row_start[row];
-        s->row_start[row + 1] = next[row] + members(filled, bits, bits, scratch);
+    struct hc_lines lines = {.start = g_new0(int, s->size + 1)};
+    for (int i = 0; i < s->size; i++) {
+        const uint64_t *bits = line(filled, own, s->species[i]);
+        next[i] = lines.start[i];
+        lines.start[i + 1] = next[i] + members(filled, bits, bits, scratch);
     }
-    s->columns = g_new(int, s->row_start[s->size]);
-    for (int column = 0; column < s->size; column++) {
-        const uint64_t *bits = line(filled, filled->by_column, s->species[column]);
+    lines.items = g_new(int, lines.start[s->size]);
+    for (int item = 0; item < s->size; item++) {
+        const uint64_t *bits = line(filled, crossing, s->species[item]);
         for (int i = members(filled, bits, bits, scratch); i-- > 0;)
-            s->columns[next[s->rows[scratch[i]]]++] = column;
+            lines.items[next[s->rows[scratch[i]]]++] = item;
     }
+    return lines;
 }
 
 static struct hc_sparsity order_by(const struct hc_network *network, enum rule rule)
@@ -160,7 +162,8 @@ static struct hc_sparsity order_by(const struct hc_network *network, enum rule r
         s.updates += updates_of(&p, pivot);
         eliminate(&p, pivot, scratch, scratch + size);
     }
-    list_columns(&s, &p, scratch);
+    s.by_row = list_lines(&s, &p, p.by_row, p.by_column, scratch);
+    s.by_column = list_lines(&s, &p, p.by_column, p.by_row, scratch);
     pattern_clear(&p);
     return s;
 }
@@ -171,7 +174,7 @@ struct hc_sparsity hc_sparsity_of(const struct hc_network *network)
     for (enum rule rule = LEAST_FILL; rule < RULE_COUNT && best.size <= LARGEST_FOR_EXACT_FILL; rule++) {
         struct hc_sparsity other = order_by(network, rule);
         /* A step factors once and solves about four times. */
-        const int fewer_entries = best.row_start[best.size] - other.row_start[other.size];
+        const int fewer_entries = best.by_row.start[best.size] - other.by_row.start[other.size];
         if (fewer_entries >= 0 && other.updates < best.updates + 4 * fewer_entries) {
             hc_sparsity_clear(&best);
             best = other;
@@ -186,8 +189,10 @@ void hc_sparsity_clear(struct hc_sparsity *sparsity)
 {
     g_free(sparsity->species);
     g_free(sparsity->rows);
-    g_free(sparsity->row_start);
-    g_free(sparsity->columns);
+    g_free(sparsity->by_row.start);
+    g_free(sparsity->by_row.items);
+    g_free(sparsity->by_column.start);
+    g_free(sparsity->by_column.items);
 }
 
 void hc_count_nonzeros(const struct hc_mechanism *mechanism, int *jacobian, int *lu)
@@ -195,7 +200,7 @@ void hc_count_nonzeros(const struct hc_mechanism *mechanism, int *jacobian, int 
     struct hc_network network = hc_network_of(mechanism);
     struct hc_sparsity sparsity = hc_sparsity_of(&network);
     *jacobian = sparsity.jacobian_nonzeros;
-    *lu = sparsity.row_start[sparsity.size];
+    *lu = sparsity.by_row.start[sparsity.size];
     hc_sparsity_clear(&sparsity);
     hc_network_clear(&network);
 }

@@ -4,13 +4,17 @@
 
 #include "mechanisms/plan/network.h"
 
+/* Line i holds items[start[i]] to items[start[i + 1] - 1], which rise. */
+struct hc_lines {
+    int *start, *items;
+};
+
 /* Rows and columns are numbered in the order of elimination. */
 struct hc_sparsity {
     int size;
-    int *species;   /* the state index of each row */
-    int *rows;      /* the row of each state index */
-    int *row_start; /* size + 1 places in columns */
-    int *columns;   /* rising within each row */
+    int *species; /* the state index of each row */
+    int *rows;    /* the row of each state index */
+    struct hc_lines by_row, by_column;
     int jacobian_nonzeros;
     int64_t updates; /* multiply-adds in one factorisation */
 };

@@ -61,13 +61,42 @@ struct hc_tables {
 
 enum { HC_MAX_STAGES = 6 };
 
-/* A Rosenbrock method. Stage i solves (1/(h gamma[0]) - J) K_i = f(t + alpha_i h, y + sum a_ij K_j)
- * + sum c_ij K_j / h + h gamma_i df/dt. The step is sum m_i K_i, and its error sum e_i K_i. */
+/* The arrays of unknowns that a step works on, one after another: y, the stage's y, and those that hold stages. */
+enum { HC_STATE_Y, HC_STATE_STAGE_Y, HC_STATE_STAGES };
+
+/* A weighted sum of the arrays that hold stages. */
+struct hc_combination {
+    double weights[HC_MAX_STAGES];
+    int32_t arrays[HC_MAX_STAGES];
+    int32_t count, base; /* base is the array that it is added to, where it has one */
+};
+
+/* A stage solves (1/(h diagonal) - J) K = carried/h + f(t + alpha h, state) + h gamma df/dt, and leaves K in array.
+ * Without new_forcing it has no term f. */
+struct hc_stage {
+    struct hc_combination state, carried;
+    double alpha, gamma;
+    int32_t new_forcing, array;
+};
+
+/* After each attempt, h is multiplied by safety error^(-gain/order), within bounds. */
+struct hc_controller {
+    double safety, gain;
+    double least, most, most_after_rejection;
+    int32_t cuts_at_start; /* any rejection before a call's first accepted step cuts h tenfold */
+    int32_t evens_end;     /* a step that would leave less than itself to go takes half of what is left */
+};
+
+/* A Rosenbrock method, as mechanisms/plan/methods.c arranges it. */
 struct hc_method {
-    double a[HC_MAX_STAGES][HC_MAX_STAGES], c[HC_MAX_STAGES][HC_MAX_STAGES];
-    double m[HC_MAX_STAGES], e[HC_MAX_STAGES], alpha[HC_MAX_STAGES], gamma[HC_MAX_STAGES];
-    int32_t new_forcing[HC_MAX_STAGES]; /* 0 where f is that of the stage before */
-    int32_t stages, order;              /* the error estimate shrinks as h^order */
+    struct hc_stage stage[HC_MAX_STAGES];
+    struct hc_combination solution;
+    double error_weights[HC_MAX_STAGES]; /* for the solution's arrays */
+    double diagonal;
+    struct hc_controller controller;
+    int32_t stages, arrays; /* arrays counts those that hold stages */
+    int32_t order;          /* the error estimate shrinks as h^order */
+    int32_t padding;
 };
 
 #endif

@@ -24,7 +24,7 @@ static void expect_orders(struct hc_mechanism *m, double exact, int most)
     static const struct {
         const char *name;
         int order;
-    } methods[] = {{"ros2", 2}, {"ros3", 3}, {"ros4", 4}, {"rodas3", 3}, {"rodas4", 4}};
+    } methods[] = {{"ros2", 2}, {"ros3", 3}, {"ros4", 4}, {"rodas3", 3}, {"rodas3.1", 3}, {"rodas4", 4}};
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
         const int expected = MIN(methods[i].order, most), steps = expected == 4 ? 32 : 256;
         const double order = log2(error_in_steps(m, methods[i].name, steps, exact) /
@@ -125,12 +125,16 @@ static void a_stiff_problem_meets_its_published_solution(void **state)
     add_reaction(m, "A", "B", hc_constant(m->graph, 0.04));
     add_reaction(m, "BB", "CB", hc_constant(m->graph, 3e7));
     add_reaction(m, "BC", "AC", hc_constant(m->graph, 1e4));
-    struct hc_solver *solver = new_solver(finished(m), (struct hc_solver_options){.rtol = 1e-8, .atol = 1e-14});
-    double y[] = {1, 0, 0};
-    solve_one(solver, y, 0, 40);
-    EXPECT_CLOSE(y[0], 0.7158270687, 1e-7);
-    EXPECT_CLOSE(y[1], 9.185534765e-6, 1e-7);
-    hc_solver_free(solver);
+    finished(m);
+    for (const char *const *controller = (const char *[]){"standard", "eager", NULL}; *controller; controller++) {
+        struct hc_solver *solver =
+            new_solver(m, (struct hc_solver_options){.rtol = 1e-8, .atol = 1e-14, .controller = *controller});
+        double y[] = {1, 0, 0};
+        solve_one(solver, y, 0, 40);
+        EXPECT_CLOSE(y[0], 0.7158270687, 1e-7);
+        EXPECT_CLOSE(y[1], 9.185534765e-6, 1e-7);
+        hc_solver_free(solver);
+    }
     hc_model_free(m);
 }
 

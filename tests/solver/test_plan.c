@@ -29,7 +29,7 @@ static void check_plan(const struct hc_mechanism *m, const struct hc_solver_core
     const int species = plan->tables.species;
     const double shift = 1e4, distance = 1e-4;
     g_autoptr(GRand) random = g_rand_new_with_seed(species);
-    g_autofree double *slots = g_new0(double, hc_plan_slots(&plan->tables, core->method->stages).count);
+    g_autofree double *slots = g_new0(double, hc_plan_slots(&plan->tables, core->method).count);
     struct hc_work w = {
         .tables = &plan->tables, .method = core->method, .words = hc_plan_words(plan), .reals = hc_plan_numbers(plan)};
     hc_place_slots(&w, slots);
@@ -42,20 +42,21 @@ static void check_plan(const struct hc_mechanism *m, const struct hc_solver_core
     for (int i = 0; i < species; i++)
         y[0][i] = w.y[i] = g_rand_double(random);
 
-    hc_table_forcing(&w, w.k, w.y, w.f);
+    double *forcing = hc_state(&w, HC_STATE_STAGE_Y), *x = hc_state(&w, HC_STATE_STAGES);
+    hc_table_forcing(&w, w.k, w.y, forcing);
     hc_table_factor(&w, shift);
-    memcpy(w.stages, w.f, species * sizeof(double));
-    hc_table_solve(&w, w.stages);
+    memcpy(x, forcing, species * sizeof(double));
+    hc_table_solve(&w, x);
 
     for (int i = 0; i < species; i++) {
-        y[1][i] = y[0][i] + (long double)distance * w.stages[i];
-        y[2][i] = y[0][i] - (long double)distance * w.stages[i];
+        y[1][i] = y[0][i] + (long double)distance * x[i];
+        y[2][i] = y[0][i] - (long double)distance * x[i];
     }
     for (int j = 0; j < 3; j++)
         direct_forcing(m, k, y[j], f[j]);
     for (int i = 0; i < species; i++) {
-        EXPECT_AT_MOST(fabs(w.f[i] - (double)f[0][i]), 1e-12);
-        EXPECT_AT_MOST(fabs(shift * w.stages[i] - (double)((f[1][i] - f[2][i]) / (2 * distance)) - w.f[i]), 1e-11);
+        EXPECT_AT_MOST(fabs(forcing[i] - (double)f[0][i]), 1e-12);
+        EXPECT_AT_MOST(fabs(shift * x[i] - (double)((f[1][i] - f[2][i]) / (2 * distance)) - forcing[i]), 1e-11);
     }
 }
 
@@ -97,6 +98,7 @@ static void bad_options_are_refused_by_name(void **state)
     expect_refusal(m, (options){.inputs = species, .input_count = 1}, "variable species");
     expect_refusal(m, (options){.input_count = 1}, "not named");
     expect_refusal(m, (options){.inputs = inputs, .input_count = 1, .method = "euler"}, "rodas3");
+    expect_refusal(m, (options){.inputs = inputs, .input_count = 1, .controller = "pid"}, "eager");
     expect_refusal(m, (options){.inputs = inputs, .input_count = 1, .rtol = NAN}, "rtol");
     expect_refusal(m, (options){.inputs = inputs, .input_count = 1, .species_atol = (double[]){0, -1}}, "atol of B");
     expect_refusal(m, (options){.inputs = inputs, .input_count = 1, .first_step = -1}, "first step");

@@ -38,6 +38,7 @@ class SolverOptions(ctypes.Structure):
         ("expected_solves", c_double),
         ("engine", c_int),
         ("threads", c_int),
+        ("controller", c_char_p),
     )
 
 

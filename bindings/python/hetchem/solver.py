@@ -22,7 +22,8 @@ class Options(TypedDict, total=False):
     """The fields of struct hc_solver_options. One that is left out takes the library's default."""
 
     precision: Literal["double", "single"]
-    method: Literal["ros2", "ros3", "ros4", "rodas3", "rodas4"]
+    method: Literal["ros2", "ros3", "ros4", "rodas3", "rodas3.1", "rodas4"]
+    controller: Literal["standard", "eager"]
     rtol: float
     atol: float
     species_rtol: Mapping[str, float]
@@ -90,7 +91,7 @@ def _field(mechanism: Mechanism, name: str, value: Any) -> object:
         if value not in _ENUMS[name]:
             raise BadInput(f"the {name} must be one of {', '.join(_ENUMS[name])}, not {value!r}")
         return _ENUMS[name].index(value)
-    if name in ("method", "concentration_unit"):
+    if name in ("method", "controller", "concentration_unit"):
         return c.encode(value)
     if name in ("species_rtol", "species_atol"):
         each = (ctypes.c_double * len(mechanism.species))()
