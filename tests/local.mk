@@ -23,6 +23,7 @@ include tests/restart/local.mk
 include tests/study/local.mk
 include tests/gpu/local.mk
 include tests/flow/local.mk
+include tests/weather/local.mk
 include tests/python/local.mk
 include tests/vector/local.mk
 

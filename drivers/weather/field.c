@@ -126,15 +126,25 @@ static bool read_rulers(struct hc_file_field *field, GError **error)
     return true;
 }
 
+/* CAM labels such levels with the pressures that they would have over the sea, so units do not tell. */
+static bool is_model_level(const struct hc_variable *vertical)
+{
+    for (const char *const *name = HC_NAMES("formula_terms", "standard_name", "long_name"); *name; name++) {
+        g_autofree char *text = hc_variable_text(vertical, *name);
+        if (text && name_fits("hybrid|sigma|model.level|ps *:", text))
+            return true;
+    }
+    return false;
+}
+
 static bool read_levels(struct hc_file_field *field, GHashTable *units, GError **error)
 {
     double pascals;
     if (!coordinate_for(field, HC_ROLE_Z, &field->vertical))
         return true;
     field->vertical_units = hc_units_of(&field->vertical, units);
-    /* CAM labels hybrid levels with the pressures that they would have over the sea. */
-    g_autofree char *formula = hc_variable_text(&field->vertical, "formula_terms");
-    if (!field->vertical_units || formula || !hc_units_factor(field->vertical_units, "Pa", &pascals)) {
+    field->of_model = is_model_level(&field->vertical);
+    if (!field->vertical_units || field->of_model || !hc_units_factor(field->vertical_units, "Pa", &pascals)) {
         field->top_first = hc_variable_says(&field->vertical, "positive", "down");
         return true;
     }

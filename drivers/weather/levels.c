@@ -84,7 +84,7 @@ static bool check_coordinates(const struct hc_file_field *field, bool layered, G
         return true;
     if (!vertical->name)
         return hc_variable_refuse(error, &field->variable, "has no coordinate that gives its pressure levels");
-    if (!field->levels && field->vertical_units && hc_units_factor(field->vertical_units, "Pa", &(double){0}))
+    if (field->of_model)
         return hc_variable_refuse(error, vertical,
                                   "holds a model's own levels; put the file on pressure levels, as `cdo ml2pl` does");
     if (!field->levels)

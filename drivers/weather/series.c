@@ -102,18 +102,43 @@ static bool settle_units(const struct hc_quantity *quantity, struct hc_part *par
 static bool refuse_dates(const struct hc_file_field *field, const struct hc_choices *choices, GError **error)
 {
     const struct hc_variable *clock = &field->clock;
+    const int records = field->lengths[HC_ROLE_TIME];
     if (!clock->name || clock->is_text)
-        return hc_variable_refuse(error, &field->variable, "has %d records, and %s gives their dates",
-                                  field->lengths[HC_ROLE_TIME], clock->name ? "not every row of Times" : "no variable");
+        return hc_variable_refuse(error, &field->variable,
+                                  "has %d records, and %s their dates; to hold the first, " HC_SETTLED_BY("records: 1"),
+                                  records, clock->name ? "Times does not give all" : "no variable gives");
     g_autofree char *units = hc_units_of(clock, choices->units);
     g_autofree char *calendar = hc_variable_text(clock, "calendar");
     if (!hc_decode_dates("days since 2000-01-01", calendar, (double[]){0}, 1))
-        return hc_variable_refuse(error, clock, "is on the calendar \"%.80s\", whose dates are not the real ones",
-                                  calendar);
+        return hc_variable_refuse(error, clock,
+                                  "is on the calendar \"%.80s\", whose dates are not the real ones; to hold the first "
+                                  "of its %d records, " HC_SETTLED_BY("records: 1"),
+                                  calendar, records);
     return hc_variable_refuse(error, clock,
-                              "gives no dates with the units \"%.80s\"; with the right unit and date, " HC_SETTLED_BY(
-                                  "units: {%s: hours since 2000-01-01}"),
-                              units ? units : "", clock->name);
+                              "gives no dates with the units \"%.80s\"; `units: {%s: UNIT since DATE}` would mend them "
+                              "or, to hold the first of its %d records, " HC_SETTLED_BY("records: 1"),
+                              units ? units : "", clock->name, records);
+}
+
+/* Of several records that have no dates, the case must choose one. */
+static void add_entries(struct hc_records *series, struct hc_part *part, const struct hc_choices *choices,
+                        GError **error)
+{
+    const struct hc_file_field *field = &part->field;
+    const struct hc_span *chosen = &choices->records;
+    const int count = field->lengths[HC_ROLE_TIME];
+    if (field->dates) {
+        for (int record = 0; record < count; record++)
+            g_array_append_vals(series->entries, &(struct hc_entry){field->dates[record], part, record}, 1);
+    } else if (count > 1 && !(chosen->node && chosen->ends[0] == chosen->ends[1])) {
+        refuse_dates(field, choices, error);
+    } else if (count > 1 && chosen->ends[0] > count) {
+        hc_yaml_refuse(error, chosen->node, "there is no record %g: %s has %d", chosen->ends[0],
+                       field->variable.dataset->path, count);
+    } else {
+        g_array_append_vals(series->entries, &(struct hc_entry){NAN, part, count > 1 ? (int)chosen->ends[0] - 1 : 0},
+                            1);
+    }
 }
 
 static void free_part(void *pointer)
@@ -142,11 +167,7 @@ bool hc_records_add(struct hc_records *series, struct hc_dataset *dataset, const
         return true;
     if (field->lengths[HC_ROLE_SECTOR] > 1 || (!series->quantity->layered && field->lengths[HC_ROLE_Z] > 1))
         hc_variable_refuse(error, &variable, "has too many dimensions for the %s", series->quantity->what);
-    if (!field->dates && field->lengths[HC_ROLE_TIME] > 1)
-        refuse_dates(field, choices, error);
-    for (int record = 0; record < field->lengths[HC_ROLE_TIME] && !*error; record++)
-        g_array_append_vals(series->entries,
-                            &(struct hc_entry){field->dates ? field->dates[record] : NAN, part, record}, 1);
+    add_entries(series, part, choices, error);
     return true;
 }
 

@@ -81,8 +81,11 @@ static bool choose_records(struct hc_weather *weather, const struct hc_choices *
 {
     const GArray *entries = weather->series[0].entries;
     const struct hc_span *chosen = &choices->records;
-    const int first = chosen->node ? (int)chosen->ends[0] - 1 : 0;
-    const int end = chosen->node ? (int)chosen->ends[1] : (int)entries->len;
+    const struct hc_entry *lone = &g_array_index(entries, struct hc_entry, 0);
+    /* Of records with no dates, the series has only the one chosen. */
+    const bool counted = chosen->node && !(isnan(lone->date) && lone->record + 1 == chosen->ends[1]);
+    const int first = counted ? (int)chosen->ends[0] - 1 : 0;
+    const int end = counted ? (int)chosen->ends[1] : (int)entries->len;
     if (end > (int)entries->len)
         return hc_yaml_refuse(error, chosen->node, "there is no record %d: %s has %u", end,
                               weather->files[1] ? "the series" : weather->files[0], entries->len);
