@@ -65,6 +65,7 @@ def _draw_map(request: Request, figure: Figure, axes: Axes, field: xr.DataArray,
             x, y, field.values, norm=norm, cmap=request.colormap or "viridis", shading="nearest", rasterized=True
         )
     axes.set(xlabel=x_label, ylabel=y_label, aspect=aspect or "auto")
+    axes.locator_params(axis="x", nbins=6)
     if _points_down(field[field.dims[0]]):
         axes.invert_yaxis()
     figure.colorbar(mesh, cax=axes.inset_axes((1.03, 0, 0.04, 1)), label=_label(field))
@@ -91,6 +92,8 @@ def _label(field: xr.DataArray) -> str:
 def _place(field: xr.DataArray) -> str:
     """Where the field was cut."""
     parts = []
+    if {"lat", "lon"} <= {name for name, coordinate in field.coords.items() if coordinate.ndim == 0}:
+        field = field.drop_vars(["x", "y"], errors="ignore")
     for name, coordinate in field.coords.items():
         if coordinate.ndim == 0 and coordinate.dtype.kind in "fiu":
             date = dates(coordinate.expand_dims("record")) if name == "time" else None
@@ -124,7 +127,7 @@ def draw(request: Request) -> Iterator[Figure]:
             figure, panels = new_figure(request, title, len(fields), (600, 500))
             for axes, field, ends in zip(panels, fields, limits, strict=True):
                 shown = field.isel(time=frame) if request.animated else field
-                axes.set_title(literal(_place(shown)), fontsize="small")
+                axes.set_title(literal(_place(shown)), fontsize="small", wrap=True)
                 if shown.ndim == 2:
                     _draw_map(request, figure, axes, shown, ends)
                 else:
