@@ -2,6 +2,7 @@
 # Its values are of a usual size, and are not measurements. Every other case is laid over it (docs/cases.md).
 # A mechanism takes the species that it has: the names are SAPRC-99's and RADM2's.
 title: A city's plume in a sheared, turning wind
+weather: none
 grid:
   cells: [64, 64, 64]             # x runs east, y north and z up
   size: [192e3, 192e3, 3e3]       # m
@@ -24,6 +25,7 @@ time:
   step: 600                       # s between calls of the chemistry
 chemistry:
   mechanism: saprc99              # a built-in name or a file
+photolysis: none
 solver:
   precision: double               # or single
   method: rodas3
@@ -36,6 +38,7 @@ initial:                          # ppb, everywhere at the start and in air that
    HCOOH: 0.5, CCO_OH: 0.5, RCO_OH: 0, XC: 0, PAN2: 0, PBZN: 0, MA_PAN: 0, RNO3: 0, NPHE: 0, BZNO2_O: 0, XN: 0,
    ETH: 1.5, HC3: 1, HC5: 0.2, HC8: 0.1, OL2: 0.2, OLT: 0.05, OLI: 0.02, TOL: 0.1, XYL: 0.03, ISO: 0.3, ALD: 0.5,
    KET: 1.2, TPAN: 0, ONIT: 0, OLN: 0}
+boundary: none
 city:
   centre: [72e3, 84e3]            # m east and north of the grid's corner
   radius: 30e3                    # m
@@ -52,6 +55,10 @@ city:
      ETHENE: 4.4, OLE1: 2.4, OLE2: 2, ARO1: 2.8, ARO2: 2, ISOPRENE: 0.5, TERP: 0.3, CCHO: 0.4, RCHO: 0.3, ACET: 2,
      MEK: 1.5, MEOH: 3, ETH: 2.8, HC3: 15.6, HC5: 10, HC8: 7.2, OL2: 4.4, OLT: 2.4, OLI: 2, TOL: 2.8, XYL: 2,
      ISO: 0.5, ALD: 0.7, KET: 3.5}
+emissions: none
+profiles: none
+mixing: none
+deposition: none
 output:
   species: [O3, NO, NO2, HNO3, HCHO]  # or all
   units: ppb                      # or mechanism
