@@ -6,6 +6,8 @@
 #include "mechanisms/api/cells.h"
 #include "mechanisms/generate/standalone/standalone.h"
 
+enum { ROUNDS = 3, MOST_RIVALS = 16 };
+
 struct trial {
     struct hc_workload *workload;
     struct hc_solver *solver;
@@ -35,17 +37,29 @@ static void solve(void *data)
     }
 }
 
-/* The caller frees trial->solver. */
-static bool run_trial(struct trial *trial, const struct hc_bench *bench, enum hc_precision precision, GError **error)
+/* Rivals take turns, so that a change in the machine's load falls on all. The caller frees their solvers. */
+static bool run_trials(struct trial *trials, int count, const struct hc_bench *bench, enum hc_precision precision,
+                       GError **error)
 {
-    struct hc_solver_options options = trial->workload->options;
-    options.precision = precision;
-    options.engine = trial->threads ? HC_ENGINE_OPENMP : HC_ENGINE_CALLER;
-    options.threads = trial->threads;
-    trial->status = hc_solver_create(trial->workload->mechanism, &options, &trial->solver, &trial->cause);
-    if (trial->status == HC_OK)
-        trial->seconds = hc_bench_time(bench, reset, solve, trial);
-    return hc_error_import(trial->status, &trial->cause, error);
+    for (struct trial *trial = trials; trial < trials + count; trial++) {
+        struct hc_solver_options options = trial->workload->options;
+        options.precision = precision;
+        options.engine = trial->threads ? HC_ENGINE_OPENMP : HC_ENGINE_CALLER;
+        options.threads = trial->threads;
+        trial->status = hc_solver_create(trial->workload->mechanism, &options, &trial->solver, &trial->cause);
+        trial->seconds = INFINITY;
+        if (!hc_error_import(trial->status, &trial->cause, error))
+            return false;
+    }
+    const int rounds = count > 1 && bench->seconds > 0 ? ROUNDS : 1;
+    const struct hc_bench turn = {.seconds = bench->seconds / rounds};
+    for (int i = 0; i < rounds * count; i++) {
+        struct trial *trial = &trials[i % count];
+        trial->seconds = fmin(trial->seconds, hc_bench_time(&turn, reset, solve, trial));
+        if (!hc_error_import(trial->status, &trial->cause, error))
+            return false;
+    }
+    return true;
 }
 
 static double product_flops(const int32_t *words, struct hc_products products)
@@ -100,7 +114,7 @@ static bool time_speed(struct hc_bench *bench, struct hc_workload *workload, con
 {
     const double count = (double)workload->cells.count;
     struct trial trial = {.workload = workload, .batch = workload->cells.count};
-    const bool timed = run_trial(&trial, bench, precision, error);
+    const bool timed = run_trials(&trial, 1, bench, precision, error);
     if (timed) {
         const double flops = flops_per_step(trial.solver->core) * (double)trial.steps / trial.seconds;
         hc_bench_row(bench, speed_columns, name, hc_precision_name(precision), hc_solver_kernel(trial.solver),
@@ -121,18 +135,18 @@ static const struct hc_column batch_columns[] = {{"mechanism", "mechanism", 18, 
 static bool time_batches(struct hc_bench *bench, struct hc_workload *workload, const char *name,
                          enum hc_precision precision, GError **error)
 {
-    double largest = 0;
-    for (size_t batch = workload->cells.count; batch > 0; batch /= 8) {
-        struct trial trial = {.workload = workload, .batch = batch};
-        const bool timed = run_trial(&trial, bench, precision, error);
-        hc_solver_free(trial.solver);
-        if (!timed)
-            return false;
-        largest = largest ? largest : trial.seconds;
-        hc_bench_row(bench, batch_columns, name, hc_precision_name(precision), (double)batch,
-                     1e6 * trial.seconds / (double)workload->cells.count, 100 * largest / trial.seconds);
+    struct trial trials[MOST_RIVALS];
+    int count = 0;
+    for (size_t batch = workload->cells.count; batch > 0 && count < MOST_RIVALS; batch /= 8)
+        trials[count++] = (struct trial){.workload = workload, .batch = batch};
+    const bool timed = run_trials(trials, count, bench, precision, error);
+    for (const struct trial *trial = trials; trial < trials + count; trial++) {
+        if (timed)
+            hc_bench_row(bench, batch_columns, name, hc_precision_name(precision), (double)trial->batch,
+                         1e6 * trial->seconds / (double)trials->batch, 100 * trials->seconds / trial->seconds);
+        hc_solver_free(trial->solver);
     }
-    return true;
+    return timed;
 }
 
 static const struct hc_column thread_columns[] = {{"mechanism", "mechanism", 18, NULL},
@@ -148,17 +162,17 @@ static bool time_teams(struct hc_bench *bench, struct hc_workload *workload, con
                        enum hc_precision precision, enum hc_isa isa, GError **error)
 {
     const int cores = hc_engine_available(HC_ENGINE_OPENMP) ? (int)g_get_num_processors() : 0;
-    double alone = 0;
-    bool timed = true;
-    for (int threads = 0; threads <= cores && timed; threads = MAX(2 * threads, 1)) {
-        struct trial trial = {.workload = workload, .batch = workload->cells.count, .threads = threads};
-        timed = run_trial(&trial, bench, precision, error);
-        alone = threads ? alone : trial.seconds;
+    struct trial trials[MOST_RIVALS];
+    int count = 0;
+    for (int threads = 0; threads <= cores && count < MOST_RIVALS; threads = MAX(2 * threads, 1))
+        trials[count++] = (struct trial){.workload = workload, .batch = workload->cells.count, .threads = threads};
+    const bool timed = run_trials(trials, count, bench, precision, error);
+    for (const struct trial *trial = trials; trial < trials + count; trial++) {
         if (timed)
             hc_bench_row(bench, thread_columns, name, hc_precision_name(precision), hc_isa_name(isa),
-                         hc_solver_engine(trial.solver), 1e6 * trial.seconds / (double)trial.batch,
-                         alone / trial.seconds);
-        hc_solver_free(trial.solver);
+                         hc_solver_engine(trial->solver), 1e6 * trial->seconds / (double)trial->batch,
+                         trials->seconds / trial->seconds);
+        hc_solver_free(trial->solver);
     }
     return timed;
 }
@@ -225,7 +239,7 @@ static bool time_lengths(struct hc_bench *bench, struct hc_workload *workload, c
                          enum hc_precision precision, GError **error)
 {
     struct trial library = {.workload = workload, .batch = workload->cells.count};
-    bool timed = run_trial(&library, bench, precision, error);
+    bool timed = run_trials(&library, 1, bench, precision, error);
     if (timed) {
         g_auto(GStrv) texts = hc_standalone_write(workload->mechanism, library.solver, "timed", "");
         g_autoptr(GString) source = g_string_new(texts[HC_STANDALONE_SOURCE]);

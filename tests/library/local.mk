@@ -6,6 +6,7 @@ tests_library_api_bin_LDADD = libsolver.la $(CMOCKA_LIBS)
 check_PROGRAMS += tests/library/allocation.bin tests/library/starpu.bin
 TESTS += tests/library/allocation.bin tests/library/starpu.bin
 RUNTIME_TESTS += tests/library/starpu.bin
+GPU_TESTS += tests/library/starpu.bin
 tests_library_allocation_bin_SOURCES = tests/library/allocation.c
 tests_library_allocation_bin_LDADD = libhetchem.la $(GLIB_LIBS) $(CMOCKA_LIBS)
 tests_library_allocation_bin_LDFLAGS = -no-install

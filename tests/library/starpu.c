@@ -1,4 +1,5 @@
-/* The StarPU engine gives the calling thread's results, prints nothing, and leaves the host's process as it was. */
+/* The StarPU engine gives the calling thread's results, prints nothing, and leaves the host's process as it was.
+ * Given the argument "cuda", it checks a GPU instead; "small" after that takes few cells. */
 #include <time.h>
 #include <unistd.h>
 
@@ -37,6 +38,19 @@ static void an_opencl_worker_gives_the_callers_results(void **state G_GNUC_UNUSE
     expect_the_callers_results(options, "StarPU: 0 cpu, 0 cuda, 1 opencl", 300);
 }
 #endif
+
+static size_t cells_for_a_gpu = MOST_CELLS;
+
+static void a_gpu_gives_the_callers_results(void **state G_GNUC_UNUSED)
+{
+    g_setenv("STARPU_NCUDA", "1", TRUE);
+    g_setenv("STARPU_NWORKER_PER_CUDA", "1", TRUE);
+    struct hc_solver_options options = {.engine = HC_ENGINE_STARPU, .threads = 1};
+    expect_the_callers_results(options, "StarPU: 1 cpu, 1 cuda, 0 opencl", cells_for_a_gpu);
+    g_setenv("STARPU_NCPU", "0", TRUE);
+    options.track_fluxes = true;
+    expect_the_callers_results(options, "StarPU: 0 cpu, 1 cuda, 0 opencl", cells_for_a_gpu);
+}
 
 struct errand {
     struct hc_solver *solver;
@@ -113,8 +127,13 @@ static void the_hosts_own_starpu_is_used_and_left_running(void **state G_GNUC_UN
     starpu_shutdown();
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1 && g_str_equal(argv[1], "cuda")) {
+        cells_for_a_gpu = argc > 2 ? 100 : MOST_CELLS;
+        const struct CMUnitTest on_a_gpu[] = {cmocka_unit_test(a_gpu_gives_the_callers_results)};
+        return cmocka_run_group_tests(on_a_gpu, NULL, NULL);
+    }
     g_setenv("STARPU_OPENCL_ONLY_ON_CPUS", "1", TRUE); /* StarPU lists OpenCL's devices once in a process */
     g_setenv("POCL_MAX_PTHREAD_COUNT", "1", TRUE);
     g_setenv("POCL_WORK_GROUP_METHOD", "loops", TRUE);

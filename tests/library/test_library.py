@@ -74,11 +74,10 @@ def test_the_examples_give_the_bits_of_the_command_line(hetchem, fortran, tmp_pa
 def test_the_fortran_module_takes_every_layout_and_option(hetchem, fortran, tmp_path):
     output_of(*fortran, HERE / "module.f90", *LINK, "-o", tmp_path / "module")
     write_cells(tmp_path / "cells.csv", {"TEMP": range(205, 261, 5)})
-    options = (
-        f"--set SUN=0.5 --set O3={2**40} --method ros3 --rtol 1e-5 --atol 10 --species-rtol O=1e-6 --first-step .5"
-    )
-    table = hetchem("box", "--mechanism", "chapman", "--cells", "cells.csv", "--duration", 3600, *options.split())
-    assert [float(word) for word in output_of(tmp_path / "module").split()] == columns_of(table.stdout)["O3"]
+    box = f"box --mechanism chapman --cells cells.csv --duration 3600 --set SUN=0.5 --set O3={2**40} --method ros3"
+    box += " --rtol 1e-5 --atol 10 --species-rtol O=1e-6 --first-step .5 --controller"
+    eager, standard = (columns_of(hetchem(*box.split(), name).stdout)["O3"] for name in ("eager", "standard"))
+    assert [float(word) for word in output_of(tmp_path / "module").split()] == eager != standard
 
 
 def test_every_file_names_the_same_release(hetchem):
@@ -95,14 +94,40 @@ def test_the_man_page_has_every_command(hetchem):
     assert sorted(re.findall(r'^\.TP\n\.\w+ "?(\w+)', section, re.MULTILINE)) == sorted(commands)
 
 
+def test_the_man_page_names_only_options_that_exist(hetchem):
+    page = (SOURCE / "install/hetchem.1.in").read_text().replace("\\-", "-")
+    helps = [hetchem(*words.split()).stdout for words in ("--help", "run --help", "box --help-all", "generate --help")]
+    option = re.compile(r"--[a-z][a-z-]+")
+    assert {"--controller"} < set(option.findall(page)) <= set(option.findall("".join(helps)))
+
+
+def completions(typed):
+    script = '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _hetchem; echo "${COMPREPLY[@]}"'
+    words = typed.split(" ")
+    return output_of("bash", "-c", script, SOURCE / "install/completion/hetchem", BUILD / "hetchem", *words).split()
+
+
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("ge", "generate"), ("box --dur", "--duration"), ("box --method = rod", "rodas3 rodas4"), ("--gr", "--grid")],
+    [
+        ("ge", "generate"),
+        ("box --dur", "--duration"),
+        ("box --method = rodas4", "rodas4"),
+        ("--gr", "--grid"),
+        ("flow s", "sod sedov"),
+        ("bench gpu-s", "gpu-solver gpu-sweeps"),
+    ],
 )
 def test_bash_completes_commands_options_and_values(typed, offered):
-    script = '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _hetchem; echo "${COMPREPLY[@]}"'
-    words = output_of("bash", "-c", script, SOURCE / "install/completion/hetchem", BUILD / "hetchem", *typed.split())
-    assert words.strip() == offered
+    assert completions(typed) == offered.split()
+
+
+@pytest.mark.parametrize("option", ["--precision", "--method", "--controller", "--executor"])
+def test_the_completion_and_the_man_page_offer_the_values_that_the_program_takes(hetchem, option):
+    refusal = hetchem("box", "--mechanism", "chapman", "--duration", 1, option, "x", status=2).stderr
+    taken = re.split(", | or ", re.search(r" is (?:one of )?(.*); not", refusal)[1])
+    assert completions(f"box {option} ") == taken
+    assert f'{option} " {"|".join(taken)}"' in (SOURCE / "install/hetchem.1.in").read_text().replace("\\-", "-")
 
 
 def test_openmp_settings_do_not_cost_a_run_its_cores(hetchem):

@@ -71,7 +71,14 @@ def test_the_example_gives_the_bits_of_the_command_line(hetchem, tmp_path):
     assert hetchem("--version").stdout.split()[1] == hc.version()
 
 
-@pytest.mark.parametrize("options", [{}, {"precision": "single", "method": "ros3", "rtol": 1e-2, "first_step": 0.1}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"precision": "single", "method": "ros3", "rtol": 1e-2, "first_step": 0.1},
+        {"method": "rodas3.1", "controller": "eager"},
+    ],
+)
 def test_box_gives_the_bits_of_the_command_line(hetchem, tmp_path, saprc, options):
     (tmp_path / "cells.csv").write_text("TEMP,NO\n280,1e12\n305,3e12\n")
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]

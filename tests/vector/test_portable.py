@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 from conftest import BUILD, SOURCE
@@ -103,3 +104,12 @@ def test_every_operation_compiles_for_cuda_with_several_lanes(tmp_path):
 def test_the_benchmark_refuses_a_bad_matrix(tmp_path, text, words):
     (tmp_path / "m.mtx").write_text(text)
     assert words in output_of(BUILD / "examples/vector/studies.bin", tmp_path / "m.mtx", status=2)
+
+
+def test_the_benchmark_takes_a_mechanisms_stoichiometric_matrix(hetchem, tmp_path):
+    (tmp_path / "m.kpp").write_text("#DEFVAR A = IGNORE; B = IGNORE;\n#EQUATIONS A + A = B : 1; A + B = 0.5 A + B : 1;")
+    described = hetchem("check", "m.kpp", "--json").stdout
+    matrix = subprocess.check_output([sys.executable, STUDIES / "stoichiometry.py"], input=described, text=True)
+    assert matrix.splitlines()[1:] == ["2 2 3", "1 1 -2.0", "2 1 1.0", "1 2 -0.5"]
+    (tmp_path / "m.mtx").write_text(matrix)
+    assert "SpMV" in output_of(BUILD / "examples/vector/studies.bin", "--small", tmp_path / "m.mtx")
