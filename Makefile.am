@@ -37,8 +37,7 @@ libruntime_la_LIBADD = $(STARPU_LIBS) $(MPI_LIBS) $(HWLOC_LIBS) $(GLIB_LIBS)
 # libprogram is everything in the program but main: codelets, drivers and benchmarks.
 libprogram_la_SOURCES =
 nodist_libprogram_la_SOURCES =
-libprogram_la_LIBADD = libsolver.la libppm.la libruntime.la $(call variants,$(PROGRAM_KERNELS)) \
-    $(PNETCDF_LIBS) $(CSV_LIBS)
+libprogram_la_LIBADD = libsolver.la libppm.la libruntime.la $(call variants,$(PROGRAM_KERNELS))
 EXTRA_libprogram_la_DEPENDENCIES = $(call variants,$(PROGRAM_KERNELS))
 if WITH_PROGRAM
 noinst_LTLIBRARIES += libppm.la libruntime.la libprogram.la
@@ -57,8 +56,6 @@ include mechanisms/local.mk
 include mechanisms/api/local.mk
 include mechanisms/generate/standalone/local.mk
 include mechanisms/readers/local.mk
-include mechanisms/readers/musica.mk
-include mechanisms/checks/local.mk
 include ppm/local.mk
 include runtime/local.mk
 include codelets/local.mk
@@ -66,6 +63,7 @@ include codelets/solver/local.mk
 include codelets/engine/local.mk
 include codelets/flow/local.mk
 include drivers/local.mk
+include drivers/files/local.mk
 include drivers/box/local.mk
 include drivers/flow/local.mk
 include drivers/run/local.mk
@@ -74,7 +72,6 @@ include drivers/checkpoint/local.mk
 include drivers/tune/local.mk
 include bindings/python/local.mk
 include bench/local.mk
-include bench/transport.mk
 include bench/gpu/local.mk
 include examples/vector/local.mk
 include bench/vector/local.mk

@@ -4,7 +4,7 @@
 
 #include <hetchem/solver.h>
 
-#include "drivers/box/recipe.h"
+#include "drivers/recipe.h"
 
 struct hc_bench {
     struct hc_recipe recipe; /* without a source, each built-in air-quality mechanism */

@@ -1,9 +1,9 @@
 /* hetchem bench: chooses and runs the parts. */
-#include "drivers/box/command.h"
 #include "bench/bench.h"
 #include "bench/gpu/parts.h"
 #include "drivers/commands.h"
 #include "drivers/options.h"
+#include "drivers/serial.h"
 
 static const struct part {
     const char *name, *summary;

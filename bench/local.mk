@@ -1,4 +1,6 @@
-libprogram_la_SOURCES += bench/bench.h bench/chemistry.c bench/command.c bench/core.c bench/gas.c bench/peak.h \
-    bench/measure.c bench/table.c bench/workload.c bench/workload.h drivers/json.c drivers/json.h
-PROGRAM_KERNELS += bench/peak
-EXTRA_DIST += bench/scaling.py bench/study.py
+libprogram_la_SOURCES += \
+    bench/advection.c bench/advection.h bench/arrays.h bench/bench.h bench/chemistry.c bench/command.c bench/core.c \
+    bench/flow.c bench/flow.h bench/flow_stages.h bench/gas.c bench/measure.c bench/peak.h bench/table.c \
+    bench/workload.c bench/workload.h
+PROGRAM_KERNELS += bench/flow_stages bench/peak
+EXTRA_DIST += bench/flow_athena.sh bench/flow_flops.sh bench/scaling.py bench/study.py

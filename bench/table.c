@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "bench/bench.h"
-#include "drivers/json.h"
+#include "drivers/files/json.h"
 
 void hc_bench_heading(const struct hc_bench *bench, const char *title, const struct hc_column *columns)
 {

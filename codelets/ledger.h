@@ -13,7 +13,7 @@ enum {
 };
 
 /* A tile's ledger is doubles, [column of briquettes][species][entry]; in mol, but for the last two. */
-enum hc_entry {
+enum hc_ledger_entry {
     HC_INITIAL,
     HC_EMITTED,
     HC_REACTED,

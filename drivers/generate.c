@@ -2,10 +2,10 @@
 #include <errno.h>
 
 #include "drivers/box/box.h"
-#include "drivers/box/command.h"
 #include "drivers/commands.h"
+#include "drivers/files/staged.h"
 #include "drivers/options.h"
-#include "drivers/staged.h"
+#include "drivers/serial.h"
 #include "mechanisms/generate/standalone/standalone.h"
 
 struct order {

@@ -1,5 +1,11 @@
-libprogram_la_SOURCES += drivers/commands.h drivers/version.c drivers/options.c drivers/options.h drivers/keys.c drivers/keys.h
 libprogram_la_SOURCES += \
-    drivers/session.c drivers/session.h drivers/staged.c drivers/staged.h drivers/output.c drivers/output.h \
-    drivers/progress.c drivers/progress.h drivers/report.c drivers/report.h drivers/devices.c
-libprogram_la_SOURCES += drivers/trace.c drivers/trace.h
+    drivers/commands.h drivers/devices.c drivers/generate.c drivers/options.c drivers/options.h drivers/plot.c \
+    drivers/progress.c drivers/progress.h drivers/recipe.c drivers/recipe.h drivers/report.c drivers/report.h \
+    drivers/serial.c drivers/serial.h drivers/session.c drivers/session.h drivers/trace.c drivers/trace.h \
+    drivers/version.c
+
+# Where `hetchem plot` looks for its Python.
+plot_places = -DHC_SOURCE_DIR='"$(srcdir)"' -DHC_DATA_DIR='"$(pkgdatadir)"'
+plot_object = drivers/plot.lo
+$(plot_object): private AM_CPPFLAGS += $(plot_places)
+$(plot_object): config.status

@@ -28,9 +28,9 @@ bool hc_parse_choice(const char *option, const char *text, const char *const *ch
     return hc_refuse(error, HC_NOWHERE, "%s is one of %s; not '%s'", option, offered, text);
 }
 
-struct hc_spelling hc_spell_number(double value)
+struct hc_decimal hc_spell_number(double value)
 {
-    struct hc_spelling spelling;
+    struct hc_decimal spelling;
     for (const char *const *format = (const char *[]){"%.15g", "%.16g", "%.17g", NULL}; *format; format++)
         if (g_ascii_strtod(g_ascii_formatd(spelling.text, sizeof spelling.text, *format, value), NULL) == value)
             break;

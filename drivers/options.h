@@ -17,10 +17,10 @@ bool hc_parse_positive(const char *option, const char *text, double *value, GErr
 bool hc_parse_choice(const char *option, const char *text, const char *const *choices, int *choice, GError **error);
 
 /* The shortest decimal that reads back as the same number. */
-struct hc_spelling {
+struct hc_decimal {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
 };
-struct hc_spelling hc_spell_number(double value);
+struct hc_decimal hc_spell_number(double value);
 
 /* Turns the failure of a library call into a GError. Returns whether the status is HC_OK. */
 bool hc_error_import(enum hc_status status, const struct hc_error *cause, GError **error);

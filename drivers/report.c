@@ -6,8 +6,8 @@
 #include <config.h>
 #include <libfyaml.h>
 
+#include "drivers/files/staged.h"
 #include "drivers/progress.h"
-#include "drivers/staged.h"
 #include "drivers/trace.h"
 #include "runtime/job.h"
 #include "runtime/memory.h"

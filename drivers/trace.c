@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "drivers/box/destination.h"
+#include "drivers/files/destination.h"
 #include "runtime/job.h"
 #include "runtime/tasks.h"
 #include "runtime/workers.h"

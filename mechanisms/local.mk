@@ -2,6 +2,8 @@ libmechanism_la_SOURCES += \
     mechanisms/model/error.c mechanisms/model/error.h \
     mechanisms/model/expression.c mechanisms/model/expression.h mechanisms/model/operation.h \
     mechanisms/model/mechanism.c mechanisms/model/mechanism.h \
+    mechanisms/model/spelling.c mechanisms/model/spelling.h mechanisms/model/target.c \
+    mechanisms/checks/checks.c mechanisms/checks/checks.h mechanisms/checks/evaluator.c mechanisms/checks/evaluator.h \
     mechanisms/plan/algebra.c mechanisms/plan/bind.c mechanisms/plan/bind.h \
     mechanisms/plan/levels.c mechanisms/plan/levels.h \
     mechanisms/plan/methods.c mechanisms/plan/methods.h mechanisms/plan/network.c mechanisms/plan/network.h \
@@ -11,8 +13,7 @@ libmechanism_la_SOURCES += \
     mechanisms/generate/source.c mechanisms/generate/source.h mechanisms/generate/writer.c mechanisms/generate/writer.h
 
 libsolver_la_SOURCES += \
-    mechanisms/api/failure.c mechanisms/api/isa.c mechanisms/api/solve.c mechanisms/api/solver.c \
-    mechanisms/api/solver.h mechanisms/generate/cache.c mechanisms/generate/cache.h mechanisms/generate/prelude.h \
+    mechanisms/generate/cache.c mechanisms/generate/cache.h mechanisms/generate/prelude.h \
     mechanisms/kernel/call.h mechanisms/kernel/cell.h mechanisms/kernel/cpu.h mechanisms/kernel/executor.h \
     mechanisms/kernel/rates.h mechanisms/kernel/step.h mechanisms/kernel/table.h mechanisms/kernel/work.h
 nodist_libsolver_la_SOURCES += generated/mechanisms/generate/prelude.h.text.c

@@ -106,7 +106,7 @@ struct forcing {
     enum hc_precision precision;
 };
 
-static bool launch(const struct hc_trial *trial, const char *kernel, size_t groups, GError **error)
+static bool launch(const struct hc_device_trial *trial, const char *kernel, size_t groups, GError **error)
 {
     const struct forcing *f = trial->data;
     const struct hc_mirror *a = trial->arrays;
@@ -121,7 +121,7 @@ static bool launch(const struct hc_trial *trial, const char *kernel, size_t grou
     return hc_launch(hc_rig.queue, &launch, error);
 }
 
-static bool force_on_device(struct hc_trial *trial, GError **error)
+static bool force_on_device(struct hc_device_trial *trial, GError **error)
 {
     const struct forcing *f = trial->data;
     const size_t groups = (f->plan.cells - 1) / HC_FORCING_THREADS + 1;
@@ -174,7 +174,7 @@ static bool time_strategy(const struct hc_chemistry_case *c, enum strategy strat
     struct forcing f = {{(int32_t)m.cells, m.items[F], core->plan->tables.rates, add_changes(words, core->plan)},
                         strategy,
                         c->precision};
-    struct hc_trial trial = {.run = force_on_device, .data = &f};
+    struct hc_device_trial trial = {.run = force_on_device, .data = &f};
     bool timed = hc_trial_add(&trial, WORDS, words->len * sizeof(int32_t), words->data, 0, error) &&
                  hc_trial_add(&trial, COEFFICIENTS, core->plan->numbers->len * hc_value_bytes(c->precision),
                               core->reals, 0, error);

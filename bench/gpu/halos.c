@@ -41,7 +41,7 @@ static int copy_rectangle(void *to G_GNUC_UNUSED, void *from G_GNUC_UNUSED, stru
 
 /* A row is one field's planes in one briquette. Pencils whose briquettes are adjacent go in one copy: a whole face
  * across Z, a row of pencils across Y, and one pencil across X. */
-static bool copy_faces(struct hc_trial *trial, GError **error)
+static bool copy_faces(struct hc_device_trial *trial, GError **error)
 {
     const struct hc_packing *packing = trial->data;
     const struct hc_halo halo = packing->halo;
@@ -60,7 +60,7 @@ static bool copy_faces(struct hc_trial *trial, GError **error)
     return true;
 }
 
-static bool pack_faces(struct hc_trial *trial, GError **error)
+static bool pack_faces(struct hc_device_trial *trial, GError **error)
 {
     const struct hc_mirror *a = trial->arrays;
     return hc_pack_on_device(hc_rig.queue, trial->data, a[STATE].buffer, a[HC_LOW].buffer, a[HC_HIGH].buffer, error);
@@ -77,7 +77,7 @@ static bool time_faces(const struct hc_bench *bench, struct hc_packing *packing,
 {
     const size_t value = hc_value_bytes(packing->precision), bytes = hc_halo_size(packing->halo) * value;
     char *faces = g_aligned_alloc0(2, bytes, 64);
-    struct hc_trial trial = {.run = strategy == KERNEL ? pack_faces : copy_faces, .data = packing};
+    struct hc_device_trial trial = {.run = strategy == KERNEL ? pack_faces : copy_faces, .data = packing};
     const bool timed = hc_trial_add(&trial, STATE, hc_state_size(packing->halo.shape) * value, state, 0, error) &&
                        hc_trial_add(&trial, HC_LOW, bytes, faces, HC_FETCHED, error) &&
                        hc_trial_add(&trial, HC_HIGH, bytes, faces, HC_FETCHED, error) &&

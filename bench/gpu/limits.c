@@ -8,7 +8,7 @@
 
 extern const struct hc_program hc_program_limits;
 
-static bool launch(struct hc_trial *trial, GError **error)
+static bool launch(struct hc_device_trial *trial, GError **error)
 {
     return hc_launch(hc_rig.queue, trial->data, error);
 }
@@ -17,7 +17,7 @@ static bool measure_peak(const struct hc_bench *bench, enum hc_precision precisi
 {
     const int rounds = hc_rig.device.emulated ? 8 : 1024, factor = 1;
     const size_t groups = 64 * (size_t)hc_rig.device.units, threads = groups * HC_LIMIT_THREADS;
-    struct hc_trial trial = {.run = launch};
+    struct hc_device_trial trial = {.run = launch};
     trial.data = &(struct hc_launch){
         &hc_program_limits,
         precision,
@@ -44,7 +44,7 @@ static bool measure_bandwidth(const struct hc_bench *bench, double *bandwidth, G
     g_autofree double *values = g_malloc(bytes);
     for (size_t i = 0; i < count; i++)
         values[i] = (double)i;
-    struct hc_trial trial = {.run = launch};
+    struct hc_device_trial trial = {.run = launch};
     const struct hc_mirror *arrays = trial.arrays;
     trial.data = &(struct hc_launch){
         &hc_program_limits,

@@ -20,20 +20,20 @@ struct solving {
     struct hc_operation operation;
 };
 
-static bool solve_in_one_kernel(struct hc_trial *trial, GError **error)
+static bool solve_in_one_kernel(struct hc_device_trial *trial, GError **error)
 {
     const struct solving *s = trial->data;
     return hc_device_solve(s->solver, &s->call, trial->arrays[CELLS].buffer, trial->arrays[RESULTS].buffer, error);
 }
 
-static struct hc_launch launch_of(const struct hc_trial *trial, const char *kernel)
+static struct hc_launch launch_of(const struct hc_device_trial *trial, const char *kernel)
 {
     const struct solving *s = trial->data;
     return hc_device_solver_launch(s->solver, &hc_program_operations, kernel, &trial->arrays[CELLS].buffer,
                                    &trial->arrays[RESULTS].buffer);
 }
 
-static bool operate(const struct hc_trial *trial, const char *kernel, GError **error)
+static bool operate(const struct hc_device_trial *trial, const char *kernel, GError **error)
 {
     const struct solving *s = trial->data;
     struct hc_launch launch = launch_of(trial, kernel);
@@ -46,7 +46,7 @@ static bool operate(const struct hc_trial *trial, const char *kernel, GError **e
     return hc_launch(hc_rig.queue, &launch, error);
 }
 
-static bool attempt_step(const struct hc_trial *trial, GError **error)
+static bool attempt_step(const struct hc_device_trial *trial, GError **error)
 {
     struct solving *s = trial->data;
     for (int i = 0; i < s->method->stages; i++) {
@@ -59,7 +59,7 @@ static bool attempt_step(const struct hc_trial *trial, GError **error)
 }
 
 /* The host runs the loop, and asks after each attempt whether any cell is left. */
-static bool solve_batch_by_operations(const struct hc_trial *trial, GError **error)
+static bool solve_batch_by_operations(const struct hc_device_trial *trial, GError **error)
 {
     struct solving *s = trial->data;
     const struct hc_mirror *mirror = &trial->arrays[LAST_BUSY];
@@ -75,7 +75,7 @@ static bool solve_batch_by_operations(const struct hc_trial *trial, GError **err
     return going;
 }
 
-static bool solve_by_operations(struct hc_trial *trial, GError **error)
+static bool solve_by_operations(struct hc_device_trial *trial, GError **error)
 {
     const struct solving *s = trial->data;
     struct hc_batch *batch = &s->solver->batch;
@@ -100,7 +100,7 @@ static const struct hc_column columns[] = {{"mechanism", "mechanism", 10, NULL},
                                            {"check", "check", 12, NULL},
                                            {0}};
 
-static bool report(const struct hc_chemistry_case *c, enum strategy strategy, const struct hc_trial *trial,
+static bool report(const struct hc_chemistry_case *c, enum strategy strategy, const struct hc_device_trial *trial,
                    double host_seconds, GError **error)
 {
     const struct hc_cell_result *results = trial->arrays[RESULTS].fetched;
@@ -130,7 +130,7 @@ static bool time_strategy(const struct hc_chemistry_case *c, enum strategy strat
                         c->solver->core->method,
                         hc_device_call(c->solver, &w->cells, w->values, 0, HC_WORKLOAD_DURATION),
                         {.sharers = strategy == SHARED_STEP ? WARP : 1}};
-    struct hc_trial trial = {.run = strategy <= THREAD ? solve_in_one_kernel : solve_by_operations, .data = &s};
+    struct hc_device_trial trial = {.run = strategy <= THREAD ? solve_in_one_kernel : solve_by_operations, .data = &s};
     const bool timed =
         s.solver && hc_trial_add(&trial, CELLS, w->bytes, w->initial, HC_SENT | HC_FETCHED, error) &&
         hc_trial_add(&trial, RESULTS, w->cells.count * sizeof(struct hc_cell_result), NULL, HC_FETCHED, error) &&

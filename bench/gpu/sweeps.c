@@ -122,7 +122,7 @@ static bool sweep_tracers(const struct tile *tile, const struct hc_mirror *a, GE
     return launched;
 }
 
-static bool sweep_on_device(struct hc_trial *trial, GError **error)
+static bool sweep_on_device(struct hc_device_trial *trial, GError **error)
 {
     struct tile *tile = trial->data;
     const struct hc_mirror *a = trial->arrays;
@@ -187,7 +187,7 @@ static const struct hc_column columns[] = {
     {"check", "check", 12, NULL},
     {0}};
 
-static void report(const struct hc_bench *bench, const struct tile *tile, const struct hc_trial *trial,
+static void report(const struct hc_bench *bench, const struct tile *tile, const struct hc_device_trial *trial,
                    const struct hc_device_limits *limits, const char *verdict)
 {
     const enum hc_precision precision = tile->packing.precision;
@@ -210,7 +210,7 @@ static bool time_problem(const struct hc_bench *bench, enum problem problem, enu
     if (!hc_device_holds(shape, precision, error))
         return false;
     struct tile tile = tile_new(bench, problem, precision, shape);
-    struct hc_trial trial = {.run = sweep_on_device, .data = &tile};
+    struct hc_device_trial trial = {.run = sweep_on_device, .data = &tile};
     bool timed = true;
     for (int i = STATE; i < ARRAYS && timed; i++)
         timed = hc_trial_add(&trial, i, tile.bytes[i], tile.arrays[i], i == STATE ? HC_SENT | HC_FETCHED : 0, error);

@@ -19,7 +19,8 @@ static void pinned_free(void *memory)
     g_aligned_free(memory);
 }
 
-bool hc_trial_add(struct hc_trial *trial, int array, size_t bytes, const void *contents, int travel, GError **error)
+bool hc_trial_add(struct hc_device_trial *trial, int array, size_t bytes, const void *contents, int travel,
+                  GError **error)
 {
     struct hc_mirror *mirror = &trial->arrays[array];
     *mirror = (struct hc_mirror){.buffer = hc_buffer_new(hc_rig.queue, bytes, contents, error), .bytes = bytes};
@@ -31,14 +32,14 @@ bool hc_trial_add(struct hc_trial *trial, int array, size_t bytes, const void *c
     return true;
 }
 
-static void finish(struct hc_trial *trial)
+static void finish(struct hc_device_trial *trial)
 {
     hc_queue_wait(hc_rig.queue, trial->failure ? NULL : &trial->failure);
 }
 
 static void send(void *data)
 {
-    struct hc_trial *trial = data;
+    struct hc_device_trial *trial = data;
     for (const struct hc_mirror *m = trial->arrays; m < trial->arrays + HC_MOST_MIRRORS && !trial->failure; m++)
         if (m->sent)
             hc_buffer_write(hc_rig.queue, m->buffer, m->sent, m->bytes, &trial->failure);
@@ -47,7 +48,7 @@ static void send(void *data)
 
 static void run(void *data)
 {
-    struct hc_trial *trial = data;
+    struct hc_device_trial *trial = data;
     if (!trial->failure)
         trial->run(trial, &trial->failure);
     finish(trial);
@@ -55,7 +56,7 @@ static void run(void *data)
 
 static void run_with_transfers(void *data)
 {
-    struct hc_trial *trial = data;
+    struct hc_device_trial *trial = data;
     send(trial);
     run(trial);
     for (const struct hc_mirror *m = trial->arrays; m < trial->arrays + HC_MOST_MIRRORS && !trial->failure; m++)
@@ -64,14 +65,14 @@ static void run_with_transfers(void *data)
     finish(trial);
 }
 
-bool hc_trial_time(struct hc_trial *trial, const struct hc_bench *bench, GError **error)
+bool hc_trial_time(struct hc_device_trial *trial, const struct hc_bench *bench, GError **error)
 {
     trial->seconds = hc_bench_time(bench, send, run, trial);
     trial->seconds_with_transfers = hc_bench_time(bench, NULL, run_with_transfers, trial);
     return !trial->failure || hc_fail(error, HC_FAILED, "%s", trial->failure->message);
 }
 
-void hc_trial_clear(struct hc_trial *trial)
+void hc_trial_clear(struct hc_device_trial *trial)
 {
     for (const struct hc_mirror *m = trial->arrays; m < trial->arrays + HC_MOST_MIRRORS; m++) {
         hc_buffer_free(hc_rig.queue, m->buffer);

@@ -12,9 +12,9 @@ struct hc_mirror {
     size_t bytes;
 };
 
-struct hc_trial {
+struct hc_device_trial {
     struct hc_mirror arrays[HC_MOST_MIRRORS];
-    bool (*run)(struct hc_trial *trial, GError **error); /* it need only queue its work */
+    bool (*run)(struct hc_device_trial *trial, GError **error); /* it need only queue its work */
     void *data;
 
     double seconds, seconds_with_transfers;
@@ -22,11 +22,12 @@ struct hc_trial {
 };
 
 /* Sets an array, which starts as a copy of contents unless that is NULL. travel holds HC_SENT and HC_FETCHED. */
-bool hc_trial_add(struct hc_trial *trial, int array, size_t bytes, const void *contents, int travel, GError **error);
+bool hc_trial_add(struct hc_device_trial *trial, int array, size_t bytes, const void *contents, int travel,
+                  GError **error);
 
 /* Leaves what one run makes of the sent arrays in the fetched ones. */
-bool hc_trial_time(struct hc_trial *trial, const struct hc_bench *bench, GError **error);
-void hc_trial_clear(struct hc_trial *trial);
+bool hc_trial_time(struct hc_device_trial *trial, const struct hc_bench *bench, GError **error);
+void hc_trial_clear(struct hc_device_trial *trial);
 
 /* Flops a second and bytes a second, measured on first use. */
 struct hc_device_limits {

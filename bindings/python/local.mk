@@ -11,9 +11,3 @@ pyplotdir = $(pypackagedir)/plot
 pypackage_DATA = $(package_files)
 pyplot_DATA = $(plot_files)
 endif
-
-libprogram_la_SOURCES += drivers/plot.c
-plot_places = -DHC_SOURCE_DIR='"$(srcdir)"' -DHC_DATA_DIR='"$(pkgdatadir)"'
-plot_object = drivers/plot.lo
-$(plot_object): private AM_CPPFLAGS += $(plot_places)
-$(plot_object): config.status

@@ -2,7 +2,7 @@
 
 enum list_kind { PRODUCTS, FRESH_SUMS, ADDED_SUMS };
 
-enum { PIECE_WORDS = sizeof(struct hc_piece) / sizeof(int32_t) };
+enum { PIECE_WORDS = sizeof(struct hc_team_piece) / sizeof(int32_t) };
 
 struct packer {
     struct hc_plan *plan;
@@ -19,7 +19,7 @@ static int32_t halves(struct packer *packer, int32_t low, int32_t high)
 static GArray *round_at(struct packer *packer, guint round)
 {
     while (packer->rounds->len <= round)
-        g_ptr_array_add(packer->rounds, g_array_new(FALSE, FALSE, sizeof(struct hc_piece)));
+        g_ptr_array_add(packer->rounds, g_array_new(FALSE, FALSE, sizeof(struct hc_team_piece)));
     return packer->rounds->pdata[round];
 }
 
@@ -27,7 +27,7 @@ static GArray *round_at(struct packer *packer, guint round)
 static void add_piece(struct packer *packer, guint round, int32_t head, int32_t word, int32_t end, int width)
 {
     const int32_t *words = hc_plan_words(packer->plan);
-    struct hc_piece piece = {.head = head};
+    struct hc_team_piece piece = {.head = head};
     for (int i = 0; i < HC_PIECE_TERMS; i++, word += width)
         piece.terms[i] = word < end ? halves(packer, words[word], width == 2 ? words[word + 1] : 0) : -1;
     g_array_append_val(round_at(packer, round), piece);

@@ -11,7 +11,7 @@
  *   product       the mark is its rate constant, or -1 to go on from the target; a term is a concentration
  *   sum           the mark is 0 to start, or -1 to go on; a term is a product and a coefficient
  *   elimination   the mark is its pivot; a term is as in tables.h */
-struct __attribute__((aligned(16))) hc_piece {
+struct __attribute__((aligned(16))) hc_team_piece {
     int32_t head, terms[HC_PIECE_TERMS];
 };
 

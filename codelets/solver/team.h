@@ -18,8 +18,8 @@ HC_STEP_INLINE int high_half(int32_t word)
 }
 
 /* A term that is absent becomes one that changes no bit, so that all the loads can be in flight at once. */
-HC_STEP_INLINE void run_piece(const struct hc_work *w, enum piece_kind kind, struct hc_piece piece, hc_slots results,
-                              hc_slots left, hc_slots right)
+HC_STEP_INLINE void run_piece(const struct hc_work *w, enum piece_kind kind, struct hc_team_piece piece,
+                              hc_slots results, hc_slots left, hc_slots right)
 {
     const int target = low_half(piece.head), mark = high_half(piece.head);
     hc_real value = kind == ELIMINATION || mark < 0 ? results[target] : kind == PRODUCT ? right[mark] : HC_R(-0.0);
@@ -43,12 +43,12 @@ HC_STEP_INLINE void run_piece(const struct hc_work *w, enum piece_kind kind, str
 HC_STEP_INLINE void run_rounds(const struct hc_work *w, enum piece_kind kind, struct hc_rounds rounds, hc_slots results,
                                hc_slots left, hc_slots right)
 {
-    HC_GLOBAL const struct hc_piece *pieces = (HC_GLOBAL const struct hc_piece *)w->words + hc_thread();
+    HC_GLOBAL const struct hc_team_piece *pieces = (HC_GLOBAL const struct hc_team_piece *)w->words + hc_thread();
     HC_GLOBAL const int32_t *starts = w->words + rounds.first;
     int32_t start = starts[0], end = starts[1], round = 0;
-    struct hc_piece piece = pieces[start];
+    struct hc_team_piece piece = pieces[start];
     do {
-        const struct hc_piece next = pieces[end];
+        const struct hc_team_piece next = pieces[end];
         const int32_t next_end = starts[round + 2];
         if (start + hc_thread() < end)
             run_piece(w, kind, piece, results, left, right);

@@ -3,14 +3,14 @@
 
 #include <math.h>
 
-#include "drivers/box/command.h"
 #include "drivers/box/replay.h"
 #include "drivers/commands.h"
+#include "drivers/serial.h"
 
 /* Of the cells that fail, the first few are solved again to find what is to blame, and so many are named. */
 enum { EXPLAINED_CELLS = 5, NAMED_CELLS = 100 };
 
-static void write_replay(const struct hc_box *box, size_t cell, double start, double duration)
+static void write_replay(const struct hc_box_run *box, size_t cell, double start, double duration)
 {
     const struct hc_box_request *request = &box->request;
     const struct hc_replay replay = {&request->recipe, box->mechanism, &request->solver, &box->cells, cell, start,
@@ -23,7 +23,7 @@ static void write_replay(const struct hc_box *box, size_t cell, double start, do
         fprintf(stderr, "To repeat this cell alone: sh %s\n", script);
 }
 
-static void report_failure(const struct hc_box *box, size_t cell, double start, double duration)
+static void report_failure(const struct hc_box_run *box, size_t cell, double start, double duration)
 {
     if (box->failed_count >= NAMED_CELLS)
         return;
@@ -40,7 +40,7 @@ static void report_failure(const struct hc_box *box, size_t cell, double start, 
 }
 
 /* A cell that fails is left holding NaN, which the solver passes over from then on. */
-static void retire_cell(struct hc_box *box, size_t cell)
+static void retire_cell(struct hc_box_run *box, size_t cell)
 {
     box->failed[cell] = true;
     box->failed_count++;
@@ -48,7 +48,7 @@ static void retire_cell(struct hc_box *box, size_t cell)
         box->ensemble.concentrations[cell * box->ensemble.species_count + s] = NAN;
 }
 
-static bool solve(struct hc_box *box, double start, double duration, GError **error)
+static bool solve(struct hc_box_run *box, double start, double duration, GError **error)
 {
     struct hc_error cause;
     if (hc_solver_solve(box->solver, &box->cells, start, duration, NULL, &cause) == HC_BAD_INPUT)
@@ -75,7 +75,7 @@ static double row_time(const struct hc_box_request *request, size_t row)
     return elapsed < request->duration * (1 - 1e-12) ? elapsed : request->duration;
 }
 
-static bool integrate(struct hc_box *box, GError **error)
+static bool integrate(struct hc_box_run *box, GError **error)
 {
     const struct hc_box_request *request = &box->request;
     double elapsed = 0, knot = hc_series_apply(&box->series, request->start, 0, &box->ensemble);
@@ -95,7 +95,7 @@ static bool integrate(struct hc_box *box, GError **error)
     }
 }
 
-static void print_warnings(const struct hc_box *box)
+static void print_warnings(const struct hc_box_run *box)
 {
     char **warnings = hc_mechanism_list(box->mechanism, HC_LIST_WARNINGS);
     for (char **warning = warnings; *warning; warning++)
@@ -107,7 +107,7 @@ static void print_warnings(const struct hc_box *box)
 
 static bool run(int argc, char **argv, GError **error)
 {
-    struct hc_box box = {0};
+    struct hc_box_run box = {0};
     bool done = hc_box_prepare(&box, argc, argv, error);
     if (done && !box.request.quiet)
         print_warnings(&box);

@@ -2,11 +2,11 @@
 #ifndef DRIVERS_BOX_BOX_H
 #define DRIVERS_BOX_BOX_H
 
-#include "drivers/box/destination.h"
 #include "drivers/box/request.h"
 #include "drivers/box/series.h"
+#include "drivers/files/destination.h"
 
-struct hc_box {
+struct hc_box_run {
     struct hc_box_request request;
     struct hc_mechanism *mechanism;
     int reaction_count;
@@ -30,16 +30,16 @@ struct hc_box {
 };
 
 /* Reads and checks everything, and changes no file. A zeroed box is to be cleared even after an error. */
-bool hc_box_prepare(struct hc_box *box, int argc, char **argv, GError **error);
-void hc_box_clear(struct hc_box *box);
+bool hc_box_prepare(struct hc_box_run *box, int argc, char **argv, GError **error);
+void hc_box_clear(struct hc_box_run *box);
 /* Sets each to a value per species, to be freed, or to NULL if the request names none. */
 bool hc_box_read_tolerances(const struct hc_box_request *request, const struct hc_mechanism *mechanism, double **rtol,
                             double **atol, GError **error);
 
 /* The tables, and what is printed at the end. */
-void hc_box_write_headers(const struct hc_box *box);
+void hc_box_write_headers(const struct hc_box_run *box);
 /* Returns false once a table can no longer be written. */
-bool hc_box_write_rows(struct hc_box *box, double time);
-bool hc_box_finish(struct hc_box *box, GError **error);
+bool hc_box_write_rows(struct hc_box_run *box, double time);
+bool hc_box_finish(struct hc_box_run *box, GError **error);
 
 #endif

@@ -1,12 +1,12 @@
 /* hetchem check: what a mechanism holds, what it needs, and what is probably wrong with it. */
 #include <math.h>
 
-#include "drivers/box/command.h"
-#include "drivers/box/destination.h"
-#include "drivers/box/recipe.h"
 #include "drivers/commands.h"
-#include "drivers/json.h"
+#include "drivers/files/destination.h"
+#include "drivers/files/json.h"
 #include "drivers/options.h"
+#include "drivers/recipe.h"
+#include "drivers/serial.h"
 
 enum { LINE_WIDTH = 100 };
 

@@ -4,8 +4,8 @@
 
 #include <hetchem/solver.h>
 
-#include "drivers/box/csv.h"
-#include "drivers/box/recipe.h"
+#include "drivers/files/csv.h"
+#include "drivers/recipe.h"
 
 struct hc_ensemble {
     struct hc_csv *table; /* NULL for one cell that the mechanism describes */

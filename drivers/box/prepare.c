@@ -38,7 +38,7 @@ bool hc_box_read_tolerances(const struct hc_box_request *request, const struct h
 }
 
 /* Each --budget is a name or, unless a species is so named, several with commas between them. */
-static bool read_budgets(struct hc_box *box, GError **error)
+static bool read_budgets(struct hc_box_run *box, GError **error)
 {
     box->budgets = g_array_new(FALSE, FALSE, sizeof(int));
     for (char **text = box->request.budgets; text && *text; text++) {
@@ -55,7 +55,7 @@ static bool read_budgets(struct hc_box *box, GError **error)
 
 /* The run's work, in solves of about a dozen steps. A third-order method's steps grow as the inverse cube root of the
  * tolerance; they lengthen as a cell settles, to about a dozen an hour; and every row or knot takes at least one. */
-static double expected_solves(const struct hc_box *box)
+static double expected_solves(const struct hc_box_run *box)
 {
     const struct hc_box_request *request = &box->request;
     const double tightness = request->solver.rtol > 0 ? cbrt(1e-3 / request->solver.rtol) : 1;
@@ -66,7 +66,7 @@ static double expected_solves(const struct hc_box *box)
     return (double)cells * (tightness * (1 + hours) + (rows + knots) / 12);
 }
 
-static bool create_solver(struct hc_box *box, GError **error)
+static bool create_solver(struct hc_box_run *box, GError **error)
 {
     struct hc_solver_options *options = &box->request.solver;
     options->species_rtol = box->species_rtol;
@@ -78,7 +78,7 @@ static bool create_solver(struct hc_box *box, GError **error)
     return hc_error_import(hc_solver_create(box->mechanism, options, &box->solver, &cause), &cause, error);
 }
 
-static bool allocate_cells(struct hc_box *box, GError **error)
+static bool allocate_cells(struct hc_box_run *box, GError **error)
 {
     const size_t count = box->ensemble.count, row = box->reaction_count * sizeof(double);
     box->cells = hc_ensemble_cells(&box->ensemble);
@@ -95,7 +95,7 @@ static bool allocate_cells(struct hc_box *box, GError **error)
 }
 
 /* Without a table of cells, such a rate constant is the fault of the command and not of one cell among many. */
-static bool check_rate_constants(struct hc_box *box, GError **error)
+static bool check_rate_constants(struct hc_box_run *box, GError **error)
 {
     if (box->request.cells)
         return true;
@@ -116,7 +116,7 @@ static bool check_rate_constants(struct hc_box *box, GError **error)
     return true;
 }
 
-static bool open_tables(struct hc_box *box, GError **error)
+static bool open_tables(struct hc_box_run *box, GError **error)
 {
     int on_stdout = 0;
     for (int i = 0; i < HC_BOX_TABLES; i++) {
@@ -128,7 +128,7 @@ static bool open_tables(struct hc_box *box, GError **error)
     return on_stdout <= 1 || hc_refuse(error, HC_NOWHERE, "only one table can go to the standard output; use --output");
 }
 
-bool hc_box_prepare(struct hc_box *box, int argc, char **argv, GError **error)
+bool hc_box_prepare(struct hc_box_run *box, int argc, char **argv, GError **error)
 {
     struct hc_box_request *request = &box->request;
     if (!hc_box_request_parse(request, argc, argv, error) ||
@@ -147,7 +147,7 @@ bool hc_box_prepare(struct hc_box *box, int argc, char **argv, GError **error)
            create_solver(box, error) && check_rate_constants(box, error);
 }
 
-void hc_box_clear(struct hc_box *box)
+void hc_box_clear(struct hc_box_run *box)
 {
     for (int i = 0; i < HC_BOX_TABLES; i++)
         hc_destination_close(&box->tables[i]);

@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "drivers/box/csv.h"
-#include "drivers/box/destination.h"
+#include "drivers/files/csv.h"
+#include "drivers/files/destination.h"
 #include "drivers/options.h"
 
 static double item_of(const struct hc_array *array, size_t cell, int item)

@@ -4,7 +4,7 @@
 
 #include <hetchem/solver.h>
 
-#include "drivers/box/recipe.h"
+#include "drivers/recipe.h"
 
 /* The call to repeat: how its mechanism and solver were made, and the arguments of hc_solver_solve. A cell that
  * failed still holds the values that it started with. */

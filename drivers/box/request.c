@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "drivers/box/command.h"
+#include "drivers/files/staged.h"
 #include "drivers/options.h"
-#include "drivers/staged.h"
+#include "drivers/serial.h"
 
 #define MAX_OUTPUT_TIMES 1e8
 

@@ -4,7 +4,7 @@
 
 #include <hetchem/solver.h>
 
-#include "drivers/box/recipe.h"
+#include "drivers/recipe.h"
 
 enum hc_box_table { HC_BOX_CONCENTRATIONS, HC_BOX_FLUXES, HC_BOX_RATE_CONSTANTS, HC_BOX_TABLES };
 

@@ -5,12 +5,12 @@
 #include "drivers/box/budget.h"
 #include "drivers/options.h"
 
-static bool has_times(const struct hc_box *box)
+static bool has_times(const struct hc_box_run *box)
 {
     return !isnan(box->request.every);
 }
 
-void hc_box_write_headers(const struct hc_box *box)
+void hc_box_write_headers(const struct hc_box_run *box)
 {
     char **reactions = hc_mechanism_list(box->mechanism, HC_LIST_REACTIONS);
     for (int table = 0; table < HC_BOX_TABLES; table++) {
@@ -27,7 +27,7 @@ void hc_box_write_headers(const struct hc_box *box)
     hc_list_free(reactions);
 }
 
-static void write_row(const struct hc_box *box, enum hc_box_table table, double time, size_t cell, double *values,
+static void write_row(const struct hc_box_run *box, enum hc_box_table table, double time, size_t cell, double *values,
                       int count)
 {
     FILE *stream = box->tables[table].stream;
@@ -40,7 +40,7 @@ static void write_row(const struct hc_box *box, enum hc_box_table table, double 
     hc_csv_write_numbers(stream, values, count);
 }
 
-static void count_negatives(struct hc_box *box, size_t cell, const double *concentrations)
+static void count_negatives(struct hc_box_run *box, size_t cell, const double *concentrations)
 {
     box->negatives.written += box->ensemble.species_count;
     for (int s = 0; s < box->ensemble.species_count; s++) {
@@ -53,7 +53,7 @@ static void count_negatives(struct hc_box *box, size_t cell, const double *conce
     }
 }
 
-bool hc_box_write_rows(struct hc_box *box, double time)
+bool hc_box_write_rows(struct hc_box_run *box, double time)
 {
     const int reactions = box->reaction_count;
     g_autofree double *rate_constants = g_new(double, reactions);
@@ -76,7 +76,7 @@ bool hc_box_write_rows(struct hc_box *box, double time)
 }
 
 /* Of the mean over the cells that were solved. They go to the standard output unless a table does. */
-static void print_budgets(const struct hc_box *box, size_t solved)
+static void print_budgets(const struct hc_box_run *box, size_t solved)
 {
     g_autofree double *mean = g_new0(double, box->reaction_count);
     for (size_t c = 0; c < box->ensemble.count; c++)
@@ -92,7 +92,7 @@ static void print_budgets(const struct hc_box *box, size_t solved)
         hc_budget_print(stream, box->mechanism, g_array_index(box->budgets, int, i), mean, span);
 }
 
-bool hc_box_finish(struct hc_box *box, GError **error)
+bool hc_box_finish(struct hc_box_run *box, GError **error)
 {
     const size_t solved = box->ensemble.count - box->failed_count;
     bool kept_old_file = false;

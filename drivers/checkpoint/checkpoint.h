@@ -6,7 +6,7 @@
 #include "drivers/checkpoint/arrays.h"
 #include "drivers/checkpoint/schedule.h"
 #include "drivers/checkpoint/settings.h"
-#include "drivers/output.h"
+#include "drivers/files/output.h"
 #include "drivers/session.h"
 
 /* Starts with only its session. */

@@ -2,7 +2,7 @@
 
 #include <config.h>
 
-#include "drivers/output.h"
+#include "drivers/files/output.h"
 #include "runtime/job.h"
 
 #define FORMAT_ATTRIBUTE "hetchem_checkpoint_format"

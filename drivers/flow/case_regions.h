@@ -2,8 +2,8 @@
 #ifndef DRIVERS_FLOW_CASE_REGIONS_H
 #define DRIVERS_FLOW_CASE_REGIONS_H
 
+#include "drivers/files/keys.h"
 #include "drivers/flow/case.h"
-#include "drivers/keys.h"
 
 /* Reads {x: [from, to], y: ..., z: ...}. An axis that is left out keeps its values. */
 void hc_read_extent(const struct hc_keys *parent, const char *key, double from[3], double to[3]);

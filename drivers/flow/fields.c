@@ -2,7 +2,7 @@
 
 #include <netcdf.h>
 
-#include "drivers/output.h"
+#include "drivers/files/output.h"
 
 enum { ABSENT = -1, LONGEST_AXIS = 1 << 20 };
 

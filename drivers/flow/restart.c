@@ -1,6 +1,6 @@
 #include "drivers/flow/restart.h"
 
-#include "drivers/kept_chemistry.h"
+#include "drivers/checkpoint/chemistry.h"
 #include "mechanisms/model/mechanism.h"
 #include "runtime/job.h"
 

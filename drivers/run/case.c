@@ -30,7 +30,7 @@ static void read_measure(const struct hc_yaml *node, const char *name, const cha
     if (!is_fortran && (by_mass || !hc_units_convert(written, unit, &to)))
         hc_yaml_refuse(error, node, "%s is in %s, and '%.80s' cannot be converted to that", name,
                        g_str_equal(unit, "1") ? "mol mol-1" : unit, written);
-    struct hc_spelling converted = hc_spell_number(is_fortran ? plain : number * to.scale + to.offset);
+    struct hc_decimal converted = hc_spell_number(is_fortran ? plain : number * to.scale + to.offset);
     hc_read_numbers(&(struct hc_yaml){HC_YAML_SCALAR, node->place, .text = converted.text}, name, range, 1, 1, value,
                     error);
 }

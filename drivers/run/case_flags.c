@@ -1,7 +1,7 @@
 #include "drivers/run/case_flags.h"
 
-#include "drivers/box/recipe.h"
 #include "drivers/options.h"
+#include "drivers/recipe.h"
 
 enum form {
     TEXT,

@@ -8,7 +8,8 @@ libprogram_la_SOURCES += \
     drivers/run/run.h drivers/run/selection.c drivers/run/selection.h drivers/run/setup.c drivers/run/setup.h \
     drivers/run/simulation.c drivers/run/simulation.h drivers/run/sites.c drivers/run/sites.h drivers/run/stations.c \
     drivers/run/stations.h drivers/run/summary.c drivers/run/sun.c drivers/run/sun.h drivers/run/supplies.c \
-    drivers/run/supplies.h
+    drivers/run/supplies.h drivers/run/air.c drivers/run/air.h drivers/run/restart.c drivers/run/restart.h \
+    drivers/run/trials.c drivers/run/trials.h
 
 nodist_libprogram_la_SOURCES += generated/drivers/run/cases/city.yaml.text.c \
     generated/drivers/run/cases/sun.yaml.text.c generated/drivers/run/cases/weather.yaml.text.c

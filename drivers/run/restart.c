@@ -1,6 +1,6 @@
 #include "drivers/run/restart.h"
 
-#include "drivers/kept_chemistry.h"
+#include "drivers/checkpoint/chemistry.h"
 #include "drivers/options.h"
 #include "drivers/weather/dates.h"
 

@@ -2,7 +2,7 @@
 #ifndef DRIVERS_RUN_SELECTION_H
 #define DRIVERS_RUN_SELECTION_H
 
-#include "drivers/output.h"
+#include "drivers/files/output.h"
 #include "drivers/run/case_species.h"
 
 enum hc_air_output {

@@ -2,7 +2,7 @@
 #ifndef DRIVERS_RUN_SITES_H
 #define DRIVERS_RUN_SITES_H
 
-#include "drivers/box/csv.h"
+#include "drivers/files/csv.h"
 #include "drivers/run/air.h"
 
 enum hc_site_column {

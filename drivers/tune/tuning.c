@@ -2,7 +2,7 @@
 
 #include <glib/gstdio.h>
 
-#include "drivers/staged.h"
+#include "drivers/files/staged.h"
 #include "mechanisms/readers/text.h"
 #include "runtime/job.h"
 

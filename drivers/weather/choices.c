@@ -2,8 +2,8 @@
 
 #include <glob.h>
 
-#include "drivers/keys.h"
-#include "drivers/weather/dataset.h"
+#include "drivers/files/dataset.h"
+#include "drivers/files/keys.h"
 #include "drivers/weather/units.h"
 
 enum { MOST_FILES = 20000 };

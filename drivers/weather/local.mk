@@ -1,6 +1,6 @@
-libprogram_la_SOURCES += drivers/run/air.c drivers/run/air.h codelets/continuity.c codelets/continuity.h \
+libprogram_la_SOURCES += \
     drivers/weather/air_values.h drivers/weather/choices.c drivers/weather/choices.h \
-    drivers/weather/dataset.c drivers/weather/dataset.h drivers/weather/dates.c drivers/weather/dates.h \
+    drivers/weather/dates.c drivers/weather/dates.h \
     drivers/weather/field.c drivers/weather/field.h drivers/weather/gridded.c drivers/weather/gridded.h \
     drivers/weather/levels.c drivers/weather/map.c drivers/weather/map.h \
     drivers/weather/motion.c drivers/weather/motion.h drivers/weather/overlap.c drivers/weather/overlap.h \
@@ -9,4 +9,3 @@ libprogram_la_SOURCES += drivers/run/air.c drivers/run/air.h codelets/continuity
     drivers/weather/units.c drivers/weather/units.h drivers/weather/weather.c drivers/weather/weather.h \
     drivers/weather/wrf.c
 libprogram_la_LIBADD += $(UDUNITS_LIBS)
-DEVICE_KERNELS += ppm/continuity.cu

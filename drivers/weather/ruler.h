@@ -2,7 +2,7 @@
 #ifndef DRIVERS_WEATHER_RULER_H
 #define DRIVERS_WEATHER_RULER_H
 
-#include "drivers/weather/dataset.h"
+#include "drivers/files/dataset.h"
 
 struct hc_ruler {
     int count;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "drivers/keys.h"
+#include "drivers/files/keys.h"
 #include "drivers/weather/dates.h"
 
 void hc_weather_remark(struct hc_weather *weather, const char *format, ...)

@@ -1,9 +1,10 @@
 libmechanism_la_SOURCES += \
-    mechanisms/model/spelling.c mechanisms/model/spelling.h mechanisms/model/target.c \
     mechanisms/readers/read.c mechanisms/readers/read.h mechanisms/readers/text.c mechanisms/readers/text.h \
-    mechanisms/readers/kpp/commands.c mechanisms/readers/kpp/equations.c mechanisms/readers/kpp/kpp.c \
-    mechanisms/readers/kpp/kpp.h mechanisms/readers/kpp/reader.h mechanisms/readers/kpp/scanner.c \
-    mechanisms/readers/kpp/species.c \
+    mechanisms/readers/yaml.c mechanisms/readers/yaml.h mechanisms/readers/kpp/commands.c \
+    mechanisms/readers/kpp/equations.c mechanisms/readers/kpp/kpp.c mechanisms/readers/kpp/kpp.h \
+    mechanisms/readers/kpp/reader.h mechanisms/readers/kpp/scanner.c mechanisms/readers/kpp/species.c \
+    mechanisms/readers/musica/lambda.c mechanisms/readers/musica/musica.c mechanisms/readers/musica/musica.h \
+    mechanisms/readers/musica/reactions.c mechanisms/readers/musica/reader.h \
     mechanisms/readers/fortran/fortran.c mechanisms/readers/fortran/fortran.h
 
 # Fortran is parsed by these,
@@ -23,5 +24,3 @@ nodist_libmechanism_la_SOURCES += \
     generated/mechanisms/builtin/radm2.kpp.text.c generated/mechanisms/builtin/saprc99.kpp.text.c \
     generated/mechanisms/builtin/terminator.kpp.text.c
 EXTRA_DIST += mechanisms/builtin
-
-libsolver_la_SOURCES += mechanisms/api/load.c

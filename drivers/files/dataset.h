@@ -1,6 +1,6 @@
 /* A netCDF file that one rank reads, and its variables as plain numbers. For one thread. */
-#ifndef DRIVERS_WEATHER_DATASET_H
-#define DRIVERS_WEATHER_DATASET_H
+#ifndef DRIVERS_FILES_DATASET_H
+#define DRIVERS_FILES_DATASET_H
 
 #include "runtime/error.h"
 

@@ -1,7 +1,7 @@
 /* The layout of MUSICA's files: versions, file lists, species and phases. */
-#include "mechanisms/readers/musica.h"
+#include "mechanisms/readers/musica/musica.h"
 
-#include "mechanisms/readers/musica_reader.h"
+#include "mechanisms/readers/musica/reader.h"
 
 enum { MAX_FILES = 1000, MAX_OBJECTS = 200000, MAX_NAME_LENGTH = 200 };
 

@@ -1,4 +1,4 @@
-#include "drivers/weather/dataset.h"
+#include "drivers/files/dataset.h"
 
 #include <errno.h>
 #include <math.h>

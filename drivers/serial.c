@@ -1,4 +1,4 @@
-#include "drivers/box/command.h"
+#include "drivers/serial.h"
 
 #include <errno.h>
 #include <stdio.h>

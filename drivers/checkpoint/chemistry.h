@@ -1,6 +1,6 @@
 /* What a checkpoint keeps of codelets/chemistry.h, and what a restart must share of the mechanism and the solver. */
-#ifndef DRIVERS_KEPT_CHEMISTRY_H
-#define DRIVERS_KEPT_CHEMISTRY_H
+#ifndef DRIVERS_CHECKPOINT_CHEMISTRY_H
+#define DRIVERS_CHECKPOINT_CHEMISTRY_H
 
 #include "codelets/chemistry.h"
 #include "drivers/checkpoint/checkpoint.h"

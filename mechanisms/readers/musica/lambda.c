@@ -1,5 +1,5 @@
 /* The C++ lambdas of LAMBDA_RATE_CONSTANT: [](double T, double P) { double x = ...; return ...; } */
-#include "mechanisms/readers/musica_reader.h"
+#include "mechanisms/readers/musica/reader.h"
 
 enum { MAX_DEPTH = 200 };
 

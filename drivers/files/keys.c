@@ -1,4 +1,4 @@
-#include "drivers/keys.h"
+#include "drivers/files/keys.h"
 
 #include <math.h>
 

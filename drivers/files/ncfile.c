@@ -1,4 +1,4 @@
-#include "drivers/ncfile.h"
+#include "drivers/files/ncfile.h"
 
 #include <fcntl.h>
 #include <signal.h>

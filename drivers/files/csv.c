@@ -1,4 +1,4 @@
-#include "drivers/box/csv.h"
+#include "drivers/files/csv.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* What the commands that start neither MPI nor StarPU share. */
-#ifndef DRIVERS_BOX_COMMAND_H
-#define DRIVERS_BOX_COMMAND_H
+#ifndef DRIVERS_SERIAL_H
+#define DRIVERS_SERIAL_H
 
 #include "mechanisms/model/error.h"
 

@@ -1,5 +1,5 @@
 /* Names that netCDF accepts. */
-#include "drivers/output.h"
+#include "drivers/files/output.h"
 
 enum { LONGEST_NAME = 240 }; /* of netCDF's 256 bytes, leaving room for a number */
 

@@ -1,6 +1,6 @@
 /* How the command line makes a mechanism: a source, and the changes made to it. */
-#ifndef DRIVERS_BOX_RECIPE_H
-#define DRIVERS_BOX_RECIPE_H
+#ifndef DRIVERS_RECIPE_H
+#define DRIVERS_RECIPE_H
 
 #include <hetchem/mechanism.h>
 

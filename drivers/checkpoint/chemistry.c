@@ -1,4 +1,4 @@
-#include "drivers/kept_chemistry.h"
+#include "drivers/checkpoint/chemistry.h"
 
 #include "mechanisms/model/mechanism.h"
 

@@ -1,6 +1,6 @@
 /* Tables of numbers in CSV, as people and spreadsheets save them (docs/box.md). */
-#ifndef DRIVERS_BOX_CSV_H
-#define DRIVERS_BOX_CSV_H
+#ifndef DRIVERS_FILES_CSV_H
+#define DRIVERS_FILES_CSV_H
 
 #include <stdio.h>
 

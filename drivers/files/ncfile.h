@@ -1,7 +1,7 @@
 /* A netCDF file that all ranks have open through PnetCDF. Calls that take the file are collective, but hc_ncfile_note.
  * Ranks go on with them after an error, so that none is left waiting, and learn of it from hc_ncfile_agree. */
-#ifndef DRIVERS_NCFILE_H
-#define DRIVERS_NCFILE_H
+#ifndef DRIVERS_FILES_NCFILE_H
+#define DRIVERS_FILES_NCFILE_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "drivers/output.h"
+#include "drivers/files/output.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -6,8 +6,8 @@
 
 #include <config.h>
 
-#include "drivers/ncfile.h"
-#include "drivers/staged.h"
+#include "drivers/files/ncfile.h"
+#include "drivers/files/staged.h"
 #include "runtime/job.h"
 
 enum { TIME, Z, Y, X, FIRST_VARIABLE }; /* netCDF's numbers of the variables */

@@ -1,6 +1,6 @@
 /* A file that is written beside its destination and takes that name only when it is complete. */
-#ifndef DRIVERS_STAGED_H
-#define DRIVERS_STAGED_H
+#ifndef DRIVERS_FILES_STAGED_H
+#define DRIVERS_FILES_STAGED_H
 
 #include "runtime/error.h"
 

@@ -1,6 +1,6 @@
 /* An output that replaces its file in one step, once it is whole. Pipes and devices are written as they go. */
-#ifndef DRIVERS_BOX_DESTINATION_H
-#define DRIVERS_BOX_DESTINATION_H
+#ifndef DRIVERS_FILES_DESTINATION_H
+#define DRIVERS_FILES_DESTINATION_H
 
 #include <stdio.h>
 

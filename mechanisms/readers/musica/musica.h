@@ -1,6 +1,6 @@
 /* MUSICA mechanisms, versions 0 and 1, in JSON or YAML (docs/musica.md). Concentrations are in mol m-3. */
-#ifndef MECHANISMS_READERS_MUSICA_H
-#define MECHANISMS_READERS_MUSICA_H
+#ifndef MECHANISMS_READERS_MUSICA_MUSICA_H
+#define MECHANISMS_READERS_MUSICA_MUSICA_H
 
 #include "mechanisms/model/mechanism.h"
 

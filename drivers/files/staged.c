@@ -1,4 +1,4 @@
-#include "drivers/staged.h"
+#include "drivers/files/staged.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "drivers/box/destination.h"
+#include "drivers/files/destination.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* CF netCDF output, written by every rank through PnetCDF. All calls are collective. */
-#ifndef DRIVERS_OUTPUT_H
-#define DRIVERS_OUTPUT_H
+#ifndef DRIVERS_FILES_OUTPUT_H
+#define DRIVERS_FILES_OUTPUT_H
 
 #include <stdint.h>
 

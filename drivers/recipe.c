@@ -1,4 +1,4 @@
-#include "drivers/box/recipe.h"
+#include "drivers/recipe.h"
 
 #include "drivers/options.h"
 

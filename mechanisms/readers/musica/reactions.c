@@ -1,5 +1,5 @@
 /* MUSICA's reaction types: their equations, and their rate constants in mol m-3 and s. */
-#include "mechanisms/readers/musica_reader.h"
+#include "mechanisms/readers/musica/reader.h"
 
 #define BOLTZMANN 1.380649e-23 /* J K-1 */
 

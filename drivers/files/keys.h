@@ -1,7 +1,7 @@
 /* Reads the keys of one map of a case. After the first error every call does nothing, so a reader need not test each.
  */
-#ifndef DRIVERS_KEYS_H
-#define DRIVERS_KEYS_H
+#ifndef DRIVERS_FILES_KEYS_H
+#define DRIVERS_FILES_KEYS_H
 
 #include "mechanisms/readers/yaml.h"
 

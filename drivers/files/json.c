@@ -1,4 +1,4 @@
-#include "drivers/json.h"
+#include "drivers/files/json.h"
 
 #include <math.h>
 #include <stdio.h>
