@@ -73,6 +73,12 @@ static inline enum hc_status solve_scene(struct hc_solver *solver, struct scene 
     return hc_solver_solve(solver, &cells, 43200, 60, &scene->outcome, &scene->error);
 }
 
+/* Bit for bit, NaN included. */
+static inline bool same_rows(const struct scene *a, const struct scene *b)
+{
+    return memcmp((const char *)a->rows, (const char *)b->rows, sizeof a->rows) == 0;
+}
+
 /* Calls on several counts of cells, some of which fail or are empty. The options choose the engine. */
 static inline void expect_the_callers_results(struct hc_solver_options options, const char *engine, size_t most_cells)
 {
@@ -93,7 +99,7 @@ static inline void expect_the_callers_results(struct hc_solver_options options, 
         const enum hc_status status = counts[i] > 70 ? HC_FAILED : HC_OK;
         assert_int_equal(solve_scene(own, expected, counts[i], options.track_fluxes), status);
         assert_int_equal(solve_scene(other, found, counts[i], options.track_fluxes), status);
-        assert_true(memcmp(found->rows, expected->rows, sizeof found->rows) == 0);
+        assert_true(same_rows(found, expected));
         assert_true(memcmp(found->statuses, expected->statuses, sizeof found->statuses) == 0);
         assert_memory_equal(&found->outcome, &expected->outcome, offsetof(struct hc_outcome, failure));
         assert_int_equal(found->outcome.failure, expected->outcome.failure);

@@ -76,7 +76,7 @@ static void two_threads_share_the_workers(void **state G_GNUC_UNUSED)
     for (int i = 0; i < 3; i++) {
         g_thread_join(threads[i]);
         assert_int_equal(errands[i].scene->outcome.solved_cells, 200);
-        assert_true(memcmp(errands[i].scene->rows, errands[0].scene->rows, sizeof errands->scene->rows) == 0);
+        assert_true(same_rows(errands[i].scene, errands[0].scene));
         hc_solver_free(errands[i].solver);
     }
     for (int i = 0; i < 3; i++)
