@@ -41,7 +41,7 @@ def test_a_users_mechanism_in_c_and_fortran_with_no_flag_for_the_processor(hetch
     options = "--method ros4 --rtol 1e-5 --species-atol B=100 --first-step 0.01 --controller eager".split()
     said = hetchem("generate", own, "--input", "M", "--fluxes", *options).stdout
     assert "Each cell supplies: M, HEIGHT\nBuilt in, unless named by --input: SUN\n" in said
-    output_of(*STRICT_C, "-O2", "-fopenmp", "-c", "own.c", cwd=tmp_path)
+    output_of(*STRICT_C, "-std=c99", "-O2", "-fopenmp", "-c", "own.c", cwd=tmp_path)
     exported = output_of("nm", "-g", "--defined-only", "--format=just-symbols", tmp_path / "own.o").split()
     assert all("own_" in symbol for symbol in exported)
 
