@@ -7,7 +7,8 @@
 #include "drivers/weather/units.h"
 #include "mechanisms/model/spelling.h"
 
-enum { CITY_POINTS = 24 }; /* along each side */
+enum { CITY_POINTS = 24 };                   /* along each side */
+static const double GLOBE_CITY[2] = {40, 0}; /* the main job's latitude and longitude */
 
 struct reading {
     struct hc_emissions *emissions;
@@ -264,6 +265,10 @@ static void add_city(struct hc_emissions *emissions, const struct hc_composition
     const struct hc_yaml *tree = emissions->setting->tree, *given = hc_tree_find(tree, "city/place");
     const struct hc_air_column middle = hc_air_column(air, air->cells[HC_X] / 2, air->cells[HC_Y] / 2);
     double place[2] = {middle.latitude, middle.longitude}, total = 0;
+    /* A globe's middle is often the date line, where an undated run starts at midnight. */
+    const bool on_globe = air->periodic[HC_X] && hc_air_locate(air, GLOBE_CITY[0], GLOBE_CITY[1], (int[2]){0});
+    if (on_globe)
+        memcpy(place, GLOBE_CITY, sizeof place);
     hc_read_numbers(given, "place", HC_ANY, 2, 2, place, error);
     g_autoptr(GArray) columns = city_columns(air, place, emissions->setting->city.radius);
     for (guint i = 0; i < columns->len; i++)
@@ -281,9 +286,9 @@ static void add_city(struct hc_emissions *emissions, const struct hc_composition
     }
     if (!given && emissions->points->len)
         g_ptr_array_add(emissions->remarks,
-                        g_strdup_printf("an idealised city emits at the grid's middle, latitude %.2f and longitude "
-                                        "%.2f; a case's `emissions` take its place",
-                                        place[0], remainder(place[1], 360)));
+                        g_strdup_printf("an idealised city emits at %slatitude %.2f and longitude %.2f; a case's "
+                                        "`emissions` take its place",
+                                        on_globe ? "" : "the grid's middle, ", place[0], remainder(place[1], 360)));
 }
 
 static int by_column(const void *one, const void *other)

@@ -121,14 +121,15 @@ double hc_sample_at(const struct hc_sample *sample, const int at[3])
     return sample->records[0][i] + sample->weight * (sample->records[1][i] - sample->records[0][i]);
 }
 
-/* A last record that is held lasts as long as the longest before it. */
+/* Unless the file gives its end, a last record that is held lasts as long as the longest before it. */
 static void check_dates(const struct hc_field *field, double duration, GError **error)
 {
     const int last = field->source->records - 1;
     double longest = 0;
     for (int record = 0; record < last && field->use == HC_FIELD_HELD; record++)
         longest = MAX(longest, time_of(field, record + 1) - time_of(field, record));
-    const double start = field->air->start, end = time_of(field, last) + longest;
+    const double start = field->air->start;
+    const double end = isnan(field->source->end) ? time_of(field, last) + longest : field->source->end - start;
     if (time_of(field, 0) > 0 || end < duration)
         hc_refuse(error, field->place,
                   "%s covers %s to %s, and the run needs %s to %s; `record: 1` would hold its first record throughout",

@@ -6,6 +6,7 @@
 #include "drivers/weather/dates.h"
 #include "drivers/weather/units.h"
 
+#define IN_DIGITS "day as %Y%m%d"
 enum { MOST_ALONG = 1 << 24, MOST_MERGED = 100 };
 
 char *hc_units_of(const struct hc_variable *variable, GHashTable *units)
@@ -196,7 +197,7 @@ static double *dates_in_numbers(const struct hc_variable *clock, int count, GHas
     g_autofree char *units = hc_units_of(clock, given);
     g_autofree char *calendar = hc_variable_text(clock, "calendar");
     g_autofree double *dates = hc_variable_read(clock, NULL, NULL, error);
-    const bool in_digits = units ? g_str_has_prefix(units, "day as %Y%m%d") : g_str_equal(clock->name, "date");
+    const bool in_digits = units ? g_str_has_prefix(units, IN_DIGITS) : g_str_equal(clock->name, "date");
     const bool decoded =
         dates && (in_digits ? decode_digits(dates, count) : units && hc_decode_dates(units, calendar, dates, count));
     return decoded ? g_steal_pointer(&dates) : NULL;
@@ -222,6 +223,30 @@ static bool read_dates(struct hc_file_field *field, GHashTable *units, GError **
             field->clock = clock;
     }
     return !*error;
+}
+
+bool hc_file_field_date_by_bounds(struct hc_file_field *field, double *end, GError **error)
+{
+    const struct hc_variable *clock = &field->clock;
+    const size_t count = field->lengths[HC_ROLE_TIME];
+    g_autofree char *name = field->dates ? hc_variable_text(clock, "bounds") : NULL;
+    struct hc_variable bounds;
+    if (!name || !hc_variable_named(clock->dataset, name, &bounds))
+        return true;
+    g_autofree char *units = hc_units_of(clock, NULL);
+    g_autofree char *calendar = hc_variable_text(clock, "calendar");
+    const bool paired = bounds.rank == 2 && bounds.lengths[0] == count && bounds.lengths[1] == 2;
+    g_autofree double *pairs = paired ? hc_variable_read(&bounds, NULL, NULL, error) : NULL;
+    const bool in_digits = units && g_str_has_prefix(units, IN_DIGITS);
+    if (!pairs || !units ||
+        !(in_digits ? decode_digits(pairs, 2 * (int)count) : hc_decode_dates(units, calendar, pairs, 2 * count)))
+        return hc_variable_refuse(error, &bounds, "must give two dates for each record, in the units of %s",
+                                  clock->name);
+    for (size_t i = 0; i < count; i++)
+        field->dates[i] = MIN(pairs[2 * i], pairs[2 * i + 1]);
+    const double last = MAX(pairs[2 * count - 2], pairs[2 * count - 1]);
+    *end = last > field->dates[count - 1] ? last : *end;
+    return true;
 }
 
 bool hc_file_field_open(struct hc_file_field *field, const struct hc_variable *variable, GHashTable *units,

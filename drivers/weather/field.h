@@ -34,6 +34,8 @@ bool hc_has_layers(const struct hc_variable *variable);
 bool hc_file_field_open(struct hc_file_field *field, const struct hc_variable *variable, GHashTable *units,
                         GError **error);
 void hc_file_field_clear(struct hc_file_field *field);
+/* If its time has bounds, moves each date to its record's start, and sets *end to the last record's end. */
+bool hc_file_field_date_by_bounds(struct hc_file_field *field, double *end, GError **error);
 
 /* values[z][y][x], to be freed, with NaN for fill values. The box may wrap around a periodic x. */
 double *hc_file_field_read(const struct hc_file_field *field, int record, struct hc_box box, GError **error);

@@ -154,12 +154,16 @@ static bool settle_layers(struct hc_gridded *gridded, GError **error)
     return !*error;
 }
 
+/* An emission is a mean over a time, which inventories often date by its middle. */
 static bool settle_dates(struct hc_gridded *gridded, GError **error)
 {
-    const struct hc_file_field *field = &gridded->source->field;
+    struct hc_file_field *field = &gridded->source->field;
+    gridded->end = NAN;
     gridded->records = field->lengths[HC_ROLE_TIME];
     if (gridded->records == 1)
         return true;
+    if (gridded->source->kind != MEAN && !hc_file_field_date_by_bounds(field, &gridded->end, error))
+        return false;
     gridded->dates = field->dates;
     for (int i = 1; i < gridded->records; i++)
         if (!field->dates || field->dates[i] <= field->dates[i - 1])

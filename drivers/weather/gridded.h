@@ -18,6 +18,7 @@ struct hc_gridded {
     int layers;    /* 1 for a field on the ground; else the lowest so many of the run's */
     int records;   /* at least 1 */
     double *dates; /* ascending, in s since 1970 as hc_air.start is; NULL if there is one record, which always holds */
+    double end;    /* of an emission's last record, or NaN if the file does not say */
     struct hc_gridded_source *source;
 };
 

@@ -78,8 +78,8 @@ static bool check_coordinates(const struct hc_file_field *field, bool layered, G
     const struct hc_variable *vertical = &field->vertical;
     if (!field->on_sphere || !field->rulers[0].even)
         return hc_variable_refuse(error, &field->variable,
-                                  "must lie on latitudes and evenly spaced longitudes, each along one dimension, or "
-                                  "be WRF's; regrid it, as `cdo remapbil` does");
+                                  "must lie on latitudes and evenly spaced longitudes, true ones in degrees and each "
+                                  "along one dimension, or be WRF's; regrid it, as `cdo remapbil` does");
     if (!layered)
         return true;
     if (!vertical->name)
@@ -226,6 +226,7 @@ struct profile {
     const double *levels;
     double *logs;
     int count, x, y, level;
+    bool falls_short; /* of the highest layer's level */
 };
 
 /* Up to the first level at or above the highest layer's. */
@@ -236,10 +237,12 @@ static bool read_profile(const struct hc_weather *weather, int quantity, double 
     if (!entry)
         return false;
     const struct hc_file_field *field = &entry->part->field;
+    const double highest = 1.001 * weather->levels[weather->layers - 1];
     int count = 1;
-    while (count < field->lengths[HC_ROLE_Z] && field->levels[count - 1] > 1.001 * weather->levels[weather->layers - 1])
+    while (count < field->lengths[HC_ROLE_Z] && field->levels[count - 1] > highest)
         count++;
     *profile = (struct profile){.levels = field->levels, .logs = g_new(double, count), .count = count};
+    profile->falls_short = field->levels[count - 1] > highest;
     for (int level = 0; level < count; level++)
         profile->logs[level] = hc_log(field->levels[level]);
     box.cells[2] = count;
@@ -286,8 +289,8 @@ static double specific_of(double relative, double temperature, double pressure)
     return WATER_TO_AIR * vapour / (pressure - (1 - WATER_TO_AIR) * vapour);
 }
 
-/* Above its highest level, humidity falls with the cube of pressure. With none, the relative humidity is that of
- * Manabe and Wetherald (1967). */
+/* Where its levels end before the wind's, humidity falls with the cube of pressure. With none, the relative humidity is
+ * that of Manabe and Wetherald (1967). */
 static double specific_humidity(struct profile *profiles, const struct hc_patch_cell *cell, double log_pressure,
                                 double ground)
 {
@@ -299,7 +302,7 @@ static double specific_humidity(struct profile *profiles, const struct hc_patch_
     const double value = value_at(given, log_pressure), beyond = cell->pressure / given->levels[given->count - 1];
     const double specific =
         given == &profiles[SPECIFIC] ? value : specific_of(value, cell->temperature, cell->pressure);
-    return beyond < 0.999 ? MAX(specific * beyond * beyond * beyond, DRIEST) : MAX(specific, 0);
+    return given->falls_short && beyond < 0.999 ? MAX(specific * beyond * beyond * beyond, DRIEST) : MAX(specific, 0);
 }
 
 static void fill_column(const struct hc_weather *weather, struct profile *profiles, double ground,

@@ -99,6 +99,11 @@ static struct vector step_between(struct vector from, struct vector to, int cell
     return (struct vector){(to.x - from.x) / cells, (to.y - from.y) / cells, (to.z - from.z) / cells};
 }
 
+static struct vector add_scaled(struct vector sum, double weight, struct vector term)
+{
+    return (struct vector){sum.x + weight * term.x, sum.y + weight * term.y, sum.z + weight * term.z};
+}
+
 static double dot(struct vector a, struct vector b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -116,18 +121,28 @@ static double angle_of(double y, double x)
     return angle / HC_DEGREE;
 }
 
+/* A column just outside the grid lies on the parabola through the last three, or the line through the only two. */
+static struct vector centre_or_beyond(const struct hc_map *map, int x, int y)
+{
+    static const double weights[2][3] = {{2, -1}, {3, -3, 1}};
+    const int at[2] = {x, y}, axis = x < 0 || x == map->cells[0] ? 0 : 1;
+    if (at[axis] >= 0 && at[axis] < map->cells[axis])
+        return centre_of(map, x, y);
+    const int count = MIN(map->cells[axis], 3), inward = at[axis] < 0 ? 1 : -1;
+    struct vector sum = {0};
+    for (int i = 1; i <= count; i++)
+        sum = add_scaled(sum, weights[count - 2][i - 1],
+                         centre_or_beyond(map, x + (axis == 0) * inward * i, y + (axis == 1) * inward * i));
+    return sum;
+}
+
 struct hc_point hc_map_corner(const struct hc_map *map, int x, int y)
 {
     if (!map->sites)
         return (struct hc_point){map->edges[1][y], map->edges[0][x]};
-    double east, north;
-    const int west = centres_for(x, map->cells[0], &east), south = centres_for(y, map->cells[1], &north);
     struct vector sum = {0};
-    for (int i = 0; i < 4; i++) {
-        const struct vector centre = centre_of(map, west + i % 2, south + i / 2);
-        const double weight = (i % 2 ? east : 1 - east) * (i / 2 ? north : 1 - north);
-        sum = (struct vector){sum.x + weight * centre.x, sum.y + weight * centre.y, sum.z + weight * centre.z};
-    }
+    for (int i = 0; i < 4; i++)
+        sum = add_scaled(sum, 0.25, centre_or_beyond(map, x - i % 2, y - i / 2));
     return (struct hc_point){angle_of(sum.z, sqrt(sum.x * sum.x + sum.y * sum.y)), angle_of(sum.y, sum.x)};
 }
 

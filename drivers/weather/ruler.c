@@ -2,12 +2,19 @@
 
 #include <math.h>
 
+#include "drivers/weather/units.h"
+
 #define NOISE 0.01 /* of a cell's width: more than coordinates lose in single precision */
 
 static bool is_coordinate(const struct hc_variable *variable, const char *const *names, const char *direction)
 {
     g_autofree char *units = hc_variable_text(variable, "units");
+    g_autofree char *standard_name = hc_variable_text(variable, "standard_name");
     g_autofree char *form = g_strdup_printf("^degrees?[ _]?(%c|%s)$", direction[0], direction);
+    /* A rotated or projected grid's coordinates may have the usual names too. */
+    if ((standard_name && g_regex_match_simple("^(grid|projection)_", standard_name, G_REGEX_RAW, 0)) ||
+        (units && (g_str_has_prefix(units, "rad") || hc_units_factor(units, "m", &(double){0}))))
+        return false;
     return hc_variable_says(variable, "standard_name", names[0]) || hc_name_among(variable->name, names) ||
            (units && g_regex_match_simple(form, units, G_REGEX_CASELESS | G_REGEX_RAW, 0));
 }

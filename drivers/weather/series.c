@@ -260,12 +260,27 @@ const struct hc_entry *hc_records_at(const struct hc_records *series, double dat
     return NULL;
 }
 
+/* Whether some values are plausible, and all the others are the same. */
+static bool marks_gaps(const struct hc_quantity *quantity, const struct hc_reading *reading, double value)
+{
+    size_t marked = 0;
+    for (size_t i = 0; i < hc_box_cells(reading->box); i++) {
+        if (reading->values[i] == value)
+            marked++;
+        else if (!plausible(quantity, reading->entry->part->conversion, reading->values[i]))
+            return false;
+    }
+    return marked < hc_box_cells(reading->box);
+}
+
 static bool refuse_value(const struct hc_quantity *quantity, const struct hc_reading *reading, size_t index,
                          GError **error)
 {
     const struct hc_part *part = reading->entry->part;
     const struct hc_variable *variable = &part->field.variable;
-    const char *fitting = fitting_units(quantity, reading->values, hc_box_cells(reading->box));
+    const char *fitting = marks_gaps(quantity, reading, reading->values[index])
+                              ? NULL
+                              : fitting_units(quantity, reading->values, hc_box_cells(reading->box));
     g_autofree char *place = hc_file_field_place(&part->field, reading->entry->record, reading->box, index);
     g_autofree char *advice =
         fitting ? g_strdup_printf("its values fit %s, and if that is their unit, " HC_SETTLED_BY("units: {%s: %s}"),

@@ -102,6 +102,28 @@ def test_cuts_take_the_values_that_they_name(curved):
     assert list(line.get_ydata()) == [224, 1224, 2224]
 
 
+def test_a_slice_of_a_projected_grid_runs_along_its_axis_and_up_in_metres(tmp_path):
+    """On Mercator's map a row has one latitude, and a column one longitude."""
+    z, y, x = np.indices((3, 4, 5))
+    with netCDF4.Dataset(tmp_path / "wrf.nc", "w") as file:
+        for name, length in zip("zyx", z.shape, strict=True):
+            file.createDimension(name, length)
+            file.createVariable(name, "f8", name)[:] = 1 + np.arange(length)
+        file["z"].standard_name = "model_level_number"
+        for name, values, direction in ("lat", 20 + y, "north"), ("lon", x - 90, "east"):
+            file.createVariable(name, "f8", ("y", "x"))[:] = values[0]
+            file[name].units = f"degrees_{direction}"
+        for name, values in {"O3": 100 * z + 10 * y + x, "height": 50 + 1000 * z}.items():
+            file.createVariable(name, "f8", tuple("zyx"))[:] = values
+            file[name].coordinates = "lat lon"
+    for cut, label, ends in ("y=1", "longitude (°E)", (-90.5, -85.5)), ("x=1", "latitude (°N)", (19.5, 23.5)):
+        axes = panel(tmp_path / "wrf.nc", "--index", cut)
+        assert (axes.get_xlabel(), axes.get_xlim()) == (label, ends)
+        assert (axes.get_ylabel(), axes.get_ylim()) == ("height (m)", (0, 2550))
+    line = panel(tmp_path / "wrf.nc", "--index", "y=1,x=2").lines[0]
+    assert (list(line.get_xdata()), list(line.get_ydata())) == ([50, 1050, 2050], [12, 112, 212])
+
+
 def test_a_gif_has_each_whole_record_on_one_scale(curved, tmp_path):
     assert [each.axes[0].collections[0].get_clim() for each in figures(curved, "-o", "x.gif")] == [(0, 2045)] * 3
     assert command.main([str(curved), "-o", str(tmp_path / "o.gif"), "--fps", "4", "--size", "300x200"]) == 0

@@ -52,10 +52,13 @@ def test_the_globe_with_saprc99(study, examples, shared, tmp_path, example, file
 
 
 def test_weather_alone_gives_an_ozone_map(study, hetchem, shared):
-    finished = study("run", "--met", shared / "met/ncep_june_climatology.nc", "--duration", 60)
+    finished = study("run", "--met", shared / "met/ncep_june_climatology.nc", "--duration", 60, "--species", "O3,CO")
     check_ozone_study(finished)
     assert "idealised city" in finished.stderr and "has no date" in finished.stderr
     assert finished.budget["NO"]["emitted"] == pytest.approx(18 * 60, rel=1e-12)
+    ground = finished.fields["CO"][-1, 0]
+    row, column = np.unravel_index(ground.argmax(), ground.shape)
+    assert (finished.fields["y"][row], finished.fields["x"][column]) == pytest.approx((40, 0), abs=1.4)
 
 
 @pytest.mark.parametrize(("example", "file"), [("katrina", KATRINA), ("january", "met/uvt_jan1988.nc")])

@@ -24,7 +24,7 @@ class Finished:
 
     def moles(self, species):
         """In each record, from the weather's own air."""
-        return 1e-9 * (self[species] * self["air_moles"]).sum(axis=(1, 2, 3))
+        return 1e-9 * (self[species] * self["moles"]).sum(axis=(1, 2, 3))
 
     def same_as(self, other):
         return self.budgets == other.budgets and all(np.array_equal(self[name], other[name]) for name in other.fields)
@@ -74,7 +74,8 @@ def refusal(hetchem, case, tmp_path):
 
     def run(weather, ranks=None, **keys):
         flags = ("--output", "refused.nc", "--cpus", 1, "--tile", 4)
-        (line,) = hetchem(case(weather, **keys), *flags, status=2, ranks=ranks, timeout=60).stderr.splitlines()
+        said = hetchem(case(weather, **keys), *flags, status=2, ranks=ranks, timeout=60).stderr
+        (line,) = (line for line in said.splitlines() if not line.startswith("note: "))
         assert not list(tmp_path.glob("refused*"))
         return line
 

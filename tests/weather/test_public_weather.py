@@ -43,10 +43,10 @@ def test_katrina_runs_where_its_records_overlap(shared, carry, refusal):
     here = {name: values[..., rows, :][..., columns] for name, values in (wrf | {"PSFC": surface}).items()}
     assert np.abs(here["XLAT"] - finished["lat"]).max() < 1e-4
     pressure, faces = here["P"] + here["PB"], (here["PH"] + here["PHB"]) / 9.81
-    assert finished["air_temperature"][1] == pytest.approx((here["T"] + 300) * (pressure / 1e5) ** (2 / 7), rel=1e-12)
-    assert finished["air_height"][1] == pytest.approx((faces[1:] + faces[:-1]) / 2 - faces[0], rel=1e-12)
+    assert finished["temperature"][1] == pytest.approx((here["T"] + 300) * (pressure / 1e5) ** (2 / 7), rel=1e-12)
+    assert finished["height"][1] == pytest.approx((faces[1:] + faces[:-1]) / 2 - faces[0], rel=1e-12)
     # The moist air below the middle of the top layer weighs what the pressure drops.
-    weights = finished["air_moles"][1] * (AIR_MOLAR_MASS + 0.018015 * finished["air_water"][1]) * GRAVITY
+    weights = finished["moles"][1] * (AIR_MOLAR_MASS + 0.018015 * finished["water"][1]) * GRAVITY
     below = (weights.sum(axis=0) - weights[-1] / 2) / finished["area"]
     assert below.mean() == pytest.approx((here["PSFC"] - pressure[-1]).mean(), rel=0.01)
 
@@ -62,7 +62,7 @@ def test_january_runs_once_its_kelvins_are_named(shared, carry, refusal):
     assert "no surface pressure" in finished.stderr
     assert "no humidity" in finished.stderr
     with netCDF4.Dataset(path) as file:
-        assert finished["air_temperature"][0] == pytest.approx(np.array(file["T"][0], dtype=float), rel=1e-12)
+        assert finished["temperature"][0] == pytest.approx(np.array(file["T"][0], dtype=float), rel=1e-12)
         assert finished["area"].sum(axis=1) == pytest.approx(2 * np.pi * RADIUS**2 * np.array(file["gw"]), rel=0.03)
 
 
@@ -71,7 +71,7 @@ def test_june_holds_the_earths_air(shared, carry):
     check_transport(finished)
     assert finished.moles("B")[-1] == pytest.approx(finished.moles("B")[0], rel=1e-12)
     assert finished["area"].sum() == pytest.approx(4 * np.pi * RADIUS**2, rel=1e-12)
-    # Trenberth and Smith (2005) give 5.135e18 kg of dry air and 1.27e16 of vapour. The lid is at 5 hPa.
-    dry = finished["air_moles"][0].sum() * AIR_MOLAR_MASS + 500 * 4 * np.pi * RADIUS**2 / GRAVITY
-    assert dry == pytest.approx(5.135e18, rel=3e-3)
-    assert (finished["air_moles"][0] * finished["air_water"][0]).sum() * 0.018015 == pytest.approx(1.27e16, rel=0.1)
+    # Trenberth and Smith (2005) give 983.05 hPa of dry air and 1.27e16 kg of vapour. The lid is at 5 hPa.
+    dry = finished["moles"][0].sum() * AIR_MOLAR_MASS * GRAVITY / (4 * np.pi * RADIUS**2) + 500
+    assert dry == pytest.approx(98305, rel=1e-3)
+    assert (finished["moles"][0] * finished["water"][0]).sum() * 0.018015 == pytest.approx(1.27e16, rel=0.1)

@@ -17,7 +17,7 @@ def areas(lat, lon):
 def emitted(carry, weather, source, *flags, **options):
     """The mol s-1 into each cell."""
     finished = carry(weather, *flags, B=0, duration=600, emissions=[{"species": ["B"]} | source], **options)
-    return 1e-9 * finished["B"][-1] * finished["air_moles"][-1] / 600, finished
+    return 1e-9 * finished["B"][-1] * finished["moles"][-1] / 600, finished
 
 
 def test_a_globe_gets_all_of_an_inventory(carry, tmp_path):
@@ -82,6 +82,22 @@ def test_wrf_chem_emissions_follow_a_window_layers_and_time(carry, tmp_path):
     assert not rates[2:].any()
 
 
+def test_monthly_means_hold_between_their_bounds(carry, refusal, tmp_path):
+    """Records are dated by their middles, in years without leap days, as CMIP's inventories are."""
+    weather = {"files": write_wrf(tmp_path / "w.nc", wrf(hours=(0,)))}
+    about = {"units": "days since 1750-01-01", "calendar": "365_day", "bounds": "time_bnds"}
+    months = 270 * 365 + np.array([[151.0, 181], [181, 212]])
+    variables = {
+        "time": (("time",), months.mean(axis=1), about),
+        "time_bnds": (("time", "bound"), months, {}),
+        "B": (("time", "y", "x"), np.multiply.outer([1.0, 5], np.ones((12, 16))), {"units": "mol/s"}),
+    }
+    source = {"file": write(tmp_path / "e.nc", variables)}
+    assert emitted(carry, weather, source, time={"start": "2020-06-30 23:56"})[0][0] == pytest.approx(0.4 + 0.6 * 5)
+    message = refusal(weather, emissions=[source | {"species": "B"}], time={"start": "2020-08-01"})
+    assert "covers 2020-06-01 00:00:00 to 2020-08-01 00:00:00" in message
+
+
 def test_a_mean_keeps_its_value(carry, tmp_path):
     """A field that is linear in latitude and longitude, in cells whose bounds are uneven."""
     weather = {"files": write_wrf(tmp_path / "w.nc", wrf())}
@@ -107,7 +123,7 @@ def test_sites_land_in_their_columns(carry, tmp_path):
     finished = carry(weather, B=0, duration=600, emissions=[{"points": "stacks.csv"}])
     expected = np.zeros((12, 16))
     np.add.at(expected, (columns[:, 1], columns[:, 0]), np.arange(1, 41))
-    assert 1e-9 * (finished["B"] * finished["air_moles"])[-1, 0] / 600 == pytest.approx(expected, rel=1e-12)
+    assert 1e-9 * (finished["B"] * finished["moles"])[-1, 0] / 600 == pytest.approx(expected, rel=1e-12)
 
 
 def test_bad_fields_are_refused(refusal, tmp_path):

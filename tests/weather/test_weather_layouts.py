@@ -1,5 +1,7 @@
 """The same weather, stored as its makers and users store it, gives the same bits."""
 
+from datetime import date
+
 import numpy as np
 import pytest
 from weather_files import (
@@ -43,6 +45,9 @@ def new_era5(folder):
     """netCDF-4, with the surface in a file of its own that starts at another longitude."""
     variables = changed(PLAIN, "time", 1593561600 + 21600 * np.arange(3), units="seconds since 1970-01-01")
     variables = changed(variables, "time", calendar="proleptic_gregorian") | {"number": ((), 0, {})}
+    variables["expver"] = (("time",), np.array(["0001", "0001", "0005"]), {})
+    variables = changed(variables, "level", positive="down", stored_direction="decreasing", long_name="pressure")
+    variables = changed(changed(variables, "q", units="kg kg**-1"), "u", _FillValue=np.nan, units="m s**-1")
     variables = renamed(taken(variables, "lat", NORTH_FIRST), time="valid_time", level="pressure_level")
     surface = taken(without(variables, *"uvtq", "pressure_level"), "lon", np.arange(-12, 12))
     write(folder / "levels.nc", without(variables, "sp"), "NETCDF4")
@@ -51,8 +56,9 @@ def new_era5(folder):
 
 
 def ncep(folder):
-    """A file for each variable and span, on the mixed calendar from the year 1."""
-    variables = changed(PLAIN, "time", 17702616.0 + np.array([0, 6, 12]), units="hours since 1-1-1 00:00:0.0")
+    """A file for each variable and span, on the mixed calendar from the year 1, in which 1948 began at 17067072."""
+    first = 17067072.0 + 24 * (date(2020, 7, 1) - date(1948, 1, 1)).days
+    variables = changed(PLAIN, "time", first + np.array([0, 6, 12]), units="hours since 1-1-1 00:00:0.0")
     variables = changed(changed(variables, "t", units="degK"), "sp", units="Pascals")
     names = {"u": "uwnd", "v": "vwnd", "t": "air", "q": "shum", "sp": "pres"}
     for own, name in names.items():
@@ -128,23 +134,23 @@ def test_layers_follow_the_ground_and_time(carry, tmp_path):
     name = write(tmp_path / "w.nc", changed(variables, "t", masked, units="degC", missing_value=1e15))
     finished = carry({"files": name, "window": {"top": "200 hPa"}}, duration=7200, step=3600)
 
-    pressure, surface = finished["air_pressure"][1] / 100, ground(0, 0, 0, lon[0, 0])
+    pressure, surface = finished["pressure"][1] / 100, ground(0, 0, 0, lon[0, 0])
     lowest = np.where(100 * p[0] <= surface, p[0], 0).max(axis=0)
     expected = temperature(2, np.clip(pressure, 200, lowest))
-    assert finished["air_temperature"][1] == pytest.approx(expected, rel=1e-12)
-    column = finished["air_moles"][1].sum(axis=0) * AIR_MOLAR_MASS * GRAVITY / finished["area"]
+    assert finished["temperature"][1] == pytest.approx(expected, rel=1e-12)
+    column = finished["moles"][1].sum(axis=0) * AIR_MOLAR_MASS * GRAVITY / finished["area"]
     assert column == pytest.approx((surface - 15000) * 0.996, rel=1e-12)
-    assert finished["air_water"] == pytest.approx(0.004 / 0.996 * AIR_MOLAR_MASS / WATER_MOLAR_MASS, rel=1e-12)
+    assert finished["water"] == pytest.approx(0.004 / 0.996 * AIR_MOLAR_MASS / WATER_MOLAR_MASS, rel=1e-12)
 
 
 def test_relative_humidity_and_heights(carry, tmp_path):
     """Saturation is 23.39 hPa at 20 C, and dry air of one temperature has one scale height."""
     variables = on_levels([10, 20], [0, 10], t=293.15, q=None, r=lambda h, p, y, x: 50 * (x > 0))
     finished = carry({"files": write(tmp_path / "w.nc", variables)})
-    assert finished["air_water"][0, 0, :, 1] == pytest.approx(11.695 / (1000 - 11.695), rel=2e-3)
+    assert finished["water"][0, 0, :, 1] == pytest.approx(11.695 / (1000 - 11.695), rel=2e-3)
     heights = GAS_CONSTANT * 293.15 / (GRAVITY * AIR_MOLAR_MASS) * np.log(1013.25 / variables["level"][1])
-    assert finished["air_height"][0, :, 0, 0] == pytest.approx(heights, rel=1e-12)
-    assert finished["air_density"][0, 0, 0, 0] == pytest.approx(1e5 / (1.380649e-23 * 293.15) * 1e-6, rel=1e-9)
+    assert finished["height"][0, :, 0, 0] == pytest.approx(heights, rel=1e-12)
+    assert finished["density"][0, 0, 0, 0] == pytest.approx(1e5 / (1.380649e-23 * 293.15) * 1e-6, rel=1e-9)
 
 
 def test_a_moving_nest_in_a_series_is_a_grid_that_stands_still(carry, tmp_path):

@@ -37,7 +37,8 @@ def test_solid_body_rotation_over_the_poles(carry, tmp_path, lat):
     for record, centre in enumerate([(0, 270), (90, 0), (0, 90), (-90, 0), (0, 270)]):
         exact = bell(lat, lon, centre) * finished["area"]
         assert np.abs(finished["B"][record] * finished["area"] - exact).sum() < 0.15 * 2 * exact.sum()
-    assert finished.report["transport"]["cell_sweeps"] <= 48 * 6 * 4 * finished["B"][0].size * 2
+    # A step's wind passes 6 times the air of a cell on the pole, and a sweep may drain 3/4 of it: just over 4 pairs.
+    assert finished.report["transport"]["cell_sweeps"] <= 48 * 6 * 5 * finished["B"][0].size * 2
 
 
 def blob(tmp_path, x, y, centre):
@@ -75,7 +76,7 @@ def test_converging_air_rises_through_the_lid(carry, tmp_path):
     """What comes in through the west side, and is stopped, leaves at the top."""
     variables = on_levels([-2, 0, 2], np.arange(0, 16, 2), u=lambda h, p, y, x: 10.0 * (x < 0.1))
     finished = carry({"files": write(tmp_path / "w.nc", variables)})
-    air = finished["air_moles"][0, :, 0, 0].sum() / finished["area"][0, 0] * np.radians(6) * RADIUS * 10 * 1800
+    air = finished["moles"][0, :, 0, 0].sum() / finished["area"][0, 0] * np.radians(6) * RADIUS * 10 * 1800
     assert finished.budgets["A"]["west"] == pytest.approx(5e-9 * air, rel=1e-12)
     assert finished.budgets["A"]["top"] == pytest.approx(-5e-9 * air, rel=1e-12)
 
@@ -92,7 +93,7 @@ def test_a_closed_globe_keeps_its_tracers_and_the_weathers_air(carry, rough_glob
     """Its winds diverge and its air changes, so this holds only if their correction is right."""
     finished = carry(rough_globe, duration=36000, step=9000, every=9000)
     assert finished.moles("B") == pytest.approx(finished.budgets["B"]["initial"], rel=1e-12)
-    assert np.abs(finished["air_moles"][-1] / finished["air_moles"][0] - 1).max() > 3e-3
+    assert np.abs(finished["moles"][-1] / finished["moles"][0] - 1).max() > 3e-3
     opened = carry(rough_globe | {"lid": "open"}, duration=36000, step=9000)
     assert abs(opened.moles("B")[-1] / opened.moles("B")[0] - 1) > 1e-3
 

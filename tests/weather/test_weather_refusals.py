@@ -33,6 +33,8 @@ ON_LEVELS = {
     "members": (with_members(PLAIN), "t has 2 entries along number", ""),
     "unmarked gap": (holed(PLAIN, "v", (0, 1, 2, 3), -9999), 'v is labelled "m s-1" and holds -9999', "without it"),
     "never written": (holed(PLAIN, "t", (1, 2, 3, 7), 9.969209968386869e36), "t has a fill value at latitude -45", ""),
+    "rotated pole": (changed(PLAIN, "lat", standard_name="grid_latitude"), "u must lie on latitudes", ""),
+    "radians": (changed(PLAIN, "lat", np.radians(PLAIN["lat"][1]), units="radians"), "u must lie on latitudes", ""),
     "disorder": (holed(PLAIN, "lat", 3, 80), "lat must hold degrees of latitude in order", ""),
     "a date twice": (holed(PLAIN, "time", 2, 6), "u has a record for 2020-07-01 06:00:00, and so has u", ""),
 }

@@ -18,8 +18,9 @@ def write(path, variables, form="NETCDF3_CLASSIC", **attributes):
                     file.createDimension(dimension, length)
             if values.dtype == np.int64 and form != "NETCDF4":
                 values = values.astype(np.int32)
+            deflated = form == "NETCDF4" and values.dtype.kind != "U"
             variable = file.createVariable(
-                name, values.dtype, dimensions, fill_value=about.get("_FillValue"), zlib=form == "NETCDF4"
+                name, values.dtype, dimensions, fill_value=about.get("_FillValue"), zlib=deflated
             )
             variable.set_auto_maskandscale(False)
             variable.setncatts({key: value for key, value in about.items() if key != "_FillValue"})

@@ -26,9 +26,13 @@ Ruler = tuple[NDArray[Any], str]
 def _ruler(field: xr.DataArray, axis: Hashable) -> Ruler:
     """An axis's values and label."""
     coordinate, units = field[axis], field[axis].attrs.get("units")
-    for which, label in ("lat", "latitude (°N)"), ("lon", "longitude (°E)"):
-        if (place := geographic(field, which)) is not None and place.dims == (axis,):
-            return np.unwrap(place.values, period=360), label
+    which, label = ("lon", "longitude (°E)") if axis in ("x", "lon") else ("lat", "latitude (°N)")
+    if (place := geographic(field, which)) is not None and place.dims == (axis,):
+        steps = np.diff(degrees := np.unwrap(place.values, period=360))
+        if (steps > 0).all() or (steps < 0).all():  # near a pole, a projection's row may turn back
+            return degrees, label
+    if axis == "z" and "height" in field.coords:
+        return field["height"].values, "height (m)"
     if units == "m" and np.abs(coordinate.values).max() >= 1e4:
         return coordinate.values / 1000, labelled(axis, "km")
     return coordinate.values, labelled(axis, units)
@@ -46,6 +50,8 @@ def _map_rulers(field: xr.DataArray) -> tuple[Ruler, Ruler, float | None]:
             aspect = 1 / max(0.25, math.cos(math.radians(north.mean())))
             return (east, "longitude (°E)"), (north, "latitude (°N)"), aspect
     x, y = _ruler(field, across), _ruler(field, up)
+    if y[0].ndim > 1:
+        return (np.broadcast_to(x[0], field.shape), x[1]), y, None
     alike = field[across].attrs.get("units") == field[up].attrs.get("units")
     width, height = (np.ptp(field[axis].values) for axis in (across, up))
     true_shape = alike and width < 5 * height and height < 5 * width
@@ -65,6 +71,8 @@ def _draw_map(request: Request, figure: Figure, axes: Axes, field: xr.DataArray,
             x, y, field.values, norm=norm, cmap=request.colormap or "viridis", shading="nearest", rasterized=True
         )
     axes.set(xlabel=x_label, ylabel=y_label, aspect=aspect or "auto")
+    if y_label == "height (m)":
+        axes.set_ylim(bottom=max(axes.get_ylim()[0], 0))
     axes.locator_params(axis="x", nbins=6)
     if _points_down(field[field.dims[0]]):
         axes.invert_yaxis()
@@ -103,6 +111,15 @@ def _place(field: xr.DataArray) -> str:
     return ", ".join(sorted(parts))
 
 
+def _with_heights(dataset: xr.Dataset, name: Hashable) -> xr.DataArray:
+    """Layers that are only counted, as WRF's are, are better shown at their heights."""
+    field = dataset[name]
+    counted = "z" in field.dims and field["z"].attrs.get("standard_name") == "model_level_number"
+    if counted and name != "height" and "height" in dataset and dataset["height"].dims == field.dims:
+        return field.assign_coords(height=dataset["height"].variable)
+    return field
+
+
 def draw(request: Request) -> Iterator[Figure]:
     """One figure, or for a GIF one for each time, all on the same scale."""
     request.forbid("netCDF", "only", "window")
@@ -112,7 +129,7 @@ def draw(request: Request) -> Iterator[Figure]:
         names = field_names(dataset)
         if not names:
             raise request.refuse("there is no field on a grid in this file")
-        fields = [cut(request, dataset[names[name]]) for name in request.choose(list(names))]
+        fields = [cut(request, _with_heights(dataset, names[name])) for name in request.choose(list(names))]
         frames = fields[0].sizes["time"] if request.animated else 1
         if frames > MOST_FRAMES:
             raise request.refuse(
