@@ -60,7 +60,7 @@ static gboolean check_own(const char *option, const char *text, gpointer data G_
 void hc_case_add_options(GOptionContext *context)
 {
     static const char *const own[][3] = {
-        {"met", "Weather from WRF or on pressure levels; repeat it, or quote a * pattern", "FILE.nc"},
+        {"met", "Weather from WRF or on pressure levels; one file or several", "FILE.nc..."},
         {"mechanism", "A built-in name or a file (saprc99)", "M"},
         {"duration", "Seconds to simulate, or a time such as 6h (3600)", "S"},
         {"step", "Seconds between calls of the chemistry (600)", "S"},
@@ -80,6 +80,22 @@ static gboolean note_flag(const char *option, const char *text, gpointer flags, 
     g_ptr_array_add(flags, g_strdup(option));
     g_ptr_array_add(flags, g_strdup(text ? text : "true"));
     return TRUE;
+}
+
+void hc_case_spread_weather(char **argv)
+{
+    for (bool follows = false; *argv; argv++) {
+        if (g_str_equal(*argv, "--met") && argv[1]) {
+            follows = true;
+            argv++;
+        } else if (follows && **argv != '-' &&
+                   !g_regex_match_simple("\\.(ya?ml|json)$", *argv, G_REGEX_RAW | G_REGEX_CASELESS, 0)) {
+            g_autofree char *flag = g_strconcat("--met=", *argv, NULL);
+            *argv = (char *)g_intern_string(flag);
+        } else {
+            follows = false;
+        }
+    }
 }
 
 GPtrArray *hc_case_flags_of(char **argv)

@@ -7,6 +7,8 @@
 /* Those of them that only `run` has. */
 void hc_case_add_options(GOptionContext *context);
 
+/* A shell turns `--met wrfout_*` into many words. Gives each its own flag, up to the next option or a case's name. */
+void hc_case_spread_weather(char **argv);
 /* All of them that a command line has, as pairs of flag and text. It judges nothing, and changes nothing. */
 GPtrArray *hc_case_flags_of(char **argv);
 bool hc_case_flags_have(const GPtrArray *flags, const char *flag);

@@ -202,6 +202,7 @@ int hc_run_or_tune(int argc, char **argv, struct hc_tuner *tuner)
     struct hc_recipe of_flags = {0};
     gboolean only_print = FALSE;
     g_autofree char *tuning = NULL;
+    hc_case_spread_weather(argv);
     g_autoptr(GPtrArray) flags = hc_case_flags_of(argv);
     g_autoptr(GOptionContext) context = options_for(&run, &of_flags, &only_print);
     hc_checkpoint_add_options(&checkpoint, context);

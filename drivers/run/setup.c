@@ -16,7 +16,7 @@ static char *read_case_text(const char *path, GError **error)
         hc_fail(error, HC_BAD_INPUT, "'%s' is not a command, an option or a case file; `hetchem --help` lists them",
                 path);
     else if (g_str_has_suffix(path, ".nc") || strstr(path, "wrfout_d"))
-        hc_fail(error, HC_BAD_INPUT, "%s: a case is a YAML file; for weather, write --met before each file", path);
+        hc_fail(error, HC_BAD_INPUT, "%s: a case is a YAML file; for weather, write --met before it", path);
     return *error ? NULL : hc_read_text(path, MOST_CASE_BYTES, HC_NOWHERE, error);
 }
 

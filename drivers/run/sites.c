@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "drivers/files/dataset.h"
 #include "mechanisms/model/spelling.h"
 
 static const struct {
@@ -31,33 +32,65 @@ static bool is_ignored(const struct hc_sites *sites, const char *name)
     return false;
 }
 
-static bool is_text(const char *name, const void *sites, GError **error G_GNUC_UNUSED)
+static bool is_rate(const struct hc_sites *sites, const char *name)
 {
-    return meaning_of(name) == HC_SITE_NAME || meaning_of(name) == HC_SITE_PROFILE || is_ignored(sites, name);
+    return meaning_of(name) < 0 && !is_ignored(sites, name) && sites->knows && sites->knows(name, sites->context, NULL);
 }
 
-static bool is_known(const char *name, const void *context, GError **error)
+static bool is_text(const char *name, const void *sites, GError **error G_GNUC_UNUSED)
 {
-    const struct hc_sites *sites = context;
-    g_autoptr(GError) cause = NULL;
-    if (meaning_of(name) >= 0 || is_ignored(sites, name) ||
-        (sites->knows && sites->knows(name, sites->context, error ? &cause : NULL)))
-        return true;
-    if (!error)
-        return false;
+    const int meaning = meaning_of(name);
+    return !is_rate(sites, name) &&
+           (meaning < 0 || meaning == HC_SITE_NAME || meaning == HC_SITE_PROFILE || is_ignored(sites, name));
+}
+
+static bool is_known(const struct hc_sites *sites, const char *name)
+{
+    return meaning_of(name) >= 0 || is_ignored(sites, name) || is_rate(sites, name);
+}
+
+/* Known names tell the header from titles. The reader refuses none, since pass_over needs the cells. */
+static bool may_head(const char *name, const void *sites, GError **error)
+{
+    return error || is_known(sites, name);
+}
+
+static void add_remark(struct hc_sites *sites, char *remark)
+{
+    g_autofree char *added = remark, *before = sites->remark;
+    sites->remark = g_strconcat(before ? before : "", before ? "; " : "", added, NULL);
+}
+
+/* An unknown column of words is a comment. One of numbers could be a rate or a height under the wrong name. */
+static bool pass_over(struct hc_sites *sites, int column, GError **error)
+{
+    const struct hc_csv *table = sites->table;
+    const char *name = table->names->pdata[column];
     struct hc_spelling spelling = {.written = name};
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         hc_spelling_offer(&spelling, headings[i].name);
-    if (spelling.nearest)
-        return hc_refuse(error, HC_NOWHERE, "'%s'; did you mean '%s'?", name, spelling.nearest);
-    return hc_refuse(error, HC_NOWHERE, "%s (to pass over it, give the case `ignore: [%s]`)",
-                     cause ? cause->message : name, name);
+    bool matters = g_strcmp0(spelling.nearest, "profile") == 0;
+    for (size_t row = 0; row < table->lines->len; row++) {
+        const char *cell = hc_csv_text_at(table, row, column);
+        matters |= g_ascii_isdigit(cell[strspn(cell, "+-.,")]);
+    }
+    if (matters) {
+        g_autoptr(GError) cause = NULL;
+        if (sites->knows && !spelling.nearest)
+            sites->knows(name, sites->context, &cause);
+        g_autofree char *hint = hc_spelling_hint(&spelling);
+        return hc_refuse(error, table->header,
+                         "column %d is unknown: %s%s (to pass over it, give the case `ignore: [%s]`)", column + 1,
+                         cause ? cause->message : name, hint, name);
+    }
+    add_remark(sites,
+               g_strdup_printf("%s: the column %s holds no numbers, and is passed over", table->header.file, name));
+    return true;
 }
 
 bool hc_sites_is_other(const struct hc_sites *sites, int column)
 {
-    const char *name = sites->table->names->pdata[column];
-    return meaning_of(name) < 0 && !is_ignored(sites, name);
+    return meaning_of(sites->table->names->pdata[column]) < 0 && !hc_csv_text_at(sites->table, 0, column);
 }
 
 static bool find_columns(struct hc_sites *sites, const struct hc_air *air, GError **error)
@@ -69,7 +102,9 @@ static bool find_columns(struct hc_sites *sites, const struct hc_air *air, GErro
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < (int)table->names->len; i++) {
         char *name = table->names->pdata[i];
-        if (is_ignored(sites, name))
+        if (!is_known(sites, name) && !pass_over(sites, i, error))
+            return false;
+        if (!is_known(sites, name) || is_ignored(sites, name))
             continue;
         const int meaning = meaning_of(name);
         if (!g_hash_table_add(seen, name) || (meaning >= 0 && columns[meaning] >= 0))
@@ -115,7 +150,7 @@ bool hc_sites_read(struct hc_sites *sites, const struct hc_yaml *path, const str
     const char *file = hc_yaml_text(path, NULL, error);
     if (*error)
         return false;
-    sites->table = hc_csv_read_labelled(file, is_known, is_text, sites, error);
+    sites->table = hc_csv_read_labelled(file, may_head, is_text, sites, error);
     if (!sites->table && !g_file_test(file, G_FILE_TEST_EXISTS))
         g_prefix_error(error, "%s:%d: ", path->place.file, path->place.line);
     if (!sites->table || !find_columns(sites, air, error))
@@ -127,7 +162,9 @@ bool hc_sites_read(struct hc_sites *sites, const struct hc_yaml *path, const str
         const struct hc_place place = hc_csv_place(sites->table, row);
         const double height = number_at(sites, row, HC_SITE_HEIGHT, 0);
         struct hc_site site = {row, .heights = {height, number_at(sites, row, HC_SITE_TOP, height)}};
-        if (height < 0 || site.heights[1] < height)
+        if (hc_name_among(hc_site_text(sites, &site, HC_SITE_NAME), HC_NAMES("total", "totals", "grand total", "sum")))
+            hc_refuse(error, place, "this row is a total, and not a place; delete it");
+        else if (height < 0 || site.heights[1] < height)
             hc_refuse(error, place, "a height is in m above the ground and cannot be negative, nor above its top");
         else if (locate(sites, air, &site, error))
             g_array_append_val(sites->inside, site);
@@ -144,8 +181,8 @@ bool hc_sites_read(struct hc_sites *sites, const struct hc_yaml *path, const str
                          "%.2f, %.2f",
                          corners[0].latitude, corners[0].longitude, corners[1].latitude, corners[1].longitude);
     if (first_outside)
-        sites->remark = g_strdup_printf("%s:%d: this row lies outside the grid; %u of %u do, and are left out", file,
-                                        first_outside, rows - sites->inside->len, rows);
+        add_remark(sites, g_strdup_printf("%s:%d: this row lies outside the grid; %u of %u do, and are left out", file,
+                                          first_outside, rows - sites->inside->len, rows));
     return true;
 }
 

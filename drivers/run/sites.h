@@ -32,7 +32,7 @@ struct hc_sites {
     struct hc_csv *table;
     int columns[HC_SITE_COLUMNS]; /* in the table, or -1 */
     GArray *inside;               /* struct hc_site */
-    char *remark;                 /* NULL unless some lie outside the grid */
+    char *remark;                 /* NULL unless rows or columns are left out */
 };
 
 /* path is the node that names the file. Refuses a table that has no site on the grid. Clear it even after an error. */

@@ -13,9 +13,9 @@ enum { DAY = 86400, LAST_YEAR = 9999 };
 
 bool hc_parse_date(const char *text, double *date)
 {
-    g_autoptr(GRegex) form = g_regex_new(
-        "^\\s*(\\d{4}-\\d\\d-\\d\\d)(?:[ T_](\\d\\d?):(\\d\\d)(?::(\\d\\d))?)? ?(?:UTC|(Z|[-+]\\d\\d:?\\d\\d))?\\s*$",
-        G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) form = g_regex_new("^\\s*(\\d{4}[-/]\\d\\d[-/]\\d\\d)(?:[ T_](\\d\\d?):(\\d\\d)(?::(\\d\\d))?)? "
+                                         "?(?:UTC|(Z|[-+]\\d\\d:?\\d\\d))?\\s*$",
+                                         G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(form, text, 0, &match))
         return false;
@@ -25,7 +25,7 @@ bool hc_parse_date(const char *text, double *date)
         parts[i] = *found[i] ? found[i] : parts[i];
     g_autofree char *iso =
         g_strdup_printf("%sT%s%s:%s:%s%s", parts[1], parts[2][1] ? "" : "0", parts[2], parts[3], parts[4], parts[5]);
-    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(iso, NULL);
+    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(g_strdelimit(iso, "/", '-'), NULL);
     if (parsed)
         *date = (double)g_date_time_to_unix(parsed);
     return parsed != NULL;

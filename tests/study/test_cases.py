@@ -74,6 +74,9 @@ def files(tmp_path):
         ("NO,SO2", "NO,NO", "stacks.csv:1:", "repeats"),
         ("height,", "heigth,", "stacks.csv:1:", "did you mean 'height'"),
         ("1800,0.25", "1800,-0.25", "stacks.csv:3:", "cannot be negative"),
+        ("Two,", "Total,", "stacks.csv:3:", "this row is a total"),
+        ("height,", "stack,", "stacks.csv:1:", "`ignore: [stack]`"),
+        ("lon\nTown,40.25,0.5", "lon,mast\nTown,40.25,0.5,90 m", "stations.csv:1:", "`ignore: [mast]`"),
         ("Two,39.5", "Two,139.5", "stacks.csv:3:", "swapped"),
         ("lat,lon\n", "lon,lat\n", "stations.csv:2:", "no row lies on the grid"),
     ],
@@ -136,6 +139,16 @@ def test_files_as_people_save_them_read_the_same(study, files, tmp_path):
     (tmp_path / "stacks.csv").write_bytes(f"Stacks of 2000;;\n\n{european};;;;;\n".encode("utf-8-sig"))
     (tmp_path / "stations.csv").write_text('"Lon"\t"Lat"\t"Station"\r0.5\t40.25\t"Town"')
     assert study("study.yaml", name="saved").files == plain.files
+
+
+def test_columns_of_words_are_passed_over_and_dates_may_have_slashes(study, files, tmp_path):
+    plain = study(files())
+    files("  duration:", "  start: 2000/06/21 11:00\n  duration:")
+    (tmp_path / "stacks.csv").write_text(STACKS.replace("SO2\n", "SO2,Remarks\n").replace(",2\n", ",2,shut in 2001\n"))
+    (tmp_path / "stations.csv").write_text("Country,station,lat,lon\nSpain,Town,40.25,0.5\n")
+    wordy = study("study.yaml", name="wordy")
+    assert wordy.files == plain.files
+    assert "stacks.csv: the column Remarks" in wordy.stderr and "stations.csv: the column Country" in wordy.stderr
 
 
 def test_a_case_of_endless_aliases_is_refused(hetchem, tmp_path):

@@ -63,7 +63,11 @@ def test_january_runs_once_its_kelvins_are_named(shared, carry, refusal):
     assert "no humidity" in finished.stderr
     with netCDF4.Dataset(path) as file:
         assert finished["temperature"][0] == pytest.approx(np.array(file["T"][0], dtype=float), rel=1e-12)
-        assert finished["area"].sum(axis=1) == pytest.approx(2 * np.pi * RADIUS**2 * np.array(file["gw"]), rel=0.03)
+        weights, latitudes = np.array(file["gw"]), np.array(file["lat"]).astype(float)
+    # Rows part midway between their latitudes. Away from the poles that gives nearly the Gaussian weights.
+    shares = finished["area"].sum(axis=1) / (2 * np.pi * RADIUS**2)
+    assert shares[1:-1] == pytest.approx(weights[1:-1], rel=0.003)
+    assert shares[-1] == pytest.approx(1 - np.sin(np.radians(latitudes[-2:].mean())), rel=1e-9)
 
 
 def test_june_holds_the_earths_air(shared, carry):

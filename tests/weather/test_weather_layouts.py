@@ -101,6 +101,11 @@ def test_layouts_give_the_same_bits(carry, tmp_path):
         assert carry(layout(tmp_path), **SPAN).same_as(reference), layout.__name__
 
 
+def test_the_flag_takes_all_the_files_that_a_shell_finds(carry, tmp_path):
+    reference = carry(a_file_a_record(tmp_path), **SPAN)
+    assert carry({}, "--met", "w2.nc", "w0.nc", "w1.nc", "--tile", 8, **SPAN).same_as(reference)
+
+
 def test_a_window_across_the_seam_is_the_file_cut_to_it(carry, tmp_path):
     """Fill values just outside the window, and in a record after the run, do not count."""
     cut = taken(taken(PLAIN, "lon", np.arange(-4, 4)), "lat", range(7, 12))

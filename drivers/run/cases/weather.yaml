@@ -10,7 +10,7 @@ time:
 chemistry:
   set:
     rc_n2o5: 0                    # s-1: WRF-Chem's uptake of N2O5 on aerosol
-city:                             # a stand-in at the grid's middle, until the case gives emissions
+city:                             # a stand-in until the case gives emissions; `place: [LAT, LON]` moves it
   centre: none
   source_depth: none
   dome_depth: none
