@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from weather_files import HOURS, RADIUS, Lambert, changed, on_levels, write, write_map, write_wrf, wrf
+from weather_files import HOURS, RADIUS, Lambert, changed, on_levels, wrf, write, write_map, write_wrf
 
 RANDOM = np.random.default_rng(7)
 

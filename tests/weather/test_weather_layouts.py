@@ -17,9 +17,9 @@ from weather_files import (
     renamed,
     taken,
     without,
+    wrf,
     write,
     write_wrf,
-    wrf,
 )
 
 PLAIN = globe(columns=24)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from weather_files import RADIUS, Lambert, globe, on_levels, write, write_map, write_wrf, wrf
+from weather_files import RADIUS, Lambert, globe, on_levels, wrf, write, write_map, write_wrf
 
 BUILD = Path(os.environ.get("HETCHEM_BUILD", Path(__file__).resolve().parents[2]))
 WITH_OPENCL = "#define HC_WITH_OPENCL" in (BUILD / "config.h").read_text()

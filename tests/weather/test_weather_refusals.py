@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from weather_files import changed, globe, renamed, taken, without, write, write_wrf, wrf
+from weather_files import changed, globe, renamed, taken, without, wrf, write, write_wrf
 
 PLAIN, WRF = globe(), wrf()
 LINE = "add this line to the case: weather: "
