@@ -10,6 +10,7 @@ libmechanism_la_SOURCES += \
     mechanisms/plan/plan.c mechanisms/plan/plan.h mechanisms/plan/rates.c \
     mechanisms/plan/sparsity.c mechanisms/plan/sparsity.h mechanisms/plan/tables.h \
     mechanisms/generate/blocks.c mechanisms/generate/blocks.h \
+    mechanisms/generate/forcing.c mechanisms/generate/forcing.h \
     mechanisms/generate/source.c mechanisms/generate/source.h mechanisms/generate/writer.c mechanisms/generate/writer.h
 
 libsolver_la_SOURCES += \

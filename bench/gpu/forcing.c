@@ -67,13 +67,11 @@ static void force_share(void *data, size_t index)
 {
     const struct host *host = data;
     const struct matrices *m = &host->m;
-    void *products = g_aligned_alloc(m->items[K], m->block * hc_value_bytes(m->precision), 128);
     const size_t cells = TASK_VECTORS * m->block;
     for (size_t cell = index * cells; cell < MIN((index + 1) * cells, m->cells); cell += m->block) {
         void *f = memset(vector_at(m, F, cell), 0, m->items[F] * m->block * hc_value_bytes(m->precision));
-        host->executor->forcing(vector_at(m, K, cell), vector_at(m, Y, cell), products, f);
+        host->executor->forcing(vector_at(m, K, cell), vector_at(m, Y, cell), f);
     }
-    g_aligned_free(products);
 }
 
 static void force_on_host(void *data)

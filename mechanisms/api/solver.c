@@ -2,6 +2,7 @@
 #include "mechanisms/api/solver.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include <hetchem/vector/variants.h>
 
@@ -118,16 +119,27 @@ static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, con
     return core;
 }
 
+/* Scattered small pages compete for the same sets of the second-level cache, which a large mechanism nearly fills. */
+static void *workspace_new(size_t bytes)
+{
+    enum { HUGE_PAGE = 2 << 20, BYTES_WORTH_A_HUGE_PAGE = 256 << 10 };
+    if (bytes < BYTES_WORTH_A_HUGE_PAGE)
+        return g_aligned_alloc0(1, bytes, 128);
+    const size_t pages = (bytes + HUGE_PAGE - 1) / HUGE_PAGE;
+    void *workspace = g_aligned_alloc(pages, HUGE_PAGE, HUGE_PAGE);
+    madvise(workspace, pages * HUGE_PAGE, MADV_HUGEPAGE);
+    return memset(workspace, 0, bytes);
+}
+
 static struct hc_solver *solver_new(struct hc_solver_core *core)
 {
     const struct hc_tables *tables = &core->plan->tables;
     struct hc_solver *solver = g_new(struct hc_solver, 1);
-    *solver =
-        (struct hc_solver){.core = core,
-                           .workspace = g_aligned_alloc0(1, core->kernel->workspace_bytes(tables, core->method), 128),
-                           .postmortem = {.y = g_new(double, tables->species),
-                                          .error_ratios = g_new(double, tables->species),
-                                          .k = g_new(double, tables->reactions)}};
+    *solver = (struct hc_solver){.core = core,
+                                 .workspace = workspace_new(core->kernel->workspace_bytes(tables, core->method)),
+                                 .postmortem = {.y = g_new(double, tables->species),
+                                                .error_ratios = g_new(double, tables->species),
+                                                .k = g_new(double, tables->reactions)}};
     return solver;
 }
 

@@ -1,6 +1,6 @@
 #include "mechanisms/generate/blocks.h"
 
-/* A product with this many terms still to come is stored. The others cost less to recompute than to keep in cache. */
+/* A partial with this many terms still to come is stored. The others cost less to recompute than to keep in cache. */
 enum { USES_WORTH_STORING = 3 };
 
 struct hc_reference hc_place(struct hc_generator *g, enum hc_array_name array, int index)
@@ -10,24 +10,31 @@ struct hc_reference hc_place(struct hc_generator *g, enum hc_array_name array, i
     return hc_element(&g->writer, array, array == HC_ARRAY_LU ? g->places[index] : index);
 }
 
-/* Leaves a product in t. */
-static void write_product(struct hc_generator *g, struct hc_products products, int product)
+void hc_write_product(struct hc_generator *g, struct hc_products products, int product)
 {
     const int32_t *starts = g->words + products.first + product;
-    if (g->stored[product]) {
-        HC_WRITE(&g->writer, "t = %s;\n", hc_place(g, HC_ARRAY_P, product).text);
-        return;
-    }
     HC_WRITE(&g->writer, "t = %s;\n", hc_place(g, HC_ARRAY_K, g->words[starts[0]]).text);
     for (int32_t word = starts[0] + 1; word < starts[1]; word++)
         HC_WRITE(&g->writer, "t *= %s;\n", hc_place(g, HC_ARRAY_Y, g->words[word]).text);
-    g->stored[product] = g->uses[product] >= USES_WORTH_STORING && starts[1] - starts[0] > 1;
-    if (g->stored[product])
-        HC_WRITE(&g->writer, "%s = t;\n", hc_place(g, HC_ARRAY_P, product).text);
+}
+
+/* Leaves a partial derivative in t. */
+static void write_partial(struct hc_generator *g, int partial)
+{
+    const struct hc_products partials = g->plan->tables.partials;
+    const int32_t *starts = g->words + partials.first + partial;
+    if (g->stored[partial]) {
+        HC_WRITE(&g->writer, "t = %s;\n", hc_place(g, HC_ARRAY_P, partial).text);
+        return;
+    }
+    hc_write_product(g, partials, partial);
+    g->stored[partial] = g->uses[partial] >= USES_WORTH_STORING && starts[1] - starts[0] > 1;
+    if (g->stored[partial])
+        HC_WRITE(&g->writer, "%s = t;\n", hc_place(g, HC_ARRAY_P, partial).text);
 }
 
 /* Each form gives the bits of fma(coefficient, t, sum) with a sum that starts at -0. */
-static void write_addend(struct hc_generator *g, int place, bool started, int32_t number)
+void hc_write_addend(struct hc_generator *g, int place, bool started, int32_t number)
 {
     const double coefficient = hc_plan_numbers(g->plan)[number];
     if (fabs(coefficient) == 1 && started)
@@ -41,49 +48,45 @@ static void write_addend(struct hc_generator *g, int place, bool started, int32_
         HC_WRITE(&g->writer, "a%d = %s * t;\n", place, hc_place(g, HC_ARRAY_C, number).text);
 }
 
-void hc_write_sums(struct hc_generator *g, struct hc_products products, struct hc_sums sums, const int *numbers,
-                   int count, bool adding)
+void hc_write_jacobian(struct hc_generator *g, const int *entries, int count)
 {
-    const int32_t *words = g->words;
+    const int32_t *words = g->words, *starts = words + g->plan->tables.jacobian.first;
     struct hc_result results[HC_BLOCK];
     for (int i = 0; i < count; i++) {
-        results[i] =
-            (struct hc_result){.next = words[sums.first + numbers[i]], .end = words[sums.first + numbers[i] + 1]};
-        results[i].started = adding;
-        if (adding)
-            HC_WRITE(&g->writer, "a%d = %s;\n", i, hc_place(g, HC_ARRAY_F, numbers[i]).text);
-        else if (results[i].next == results[i].end)
+        results[i] = (struct hc_result){.next = starts[entries[i]], .end = starts[entries[i] + 1]};
+        if (results[i].next == results[i].end)
             HC_WRITE(&g->writer, "a%d = -hc_splat(0);\n", i);
     }
     for (;;) {
-        int product = G_MAXINT;
+        int partial = G_MAXINT;
         for (int i = 0; i < count; i++)
             if (results[i].next < results[i].end)
-                product = MIN(product, words[results[i].next]);
-        if (product == G_MAXINT)
+                partial = MIN(partial, words[results[i].next]);
+        if (partial == G_MAXINT)
             return;
         for (int i = 0; i < count; i++)
-            g->uses[product] -= results[i].next < results[i].end && words[results[i].next] == product;
-        write_product(g, products, product);
-        for (struct hc_result *r = results; r < results + count; r++) {
-            if (r->next == r->end || words[r->next] != product)
+            g->uses[partial] -= results[i].next < results[i].end && words[results[i].next] == partial;
+        write_partial(g, partial);
+        for (int i = 0; i < count; i++) {
+            struct hc_result *r = &results[i];
+            if (r->next == r->end || words[r->next] != partial)
                 continue;
-            if (!adding && g->shared[numbers[r - results]] >= 0)
-                HC_WRITE(&g->writer, "a%d = t;\n", (int)(r - results));
+            if (g->shared[entries[i]] >= 0)
+                HC_WRITE(&g->writer, "a%d = t;\n", i);
             else
-                write_addend(g, (int)(r - results), r->started, words[r->next + 1]);
-            r->started = true;
+                hc_write_addend(g, i, r->next > starts[entries[i]], words[r->next + 1]);
             r->next += 2;
         }
     }
 }
 
-void hc_count_uses(struct hc_generator *g, struct hc_products products, struct hc_sums sums)
+void hc_count_uses(struct hc_generator *g)
 {
-    memset(g->uses, 0, products.count * sizeof *g->uses);
-    memset(g->stored, 0, products.count * sizeof *g->stored);
-    for (int32_t word = g->words[sums.first]; word < g->words[sums.first + sums.count]; word += 2)
-        g->uses[g->words[word]]++;
+    const int32_t *starts = g->words + g->plan->tables.jacobian.first;
+    for (int entry = 0; entry < g->plan->tables.entries; entry++)
+        if (g->shared[entry] < 0 || g->shared[entry] == entry)
+            for (int32_t word = starts[entry]; word < starts[entry + 1]; word += 2)
+                g->uses[g->words[word]]++;
 }
 
 static void finish_result(struct hc_generator *g, enum hc_array_name array, struct hc_result *result, int place)

@@ -17,22 +17,25 @@ struct hc_generator {
     /* Entries that are plain multiples of one product share the first one's place, which holds the product itself.
      * Per entry: that first entry, or -1. */
     int *shared;
-    int *uses;    /* per product: its terms still to come */
-    bool *stored; /* per product: an earlier block has left it in p */
+    int *uses;    /* per partial derivative: its terms still to come */
+    bool *stored; /* per partial derivative: an earlier block has left it in p */
 };
 
 /* One result of a block, held in the variable a<its place in the block>. */
 struct hc_result {
     int32_t target, next, end, pivot;
-    bool started, done;
+    bool done;
 };
 
 /* hc_element, with entries of the factors moved to their places. */
 struct hc_reference hc_place(struct hc_generator *g, enum hc_array_name array, int index);
-void hc_count_uses(struct hc_generator *g, struct hc_products products, struct hc_sums sums);
-/* Leaves the sums of the given numbers in the block's variables; if adding, on top of those elements of f. */
-void hc_write_sums(struct hc_generator *g, struct hc_products products, struct hc_sums sums, const int *numbers,
-                   int count, bool adding);
+void hc_count_uses(struct hc_generator *g);
+/* Leaves a product in t. */
+void hc_write_product(struct hc_generator *g, struct hc_products products, int product);
+/* Adds t, times one of the plan's numbers, to a variable of the block. */
+void hc_write_addend(struct hc_generator *g, int place, bool started, int32_t number);
+/* Leaves those entries of the Jacobian in the block's variables. */
+void hc_write_jacobian(struct hc_generator *g, const int *entries, int count);
 /* Runs eliminations whose starting values are in the block's variables. ranks orders the operands as their terms do. */
 void hc_write_eliminations(struct hc_generator *g, enum hc_array_name array, struct hc_result *results, int count,
                            const int *ranks);

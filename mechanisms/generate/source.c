@@ -1,6 +1,6 @@
 #include "mechanisms/generate/source.h"
 
-#include "mechanisms/generate/blocks.h"
+#include "mechanisms/generate/forcing.h"
 
 enum { SOLVE_BLOCK = 12 };
 
@@ -10,36 +10,6 @@ static struct hc_result result_of(const int32_t *elimination)
                               .next = elimination[HC_ELIMINATION_BEGIN],
                               .end = elimination[HC_ELIMINATION_END],
                               .pivot = elimination[HC_ELIMINATION_PIVOT]};
-}
-
-static int by_falling_length(gconstpointer a, gconstpointer b, gpointer starts)
-{
-    const int32_t *first = (int32_t *)starts + *(const int *)a, *second = (int32_t *)starts + *(const int *)b;
-    return (second[1] - second[0]) - (first[1] - first[0]);
-}
-
-/* The species with the most terms share a block, in which they share most of their rates. */
-static void write_forcing(struct hc_generator *g)
-{
-    static const struct hc_signature signature = {"forcing", "const hc_vec *k, const hc_vec *y, hc_vec *p, hc_vec *f",
-                                                  "k, y, p, f", "const void *k, const void *y, void *p, void *f"};
-    const struct hc_tables *tables = &g->plan->tables;
-    g_autofree int *order = g_new(int, tables->unknowns);
-    for (int i = 0; i < tables->unknowns; i++)
-        order[i] = i;
-    g_qsort_with_data(order, tables->unknowns, sizeof *order, by_falling_length,
-                      (gpointer)(g->words + tables->forcing.first));
-    hc_count_uses(g, tables->rates, tables->forcing);
-    hc_begin_function(&g->writer, &signature);
-    for (int first = 0; first < tables->unknowns; first += HC_BLOCK) {
-        const int count = MIN(HC_BLOCK, tables->unknowns - first);
-        hc_begin_block(&g->writer, count);
-        hc_write_sums(g, tables->rates, tables->forcing, order + first, count, true);
-        for (int i = 0; i < count; i++)
-            HC_WRITE(&g->writer, "%s = a%d;\n", hc_place(g, HC_ARRAY_F, order[first + i]).text, i);
-        hc_end_block(&g->writer);
-    }
-    hc_end_function(&g->writer);
 }
 
 /* Whether an elimination reads, as a factor or a pivot, an entry from first on: one that its block is still making. */
@@ -67,10 +37,7 @@ static void write_factor(struct hc_generator *g)
     }
     for (int32_t word = levels[0]; word < levels[1]; word += HC_ELIMINATION_WORDS)
         all[words[word + HC_ELIMINATION_TARGET]] = result_of(words + word);
-    hc_count_uses(g, tables->partials, tables->jacobian);
-    for (int entry = 0; entry < tables->entries; entry++)
-        if (g->shared[entry] >= 0 && g->shared[entry] != entry)
-            g->uses[words[words[tables->jacobian.first + entry]]]--;
+    hc_count_uses(g);
     hc_begin_function(&g->writer, &signature);
     for (int next = 0; next < tables->entries;) {
         struct hc_result results[HC_BLOCK];
@@ -83,7 +50,7 @@ static void write_factor(struct hc_generator *g)
             }
         }
         hc_begin_block(&g->writer, count);
-        hc_write_sums(g, tables->partials, tables->jacobian, entries, count, false);
+        hc_write_jacobian(g, entries, count);
         for (int i = 0; i < count; i++)
             if (results[i].pivot == HC_PIVOT_INVERT)
                 HC_WRITE(&g->writer, "a%d += *shift;\n", i);
@@ -160,10 +127,9 @@ static int *find_shared(const struct hc_plan *plan)
 void hc_generate_functions(GString *text, const struct hc_plan *plan, const char *prefix)
 {
     const struct hc_tables *tables = &plan->tables;
-    const int products = MAX(tables->rates.count, tables->partials.count);
     g_autofree int *places = g_new(int, tables->entries);
-    g_autofree int *uses = g_new(int, products);
-    g_autofree bool *stored = g_new(bool, products);
+    g_autofree int *uses = g_new0(int, tables->partials.count);
+    g_autofree bool *stored = g_new0(bool, tables->partials.count);
     g_autofree int *shared = find_shared(plan);
     struct hc_generator g = {
         {.text = text, .prefix = prefix}, plan, hc_plan_words(plan), places, 0, shared, uses, stored};
@@ -172,7 +138,7 @@ void hc_generate_functions(GString *text, const struct hc_plan *plan, const char
     write_coefficients(&g);
     write_solve(&g);
     write_factor(&g);
-    write_forcing(&g);
+    hc_write_forcing(&g);
 }
 
 void hc_generate_calls(GString *text, const struct hc_plan *plan, const char *prefix)

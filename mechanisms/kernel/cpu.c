@@ -24,7 +24,7 @@ OUT_OF_LINE void interpret(const struct hc_work *w, struct hc_rate_program progr
 HC_STEP_INLINE void forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
 {
     if (w->executor)
-        w->executor->forcing(k, y, w->products, f);
+        w->executor->forcing(k, y, f);
     else
         table_forcing(w, k, y, f);
 }

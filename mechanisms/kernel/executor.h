@@ -3,8 +3,8 @@
 #define MECHANISMS_KERNEL_EXECUTOR_H
 
 struct hc_executor_calls {
-    const char *key;                                                        /* of the plan that it unrolls */
-    void (*forcing)(const void *k, const void *y, void *products, void *f); /* adds to f */
+    const char *key;                                        /* of the plan that it unrolls */
+    void (*forcing)(const void *k, const void *y, void *f); /* adds to f */
     void (*factor)(const void *k, const void *y, const void *shift, void *products, void *lu);
     void (*solve)(const void *lu, void *x);
 };
