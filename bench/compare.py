@@ -2,7 +2,8 @@
 """Times hetchem, MICM and any other peer on the same cells, side by side on one core.
 
 Each solves the cells for 600 s at rtol 1e-3 and atol 1 molecule cm-3, from a first step of 1 s. The contenders take
-turns, and each keeps its best time. MICM needs `pip install musica`; its time leaves out all set-up and copying.
+turns, and each keeps its best time. Options that are not listed here go to hetchem's solver.
+MICM needs `pip install musica`; its time leaves out all set-up and copying.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import json
 import math
 import os
 import platform
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -57,15 +59,15 @@ def output_of(command: str | list[str]) -> str:
 class Workload:
     """A mechanism and its cells, with the answer that errors are measured from."""
 
-    def __init__(self, hetchem: str, mechanism: str, cells: str, reference: Path | None) -> None:
-        self.hetchem, self.mechanism, self.cells = hetchem, mechanism, cells
+    def __init__(self, hetchem: str, mechanism: str, cells: str, reference: Path | None, solver: list[str]) -> None:
+        self.hetchem, self.mechanism, self.cells, self.solver = hetchem, mechanism, cells, solver
         self.is_musica = Path(mechanism).suffix.lower() in (".json", ".yaml", ".yml")
         self.molecule = 1 / MOLECULES_PER_MOLE_M3 if self.is_musica else 1.0
         tight = ("--rtol", "1e-8", "--atol", repr(1e-3 * self.molecule), "--method", "rodas4")
         self.reference = read_columns(reference.read_text()) if reference else self.box(DURATION, *tight)
 
     def command(self, *words: str) -> list[str]:
-        return [self.hetchem, *words, "--mechanism", self.mechanism, "--cells", self.cells]
+        return [self.hetchem, *words, "--mechanism", self.mechanism, "--cells", self.cells, *self.solver]
 
     def box(self, duration: float, *options: str) -> Columns:
         return read_columns(output_of([*self.command("box"), "--duration", repr(duration), *options]))
@@ -156,7 +158,7 @@ def print_table(contenders: list[Contender]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--mechanism", default="saprc99", help="a built-in name or a file (saprc99)")
     parser.add_argument("--cells", required=True, help="plain CSV, as hetchem box takes it")
     parser.add_argument("--reference", type=Path, help="the cells after 600 s (hetchem's own, at rtol 1e-8)")
@@ -171,7 +173,7 @@ def main() -> None:
         metavar="NAME=COMMAND",
         help="a shell command that prints its microseconds per cell on its last line",
     )
-    options = parser.parse_args()
+    options, solver = parser.parse_known_args()
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
     if not options.no_micm:
@@ -181,7 +183,7 @@ def main() -> None:
             parser.error("MICM is not installed: run `pip install musica`, or pass --no-micm")
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-    workload = Workload(options.hetchem, options.mechanism, options.cells, options.reference)
+    workload = Workload(options.hetchem, options.mechanism, options.cells, options.reference, solver)
     contenders = [
         Contender(
             f"hetchem, {precision}",
@@ -195,7 +197,7 @@ def main() -> None:
     for _ in range(options.repeats):
         for contender in contenders + finalists + options.peer:
             contender.best = min(contender.best, contender.measure())
-    print(f"{options.mechanism}, one core of {processor()}, best of {options.repeats}\n")
+    print(f"{shlex.join([options.mechanism, *solver])}, one core of {processor()}, best of {options.repeats}\n")
     print_table(contenders + sorted(finalists, key=lambda contender: contender.best)[:1] + options.peer)
 
 

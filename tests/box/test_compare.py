@@ -17,3 +17,6 @@ def test_a_peer_s_time_is_divided_by_ours(tmp_path):
     assert [row[0] for row in rows] == ["hetchem, double", "hetchem, single", "other"]
     assert [float(ratio) for ratio in rows[2][-2:]] == pytest.approx([5e4 / float(row[1]) for row in rows[:2]], 1e-2)
     assert 0 < float(rows[0][3]) < 1e-2
+
+    tighter = subprocess.check_output([*command, "--rtol", "1e-5"], cwd=tmp_path, text=True).splitlines()[4].split("|")
+    assert float(tighter[3]) > 2 * float(rows[0][2]) and 0 < float(tighter[4]) < float(rows[0][3]) / 10
