@@ -4,6 +4,7 @@
 
 #include <hetchem/solver.h>
 
+#include "drivers/options.h"
 #include "drivers/recipe.h"
 
 struct hc_bench {
@@ -32,7 +33,6 @@ double hc_bench_time(const struct hc_bench *bench, void (*prepare)(void *), void
 
 /* Whether a part should time this precision, and its name. */
 bool hc_bench_wants(const struct hc_bench *bench, enum hc_precision precision);
-const char *hc_precision_name(enum hc_precision precision);
 
 /* A column of results. One with a format holds a double, and one without holds a string. */
 struct hc_column {

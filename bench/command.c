@@ -36,11 +36,6 @@ bool hc_bench_wants(const struct hc_bench *bench, enum hc_precision precision)
     return !bench->one_precision || bench->solver.precision == precision;
 }
 
-const char *hc_precision_name(enum hc_precision precision)
-{
-    return precision == HC_SINGLE ? "single" : "double";
-}
-
 static char *describe_parts(void)
 {
     GString *text = g_string_new("Times hetchem's kernels beside the limits of this machine. The parts are:\n");

@@ -1,7 +1,6 @@
 #include "codelets/advection.h"
 
 #include "ppm/device.h"
-#include "ppm/transport.h"
 #include "runtime/workers.h"
 
 /* At an open end, the face's place holds the sums of what has crossed. */
@@ -32,28 +31,34 @@ static void sweep_on_cpu(void *const buffers[], const void *arguments)
     hc_transport_kernels(sweeping->isa, sweeping->precision)->sweep(&sweeping->sweep, &arrays);
 }
 
-static bool sweep_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error)
+bool hc_sweep_on_device(struct hc_queue *queue, enum hc_precision precision, const struct hc_sweep *sweep,
+                        const struct hc_sweep_arrays *arrays, GError **error)
 {
-    const struct sweeping *sweeping = arguments;
-    const struct hc_sweep_arrays arrays = arrays_of(&sweeping->sweep, buffers);
-    const int bits = hc_value_bits(sweeping->precision);
+    const int bits = hc_value_bits(precision);
     struct hc_geometry parts[HC_MOST_LAUNCHES];
-    const int count = hc_sweep_launches(sweeping->sweep, bits, parts);
+    const int count = hc_sweep_launches(*sweep, bits, parts);
     for (const struct hc_geometry *part = parts; part < parts + count; part++) {
         const struct hc_launch launch = {
             &hc_program_transport,
-            sweeping->precision,
+            precision,
             hc_transport_kernel_name(part->kernel, bits),
             part->groups,
             part->threads,
-            .arguments = {HC_ARGUMENT(sweeping->sweep), HC_ARGUMENT(part->first), HC_ARGUMENT(part->count),
-                          HC_ARGUMENT(arrays.state), HC_ARGUMENT(arrays.flux), HC_ARGUMENT(arrays.halo[HC_LOW]),
-                          HC_ARGUMENT(arrays.halo[HC_HIGH]), HC_ARGUMENT(arrays.inflow),
-                          HC_ARGUMENT(arrays.crossed[HC_LOW]), HC_ARGUMENT(arrays.crossed[HC_HIGH])}};
+            .arguments = {HC_ARGUMENT(*sweep), HC_ARGUMENT(part->first), HC_ARGUMENT(part->count),
+                          HC_ARGUMENT(arrays->state), HC_ARGUMENT(arrays->flux), HC_ARGUMENT(arrays->halo[HC_LOW]),
+                          HC_ARGUMENT(arrays->halo[HC_HIGH]), HC_ARGUMENT(arrays->inflow),
+                          HC_ARGUMENT(arrays->crossed[HC_LOW]), HC_ARGUMENT(arrays->crossed[HC_HIGH])}};
         if (!hc_launch(queue, &launch, error))
             return false;
     }
     return true;
+}
+
+static bool sweep_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error)
+{
+    const struct sweeping *sweeping = arguments;
+    const struct hc_sweep_arrays arrays = arrays_of(&sweeping->sweep, buffers);
+    return hc_sweep_on_device(queue, sweeping->precision, &sweeping->sweep, &arrays, error);
 }
 
 static const struct hc_codelet codelet = {"sweep", HC_PHASE_SWEEPS, 2e-9, sweep_on_cpu, sweep_on_device};

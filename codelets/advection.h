@@ -3,7 +3,7 @@
 #define CODELETS_ADVECTION_H
 
 #include "codelets/halo.h"
-#include "ppm/sweep.h"
+#include "ppm/transport.h"
 
 /* What a tile needs beside its state (ppm/briquette.h, ppm/sweep.h). */
 struct hc_advected_tile {
@@ -35,5 +35,9 @@ void hc_advector_submit_pass(struct hc_advector *advector, int number, double sc
 /* Submits pairs of steps, X Y Z Z Y X, that together move the air by the fluxes times seconds. repeats is NULL, or
  * says for each row of briquettes how often it makes each X sweep. It must not fall toward either end of the grid. */
 void hc_advector_submit(struct hc_advector *advector, double seconds, int pairs, const int *repeats);
+
+/* Queues one tile's sweep. The arrays are the queue's buffers. */
+bool hc_sweep_on_device(struct hc_queue *queue, enum hc_precision precision, const struct hc_sweep *sweep,
+                        const struct hc_sweep_arrays *arrays, GError **error);
 
 #endif

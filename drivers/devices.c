@@ -6,6 +6,7 @@
 #include "drivers/commands.h"
 #include "drivers/session.h"
 #include "runtime/job.h"
+#include "runtime/schedulers.h"
 
 static void describe_cores(GString *text, enum hc_isa isa)
 {
@@ -37,14 +38,10 @@ static void print_ranks(const struct hc_session *session)
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_append_printf(text, "rank %d on %s\n", hc_job.rank, g_get_host_name());
     describe_cores(text, session->isa);
-    for (int first = 0, next = 0; first < hc_workers.count; first = next) {
-        const struct hc_worker *worker = &hc_workers.each[first];
-        while (next < hc_workers.count && hc_workers.each[next].kind == worker->kind &&
-               hc_workers.each[next].device.number == worker->device.number)
-            next++;
-        if (worker->kind != HC_CPU)
-            describe_device(text, &worker->device, next - first);
-    }
+    const struct hc_worker *end = hc_workers.each + hc_workers.count;
+    for (const struct hc_worker *worker = hc_workers.each; worker < end; worker++)
+        if (worker->kind != HC_CPU && (worker + 1 == end || worker[1].stream == 0))
+            describe_device(text, &worker->device, worker->stream + 1);
     g_autoptr(GArray) all = hc_job_gather(text->str, (int)text->len, 1);
     if (all)
         fwrite(all->data, 1, all->len, stdout);

@@ -167,7 +167,7 @@ static bool fill_cache(const struct order *order, GError **error)
             continue;
         struct hc_generated kernel = hc_generated_find(core->plan, isa, core->precision, true);
         if (kernel.calls)
-            printf("%s, %s: %s%s%s\n", known[isa], core->precision == HC_SINGLE ? "single" : "double", kernel.origin,
+            printf("%s, %s: %s%s%s\n", known[isa], hc_precision_name(core->precision), kernel.origin,
                    kernel.module ? " in " : "", kernel.module ? folder : "");
         else
             hc_fail(error, HC_FAILED, "the cache was not filled: %s", kernel.notice);
@@ -212,7 +212,7 @@ static bool write_files(const struct order *order, GError **error)
         paths[i] = g_build_filename(order->folder ? order->folder : "", file, NULL);
         written = may_replace(paths[i], error) && hc_destination_open(&files[i], paths[i], error) &&
                   ((fputs(texts[i], files[i].stream) >= 0 && fflush(files[i].stream) == 0) ||
-                   hc_fail(error, HC_FAILED, "cannot write %s: %s", paths[i], g_strerror(errno)));
+                   hc_cannot_write(paths[i], HC_FAILED, error));
     }
     for (int i = 0; i < HC_STANDALONE_FILES; i++) {
         written = written && hc_destination_commit(&files[i], error);
@@ -236,10 +236,7 @@ static bool generate(int argc, char **argv, GError **error)
     struct order order = {.inputs = g_ptr_array_new_with_free_func(g_free),
                           .built_in = g_ptr_array_new_with_free_func(g_free)};
     bool done = parse(&order, argc, argv, error) && (order.mechanism = hc_recipe_load(&order.request.recipe, error));
-    char **warnings = hc_mechanism_list(order.mechanism, HC_LIST_WARNINGS);
-    for (char **warning = warnings; *warning; warning++)
-        fprintf(stderr, "%s\n", *warning);
-    hc_list_free(warnings);
+    hc_print_warnings(order.mechanism);
     done = done && choose_inputs(&order, error) && create_solver(&order, error) &&
            (order.cache ? fill_cache(&order, error) : write_files(&order, error));
     clear_order(&order);

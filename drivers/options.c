@@ -44,6 +44,13 @@ bool hc_error_import(enum hc_status status, const struct hc_error *cause, GError
     return status == HC_OK;
 }
 
+static const char *const precisions[] = {[HC_DOUBLE] = "double", [HC_SINGLE] = "single", NULL};
+
+const char *hc_precision_name(enum hc_precision precision)
+{
+    return precisions[precision];
+}
+
 static gboolean set_solver_option(const char *option, const char *text, gpointer data, GError **error)
 {
     struct hc_solver_options *options = data;
@@ -61,7 +68,7 @@ static gboolean set_solver_option(const char *option, const char *text, gpointer
     } else if (g_str_equal(option, "--freeze-rates")) {
         options->freeze_rates = true;
     } else if (g_str_equal(option, "--precision")) {
-        if (!hc_parse_choice(option, text, (const char *[]){"double", "single", NULL}, &choice, error))
+        if (!hc_parse_choice(option, text, precisions, &choice, error))
             return FALSE;
         options->precision = choice;
     } else {

@@ -10,6 +10,9 @@
  */
 GOptionGroup *hc_solver_option_group(struct hc_solver_options *options);
 
+/* As --precision spells it. */
+const char *hc_precision_name(enum hc_precision precision);
+
 /* Reads the whole of an option's text as a finite number; Fortran's D exponents are allowed. */
 bool hc_parse_number(const char *option, const char *text, double *value, GError **error);
 bool hc_parse_positive(const char *option, const char *text, double *value, GError **error);

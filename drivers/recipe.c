@@ -1,5 +1,7 @@
 #include "drivers/recipe.h"
 
+#include <stdio.h>
+
 #include "drivers/options.h"
 
 void hc_recipe_add_options(struct hc_recipe *recipe, GOptionContext *context)
@@ -65,6 +67,14 @@ struct hc_mechanism *hc_recipe_load(const struct hc_recipe *recipe, GError **err
     if (!valid)
         g_clear_pointer(&mechanism, hc_mechanism_free);
     return mechanism;
+}
+
+void hc_print_warnings(const struct hc_mechanism *mechanism)
+{
+    char **warnings = hc_mechanism_list(mechanism, HC_LIST_WARNINGS);
+    for (char **warning = warnings; *warning; warning++)
+        fprintf(stderr, "%s\n", *warning);
+    hc_list_free(warnings);
 }
 
 bool hc_recipe_define(struct hc_recipe *recipe, struct hc_mechanism *mechanism, const char *name,

@@ -19,6 +19,8 @@ void hc_recipe_add_options(struct hc_recipe *recipe, GOptionContext *context);
 void hc_recipe_clear(struct hc_recipe *recipe);
 /* Returns NULL on an error. */
 struct hc_mechanism *hc_recipe_load(const struct hc_recipe *recipe, GError **error);
+/* On standard error. */
+void hc_print_warnings(const struct hc_mechanism *mechanism);
 /* Makes one more definition, and records it. */
 bool hc_recipe_define(struct hc_recipe *recipe, struct hc_mechanism *mechanism, const char *name,
                       const char *expression, GError **error);

@@ -6,7 +6,8 @@
 #include <config.h>
 #include <libfyaml.h>
 
-#include "drivers/files/staged.h"
+#include "drivers/files/destination.h"
+#include "drivers/options.h"
 #include "drivers/progress.h"
 #include "drivers/trace.h"
 #include "runtime/job.h"
@@ -36,7 +37,7 @@ static GArray *gather_workers(void)
     for (int i = 0, cores = 0; i < hc_workers.count; i++) {
         const struct hc_worker *worker = &hc_workers.each[i];
         const int number = worker->kind == HC_CPU ? cores++ : worker->device.number;
-        if (i == 0 || worker->kind == HC_CPU || worker[-1].kind != worker->kind || worker[-1].device.number != number)
+        if (worker->stream == 0)
             g_array_append_vals(rows, &(struct worker_row){.rank = hc_job.rank, .number = number, .kind = worker->kind},
                                 1);
         struct worker_row *row = &g_array_index(rows, struct worker_row, rows->len - 1);
@@ -145,7 +146,7 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_number(report, "tiles", tiles->tiling->count);
     hc_report_number(report, "ranks", hc_job.ranks);
     hc_report_text(report, "scheduler", hc_workers.scheduler);
-    hc_report_text(report, "precision", precision == HC_SINGLE ? "single" : "double");
+    hc_report_text(report, "precision", hc_precision_name(precision));
     hc_report_text(report, "isa", hc_isa_name(session->isa));
     hc_report_text(report, "stopped_by", session->stopped_by ? session->stopped_by : "duration");
     hc_report_number(report, "wall_seconds", report->wall_seconds);
@@ -246,14 +247,8 @@ void hc_report_print(const struct hc_report *report)
 
 static bool write_report(struct fy_document *document, const char *path, GError **error)
 {
-    struct hc_staged staged = {0};
-    bool written = hc_staged_begin(&staged, path, 0, error);
-    if (written &&
-        fy_emit_document_to_file(document, FYECF_MODE_JSON | FYECF_INDENT_2 | FYECF_WIDTH_INF, staged.path) != 0)
-        written = hc_fail(error, HC_FAILED, "%s: cannot write it: %s", path, g_strerror(errno));
-    written = written && hc_staged_commit(&staged, error);
-    hc_staged_clear(&staged, false);
-    return written;
+    g_autofree char *text = fy_emit_document_to_string(document, FYECF_MODE_JSON | FYECF_INDENT_2 | FYECF_WIDTH_INF);
+    return hc_write_text(path, text, error);
 }
 
 bool hc_report_end(struct hc_report *report, const struct hc_session *session, GError **error)

@@ -35,21 +35,34 @@ static int parse_sizes(const char *text, int sizes[3])
     return count;
 }
 
+bool hc_parse_tile(const char *text, int tile[3])
+{
+    tile[2] = 0;
+    const int count = parse_sizes(text, tile);
+    bool valid = count > 0;
+    for (int axis = 0; axis < count; axis++)
+        valid = valid && tile[axis] >= HC_TILE_GRAIN;
+    return valid;
+}
+
+bool hc_parse_workers(const char *text, int *most)
+{
+    gint64 count = 0;
+    const bool valid = g_ascii_string_to_signed(text, 10, 0, MOST_WORKERS, &count, NULL);
+    *most = (int)count;
+    return valid;
+}
+
 static gboolean set_grid_option(const char *option, const char *text, gpointer data, GError **error)
 {
     struct hc_session *session = data;
     if (g_str_equal(option, "--balance"))
         return hc_parse_choice(option, text, (const char *[]){"measured", "counted", "off", NULL},
                                (int *)&session->balancing, error);
-    if (g_str_equal(option, "--tile")) {
-        session->tile[2] = 0;
-        const int count = parse_sizes(text, session->tile);
-        bool valid = count > 0;
-        for (int axis = 0; axis < count; axis++)
-            valid = valid && session->tile[axis] >= HC_TILE_GRAIN;
-        return valid || hc_fail(error, HC_BAD_INPUT, "--tile needs N, NXxNY or NXxNYxNZ, each from %d to %d; not '%s'",
-                                HC_TILE_GRAIN, MOST_CELLS_ALONG, text);
-    }
+    if (g_str_equal(option, "--tile"))
+        return hc_parse_tile(text, session->tile) ||
+               hc_fail(error, HC_BAD_INPUT, "--tile needs N, NXxNY or NXxNYxNZ, each from %d to %d; not '%s'",
+                       HC_TILE_GRAIN, MOST_CELLS_ALONG, text);
     const int count = parse_sizes(text, session->cells);
     return count == 1 || count == 3 ||
            hc_fail(error, HC_BAD_INPUT, "-n needs N or NXxNYxNZ, each from 1 to %d; not '%s'", MOST_CELLS_ALONG, text);
@@ -81,14 +94,11 @@ static gboolean set_worker_option(const char *option, const char *text, gpointer
         workers->no_priorities = choice;
         return valid;
     }
-    gint64 most;
-    if (!g_ascii_string_to_signed(text, 10, 0, MOST_WORKERS, &most, NULL))
-        return hc_fail(error, HC_BAD_INPUT, "%s needs a whole number from 0 to %d, not '%s'", option, MOST_WORKERS,
-                       text);
-    workers->most[g_str_equal(option, "--cpus")   ? HC_CPU
-                  : g_str_equal(option, "--gpus") ? HC_CUDA
-                                                  : HC_OPENCL] = (int)most;
-    return TRUE;
+    const enum hc_worker_kind kind = g_str_equal(option, "--cpus")   ? HC_CPU
+                                     : g_str_equal(option, "--gpus") ? HC_CUDA
+                                                                     : HC_OPENCL;
+    return hc_parse_workers(text, &workers->most[kind]) ||
+           hc_fail(error, HC_BAD_INPUT, "%s needs a whole number from 0 to %d, not '%s'", option, MOST_WORKERS, text);
 }
 
 void hc_session_add_grid_options(struct hc_session *session, GOptionContext *context)

@@ -25,6 +25,10 @@ struct hc_session {
 /* -n, --output, --tile, --balance, --report and --trace, for a command that has a grid. */
 void hc_session_add_grid_options(struct hc_session *session, GOptionContext *context);
 
+/* The values of --tile, and of --cpus, --gpus and --opencl. Both return whether the text is one. */
+bool hc_parse_tile(const char *text, int tile[3]);
+bool hc_parse_workers(const char *text, int *most);
+
 /* Starts MPI and reads the command line, to which it adds the workers' options, --quiet and --help. Arguments that are
  * not options stay in argv, most_arguments at most. After --help it returns false with no error. */
 bool hc_session_begin(struct hc_session *session, GOptionContext *context, int *argc, char ***argv, int most_arguments,

@@ -1,7 +1,5 @@
 #include "drivers/trace.h"
 
-#include <stdio.h>
-
 #include "drivers/files/destination.h"
 #include "runtime/job.h"
 #include "runtime/tasks.h"
@@ -10,7 +8,7 @@
 /* A rank is a process and a worker a thread. Every name is the program's own, so none needs escaping. */
 static GString *own_events(void)
 {
-    GString *text = g_string_new(hc_job.rank ? ",\n" : "");
+    GString *text = g_string_new(hc_job.rank ? ",\n" : "{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n");
     g_string_append_printf(text, "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":%d,\"args\":{\"name\":\"rank %d\"}}",
                            hc_job.rank, hc_job.rank);
     for (int worker = 0; worker < hc_workers.count; worker++)
@@ -30,16 +28,6 @@ bool hc_trace_write(const char *path, GError **error)
 {
     g_autoptr(GString) own = own_events();
     g_autoptr(GArray) all = hc_job_gather(own->str, (int)own->len, 1);
-    if (!all)
-        return true;
-    struct hc_destination destination = {0};
-    bool written = hc_destination_open(&destination, path, error);
-    if (written) {
-        fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n", destination.stream);
-        fwrite(all->data, 1, all->len, destination.stream);
-        fputs("\n]}\n", destination.stream);
-        written = hc_destination_commit(&destination, error);
-    }
-    hc_destination_close(&destination);
-    return written;
+    static const char ending[] = "\n]}\n";
+    return !all || hc_write_text(path, g_array_append_vals(all, ending, sizeof ending)->data, error);
 }

@@ -21,6 +21,10 @@ struct hc_backend {
     void (*release)(void *buffer);
     char *(*write)(void *stream, void *buffer, const void *from, size_t bytes);
     char *(*read)(void *stream, void *buffer, void *to, size_t bytes);
+
+    /* CUDA alone: */
+    char *(*fault)(void);
+    void (*select)(const struct hc_device *device);
     char *(*pin)(void *memory, size_t bytes);
     void (*unpin)(void *memory);
 };

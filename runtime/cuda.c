@@ -11,6 +11,10 @@ static char *reason_for(cudaError_t code)
     if (code == cudaSuccess)
         return NULL;
     cudaGetLastError(); /* or StarPU would take it for an error of its own */
+    if (code == cudaErrorInsufficientDriver)
+        return g_strdup_printf("NVIDIA's driver is absent, or too old for CUDA %d", CUDART_VERSION / 1000);
+    if (code == cudaErrorNoKernelImageForDevice)
+        return g_strdup("this build has no code for so old a GPU; configure it with the GPU in CUDA_ARCHITECTURES");
     return g_strdup(cudaGetErrorString(code));
 }
 
@@ -32,6 +36,7 @@ static void find(GArray *devices)
         g_strlcpy(device.name, properties.name, sizeof device.name);
         g_snprintf(device.address, sizeof device.address, "%04x:%02x:%02x.0", properties.pciDomainID,
                    properties.pciBusID, properties.pciDeviceID);
+        memcpy(device.uuid, properties.uuid.bytes, sizeof device.uuid);
         g_array_append_val(devices, device);
     }
 }
@@ -106,6 +111,17 @@ static char *read_buffer(void *stream, void *buffer, void *to, size_t bytes)
     return reason_for(cudaMemcpyAsync(to, buffer, bytes, cudaMemcpyDeviceToHost, stream));
 }
 
+static char *fault(void)
+{
+    return reason_for(cudaGetDeviceCount(&(int){0}));
+}
+
+/* If this fails, so will the thread's next call, which reports it. */
+static void select_device(const struct hc_device *device)
+{
+    cudaSetDevice(device->number);
+}
+
 static char *pin(void *memory, size_t bytes)
 {
     return reason_for(cudaHostRegister(memory, bytes, cudaHostRegisterPortable));
@@ -129,6 +145,8 @@ const struct hc_backend hc_cuda_backend = {
     .release = release,
     .write = write_buffer,
     .read = read_buffer,
+    .fault = fault,
+    .select = select_device,
     .pin = pin,
     .unpin = unpin,
 };

@@ -79,24 +79,31 @@ void hc_job_stop(void)
     MPI_Finalize();
 }
 
+void hc_job_wait(MPI_Request *request)
+{
+    for (int polls = 0, done = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE), !done; polls++)
+        if (polls >= 10)
+            g_usleep(MIN(polls * 10, 2000));
+}
+
+void hc_job_barrier(void)
+{
+    MPI_Request request;
+    MPI_Ibarrier(hc_job.world, &request);
+    hc_job_wait(&request);
+}
+
 void hc_job_reduce(void *values, int count, MPI_Datatype type, MPI_Op operation)
 {
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation, hc_job.world, &request);
-    for (int polls = 0, done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done; polls++)
-        if (polls >= 10)
-            g_usleep(MIN(polls * 10, 2000));
+    hc_job_wait(&request);
 }
 
 double hc_job_max(double value)
 {
     hc_job_reduce(&value, 1, MPI_DOUBLE, MPI_MAX);
     return value;
-}
-
-double hc_job_min(double value)
-{
-    return -hc_job_max(-value);
 }
 
 char *hc_job_share_text(const char *text, int root)

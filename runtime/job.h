@@ -25,11 +25,14 @@ void hc_job_nap(void);
 /* Collective. If *error is set on any rank, every rank gets that of the lowest such rank, and false. */
 bool hc_job_agree(GError **error);
 
-/* Collective. An in-place MPI_Allreduce that sleeps while it waits, which leaves the core to the workers.
- * Floating-point sums depend on the rank count: see runtime/sum.h. */
+/* An MPI_Wait that sleeps, which leaves the core to the workers. */
+void hc_job_wait(MPI_Request *request);
+
+/* Collective, and they wait likewise. Reductions are in place. Floating-point sums depend on the rank count: see
+ * runtime/sum.h. */
+void hc_job_barrier(void);
 void hc_job_reduce(void *values, int count, MPI_Datatype type, MPI_Op operation);
 double hc_job_max(double value);
-double hc_job_min(double value);
 
 /* Collective. Rank 0 gets every rank's items, in rank order, to be freed; the others get NULL. */
 GArray *hc_job_gather(const void *items, int count, size_t item_bytes);

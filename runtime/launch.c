@@ -184,6 +184,17 @@ bool hc_buffer_read(struct hc_queue *queue, void *buffer, void *to, size_t bytes
                                    "send back %zu bytes", bytes);
 }
 
+char *hc_cuda_fault(void)
+{
+    return backends[HC_CUDA] ? backends[HC_CUDA]->fault() : NULL;
+}
+
+void hc_cuda_select(const struct hc_device *device)
+{
+    if (backends[HC_CUDA])
+        backends[HC_CUDA]->select(device);
+}
+
 bool hc_host_pin(void *memory, size_t bytes, GError **error)
 {
     g_autofree char *reason = backends[HC_CUDA] ? backends[HC_CUDA]->pin(memory, bytes) : NULL;

@@ -19,10 +19,11 @@ struct hc_device {
     enum hc_worker_kind kind;
     int number; /* as CUDA counts its devices, or StarPU those of OpenCL */
     char name[128];
-    char address[16]; /* on the PCI bus, such as "0000:3b:00.0"; empty if unknown */
-    bool emulated;    /* OpenCL on the host's own cores */
-    int units;        /* multiprocessors, or compute units */
-    int most_threads; /* in a group */
+    char address[16];       /* on the PCI bus, such as "0000:3b:00.0"; empty if unknown */
+    unsigned char uuid[16]; /* zeros if unknown; the instances of a partitioned GPU differ in this alone */
+    bool emulated;          /* OpenCL on the host's own cores */
+    int units;              /* multiprocessors, or compute units */
+    int most_threads;       /* in a group */
     size_t memory_bytes, shared_bytes;
 };
 
@@ -60,7 +61,12 @@ void hc_buffer_free(struct hc_queue *queue, void *buffer);
 bool hc_buffer_write(struct hc_queue *queue, void *buffer, const void *from, size_t bytes, GError **error);
 bool hc_buffer_read(struct hc_queue *queue, void *buffer, void *to, size_t bytes, GError **error);
 
-/* Locks host memory, so that CUDA copies it at full speed while kernels run. */
+/* Why CUDA lists no device, to be freed; or NULL. */
+char *hc_cuda_fault(void);
+/* Makes a CUDA device the calling thread's current one. A thread that never does has device 0. */
+void hc_cuda_select(const struct hc_device *device);
+
+/* Locks host memory, so that CUDA copies it at full speed while kernels run. Both open the current device. */
 bool hc_host_pin(void *memory, size_t bytes, GError **error);
 void hc_host_unpin(void *memory);
 

@@ -2,6 +2,7 @@ libruntime_la_SOURCES += \
     runtime/error.c runtime/error.h runtime/job.c runtime/job.h runtime/sum.c runtime/sum.h \
     runtime/memory.c runtime/memory.h runtime/placement.c runtime/placement.h \
     runtime/calibration.c runtime/calibration.h runtime/workers.c runtime/workers.h \
+    runtime/schedulers.c runtime/schedulers.h \
     runtime/speeds.c runtime/speeds.h runtime/tasks.c runtime/tasks.h runtime/store.c runtime/store.h \
     runtime/tiling.c runtime/tiling.h runtime/tiles.c runtime/tiles.h \
     runtime/balance.c runtime/balance.h runtime/migration.c runtime/migration.h \

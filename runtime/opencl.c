@@ -1,6 +1,7 @@
 /* The launch layer on OpenCL 1.2. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 
 #include "runtime/backend.h"
 
@@ -68,6 +69,8 @@ static void find(GArray *devices)
                                    .memory_bytes = memory,
                                    .shared_bytes = shared};
         g_strlcpy(device.name, name, sizeof device.name);
+        if (!device.emulated) /* a device without cl_khr_device_uuid refuses, and keeps its zeros */
+            clGetDeviceInfo(ids[number], CL_DEVICE_UUID_KHR, sizeof device.uuid, device.uuid, NULL);
         g_array_append_val(devices, device);
     }
 }
@@ -121,14 +124,16 @@ static char *load(void *queue, const struct hc_program *program, enum hc_precisi
     clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     if (!doubles)
         return g_strdup("it has no double precision, which clocks and budgets need");
+    /* OpenCL demands both of doubles, and neither of floats. */
+    const bool exact = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    if (precision == HC_SINGLE && !(exact && singles & CL_FP_DENORM))
+        return g_strdup("its single precision lacks IEEE division or subnormal numbers; use double precision");
 
     cl_int code;
     const char *text = program->text;
     cl_program built = clCreateProgramWithSource(context_of(queue), 1, &text, NULL, &code);
     if (code != CL_SUCCESS)
         return reason_for(code);
-    /* Single precision needs IEEE division to give the CPU's bits: a device that lacks it refuses the option. */
-    const bool exact = precision == HC_SINGLE || (singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     g_autofree char *options = g_strdup_printf("-w -cl-std=CL1.2 -DHC_PRECISION=%d%s", precision == HC_SINGLE ? 32 : 64,
                                                exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     code = clBuildProgram(built, 1, &device, options, NULL, NULL);

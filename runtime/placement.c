@@ -73,7 +73,7 @@ void hc_claims_settle(struct hc_claim *claims, int count, int ranks, int most_pe
     for (;;) {
         struct hc_claim *best = NULL;
         for (struct hc_claim *claim = claims; claim < claims + count; claim++) {
-            if (held[claim->rank] >= most_per_rank || g_hash_table_contains(taken, claim->address))
+            if (held[claim->rank] >= most_per_rank || g_hash_table_contains(taken, claim->identity))
                 continue;
             if (!best || 2 * held[claim->rank] - claim->near < 2 * held[best->rank] - best->near)
                 best = claim;
@@ -82,8 +82,20 @@ void hc_claims_settle(struct hc_claim *claims, int count, int ranks, int most_pe
             return;
         best->granted = true;
         held[best->rank]++;
-        g_hash_table_add(taken, best->address);
+        g_hash_table_add(taken, best->identity);
     }
+}
+
+/* Without a UUID, ranks are taken to count the devices alike. One that runs on the host's cores is each process's own.
+ */
+static void identify(const struct hc_device *device, char *identity, size_t room)
+{
+    static const unsigned char unknown[sizeof device->uuid];
+    g_autofree char *uuid = g_base64_encode(device->uuid, sizeof device->uuid);
+    if (memcmp(device->uuid, unknown, sizeof unknown) != 0)
+        g_strlcpy(identity, uuid, room);
+    else
+        g_snprintf(identity, room, "%d/%d", device->emulated ? hc_job.node_rank : -1, device->number);
 }
 
 static void divide_devices(hwloc_topology_t topology, const GArray *seen, int most, struct hc_placement *placement)
@@ -92,11 +104,7 @@ static void divide_devices(hwloc_topology_t topology, const GArray *seen, int mo
     for (guint i = 0; i < seen->len; i++) {
         const struct hc_device *device = &g_array_index(seen, struct hc_device, i);
         own[i] = (struct hc_claim){.rank = hc_job.node_rank, .near = is_near(topology, device, placement->cores)};
-        /* A device that runs on the host's cores is each process's own. */
-        if (*device->address)
-            g_strlcpy(own[i].address, device->address, sizeof own[i].address);
-        else
-            g_snprintf(own[i].address, sizeof own[i].address, "%d/%u", device->emulated ? hc_job.node_rank : -1, i);
+        identify(device, own[i].identity, sizeof own[i].identity);
     }
     int bytes;
     g_autofree struct hc_claim *claims = gather_on_node(own, (int)(seen->len * sizeof *own), &bytes);

@@ -18,13 +18,13 @@ void hc_placement_clear(struct hc_placement *placement);
 
 /* One rank's sight of one device. Batch systems often show each rank different devices under the same numbers. */
 struct hc_claim {
-    char address[24];
+    char identity[28];
     int rank;  /* on the node */
     bool near; /* the device hangs off the same part of the machine as the rank's cores */
     bool granted;
 };
 
-/* Grants one claim on each address while a rank has room: to the rank with fewest devices, then to a near one. */
+/* Grants one claim on each device while a rank has room: to the rank with fewest devices, then to a near one. */
 void hc_claims_settle(struct hc_claim *claims, int count, int ranks, int most_per_rank);
 
 #endif

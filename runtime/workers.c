@@ -7,6 +7,7 @@
 #include "runtime/calibration.h"
 #include "runtime/job.h"
 #include "runtime/placement.h"
+#include "runtime/schedulers.h"
 #include "runtime/stream.h"
 
 /* Tasks on different streams share the GPU, so tiles small enough for a core still fill it (docs/gpu.md). */
@@ -16,49 +17,6 @@ enum { GPU_IN_CORES = 32 };
 struct hc_workers hc_workers;
 static struct hc_calibration calibration;
 static bool running;
-
-const struct hc_scheduler hc_schedulers[] = {
-    {"lws", "work stealing from the nearest worker; the default without a device"},
-    {"ws", "work stealing from any worker"},
-    {"eager", "one queue, first come first served"},
-    {"prio", "one queue, halos first"},
-    {"random", "a random worker; a baseline to compare with"},
-    {"dm", "the worker expected to finish first, ignoring transfers"},
-    {"dmda", "the worker expected to finish first, transfers included; the default with a device"},
-    {"dmdar", "dmda, taking first the tasks whose data has arrived"},
-    {"dmdas", "dmda, taking halos first"},
-    {"dmdasd", "dmdas, also counting priorities as it chooses the worker"},
-    {"modular-eager", "eager, built from StarPU's components"},
-    {"modular-prio", "prio, built from StarPU's components"},
-    {"modular-ws", "ws, built from StarPU's components"},
-    {"modular-heft", "like dmdas, but it chooses the worker as late as it can"},
-    {"modular-heft-prio", "modular-heft, with a queue for each priority"},
-    {"modular-heft2", "modular-heft, choosing among several tasks at once"},
-    {"modular-eager-prefetching", "modular-eager, fetching a task's data early"},
-    {"modular-eager-prio", "modular-eager, halos first"},
-    {"modular-prio-prefetching", "modular-prio, fetching a task's data early"},
-    {"modular-random", "random, built from StarPU's components"},
-    {"modular-random-prio", "modular-random, halos first"},
-    {"modular-random-prefetching", "modular-random, fetching a task's data early"},
-    {"modular-random-prio-prefetching", "modular-random, with both"},
-    {"dmdap", "dmda, with a queue for each priority"},
-    {NULL, NULL},
-};
-
-static bool choose_scheduler(const char *name, bool devices, GError **error)
-{
-    const char *source = name ? "--scheduler" : "STARPU_SCHED";
-    name = name ? name : g_getenv("STARPU_SCHED");
-    name = name && *name ? name : devices ? "dmda" : "lws";
-    g_autoptr(GString) offered = g_string_new(NULL);
-    for (const struct hc_scheduler *scheduler = hc_schedulers; scheduler->name; scheduler++) {
-        if (g_str_equal(name, scheduler->name))
-            hc_workers.scheduler = scheduler->name;
-        g_string_append_printf(offered, "%s%s", offered->len ? ", " : "", scheduler->name);
-    }
-    return hc_workers.scheduler ||
-           hc_fail(error, HC_BAD_INPUT, "%s is one of %s; not '%s'", source, offered->str, name);
-}
 
 static int devices_of_kind(const struct hc_placement *placement, enum hc_worker_kind kind, unsigned *numbers)
 {
@@ -79,9 +37,12 @@ static bool check_devices(const struct hc_worker_options *options, const struct 
     if (options->most[HC_CUDA] > 0 && !hc_worker_kind_built(HC_CUDA))
         return hc_fail(error, HC_BAD_INPUT,
                        "--gpus: this hetchem was built without CUDA; docs/gpu.md says how to add it");
-    if (options->most[HC_CUDA] > 0 && !found[HC_CUDA])
+    if (options->most[HC_CUDA] > 0 && !found[HC_CUDA]) {
+        g_autofree char *reason = hc_cuda_fault();
         return hc_fail(error, HC_BAD_INPUT,
-                       "--gpus: no rank of this job sees a CUDA GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+                       "--gpus: no rank of this job sees a CUDA GPU%s%s; check nvidia-smi and CUDA_VISIBLE_DEVICES",
+                       reason ? ": " : "", reason ? reason : "");
+    }
     if (options->most[HC_OPENCL] > 0 && !hc_worker_kind_built(HC_OPENCL))
         return hc_fail(error, HC_BAD_INPUT, "--opencl: this hetchem was built without OpenCL");
     if (options->most[HC_OPENCL] > 0 && !found[HC_OPENCL])
@@ -197,6 +158,9 @@ static void describe_workers(const struct hc_placement *placement, bool bound)
             if (device->kind == worker->kind && device->number == starpu_worker_get_devid(number))
                 worker->device = *device;
         }
+        if (number > 0 && worker->kind != HC_CPU && worker[-1].kind == worker->kind &&
+            worker[-1].device.number == worker->device.number)
+            worker->stream = worker[-1].stream + 1;
     }
     hc_workers.speed = hc_workers.of_kind[HC_CPU];
     for (guint i = 0; i < placement->devices->len; i++)
@@ -216,21 +180,47 @@ static bool drop_queue(int number, void *context G_GNUC_UNUSED, GError **error G
     return true;
 }
 
-bool hc_workers_start(const struct hc_worker_options *options, GError **error)
+static void select_gpu(void *device)
+{
+    hc_cuda_select(device);
+}
+
+/* This thread pins stores, and StarPU pins halos on any core's. Left alone, each would do so through the node's first
+ * GPU, and open a context there though it is another rank's. StarPU-MPI's thread selects the rank's GPU itself. */
+static void turn_threads_to_own_gpu(void)
+{
+    if (!hc_workers.of_kind[HC_CUDA])
+        return;
+    struct hc_device *gpu = &hc_workers.each[starpu_worker_get_by_type(STARPU_CUDA_WORKER, 0)].device;
+    select_gpu(gpu);
+    starpu_execute_on_each_worker(select_gpu, gpu, STARPU_CPU);
+}
+
+static void place(const struct hc_worker_options *options, struct hc_placement *placement)
 {
     /* By default a GPU is driven through CUDA, unless OpenCL was asked for, which would find the same GPU. */
     const int opencl = CLAMP(options->most[HC_OPENCL], 0, STARPU_MAXOPENCLDEVS);
     const int cuda = options->most[HC_CUDA] != HC_AS_GIVEN ? options->most[HC_CUDA] : opencl ? 0 : INT_MAX;
-    struct hc_placement placement;
-    hc_placement_find((int[]){[HC_CUDA] = MIN(cuda, STARPU_MAXCUDADEVS), [HC_OPENCL] = opencl}, &placement);
+    /* StarPU would open and time them. CUDA reads this at its first call, and NVIDIA's OpenCL heeds it too. */
+    if (!cuda && !opencl)
+        g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
+    hc_placement_find((int[]){[HC_CUDA] = MIN(cuda, STARPU_MAXCUDADEVS), [HC_OPENCL] = opencl}, placement);
+}
 
+static void set_dmda_weight(const char *variable, double weight)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (weight > 0)
+        g_setenv(variable, g_ascii_dtostr(text, sizeof text, weight), TRUE);
+}
+
+bool hc_workers_start(const struct hc_worker_options *options, GError **error)
+{
+    struct hc_placement placement;
+    place(options, &placement);
     hc_workers.priorities = !options->no_priorities;
-    for (int i = 0; i < 2; i++)
-        if (options->dmda_weights[i] > 0)
-            g_setenv(
-                i ? "STARPU_SCHED_BETA" : "STARPU_SCHED_ALPHA",
-                g_ascii_dtostr((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, options->dmda_weights[i]),
-                TRUE);
+    set_dmda_weight("STARPU_SCHED_ALPHA", options->dmda_weights[0]);
+    set_dmda_weight("STARPU_SCHED_BETA", options->dmda_weights[1]);
 
     struct starpu_conf conf;
     starpu_conf_init(&conf);
@@ -238,12 +228,13 @@ bool hc_workers_start(const struct hc_worker_options *options, GError **error)
     const bool bound = bind_workers(&placement, &conf);
     const bool any_device = hc_job_max(placement.devices->len) > 0;
     if (check_devices(options, &conf, error))
-        choose_scheduler(options->scheduler, any_device, error);
-    if (hc_job_agree(error) && start_starpu(&conf, placement.node_cores, error))
+        hc_workers.scheduler = hc_scheduler_choose(options->scheduler, any_device, error);
+    if (hc_job_agree(error) && start_starpu(&conf, placement.node_cores, error)) {
         describe_workers(&placement, bound);
-    hc_placement_clear(&placement);
-    if (running)
+        turn_threads_to_own_gpu();
         starpu_mpi_init_comm(NULL, NULL, 0, MPI_COMM_WORLD);
+    }
+    hc_placement_clear(&placement);
     return hc_job_agree(error) && hc_workers_each_device(adopt_queue, NULL, error);
 }
 

@@ -7,7 +7,7 @@
 enum { HC_AS_GIVEN = -1 };
 
 struct hc_worker_options {
-    const char *scheduler; /* NULL: STARPU_SCHED, or else dmda with a device and lws without */
+    const char *scheduler; /* or NULL, for the default */
     /* The most cores or devices of each kind for a rank. HC_AS_GIVEN takes its cores and CUDA GPUs, and no OpenCL. */
     int most[HC_WORKER_KINDS];
     bool no_priorities;     /* halos wait their turn like other tasks */
@@ -19,6 +19,7 @@ struct hc_worker {
     int core;                /* hwloc's logical number of the hardware thread that it is bound to, or -1 */
     struct hc_device device; /* unless it is a CPU core */
     struct hc_queue *queue;  /* likewise */
+    int stream;              /* among its device's workers, which are adjacent; 0 for a core */
 };
 
 /* This rank's workers, by StarPU's numbers. A CUDA GPU has one for each of its streams. */
@@ -33,13 +34,6 @@ struct hc_workers {
 };
 
 extern struct hc_workers hc_workers;
-
-struct hc_scheduler {
-    const char *name, *advice;
-};
-
-/* StarPU's policies that can run these tasks, up to a NULL name. */
-extern const struct hc_scheduler hc_schedulers[];
 
 /* Both are collective, and lie between hc_job_start and hc_job_stop. Stop also follows a start that failed. */
 bool hc_workers_start(const struct hc_worker_options *options, GError **error);

@@ -23,8 +23,8 @@ bool hc_rig_start_cores(GError **error)
     return true;
 }
 
-/* OpenCL's loader must see its drivers before the workers' start hides them, and the queue must come after that start,
- * since StarPU may reset a GPU as it times the bus. */
+/* CUDA and OpenCL must see their devices before the workers' start hides them, and the queue must come after that
+ * start, since StarPU may reset a GPU as it times the bus. */
 bool hc_rig_start_device(const struct hc_bench *bench, GError **error)
 {
     if (hc_rig.queue)

@@ -1,11 +1,7 @@
 /* Advection and two-fluid gas dynamics on a device, beside its limits and all of the host's cores. */
 #include "bench/flow.h"
 #include "bench/gpu/grid.h"
-#include "ppm/gas/device.h"
-#include "ppm/gas/gas.h"
-#include "ppm/transport.h"
-
-extern const struct hc_program hc_program_gas;
+#include "codelets/flow/dynamics.h"
 
 enum problem { ADVECTION, FLOW, PROBLEMS };
 static const char *const names[] = {"advection", "flow", NULL};
@@ -84,52 +80,25 @@ static void sweep_on_core(void *tiles, size_t index)
     }
 }
 
-static bool sweep_gas(const struct tile *tile, const struct hc_mirror *a, GError **error)
-{
-    const struct hc_geometry g = hc_gas_launch(tile->gas);
-    const enum hc_precision precision = tile->packing.precision;
-    const void *none = NULL;
-    const struct hc_launch launch = {&hc_program_gas,
-                                     precision,
-                                     hc_gas_kernel_name(g.kernel, hc_value_bits(precision)),
-                                     g.groups,
-                                     g.threads,
-                                     .arguments = {HC_ARGUMENT(tile->gas), HC_ARGUMENT(a[STATE].buffer),
-                                                   HC_ARGUMENT(a[HIGH].buffer), HC_ARGUMENT(a[LOW].buffer),
-                                                   HC_ARGUMENT(a[EXTRA].buffer), HC_ARGUMENT(none)}};
-    return hc_launch(hc_rig.queue, &launch, error);
-}
-
-static bool sweep_tracers(const struct tile *tile, const struct hc_mirror *a, GError **error)
+static bool queue_sweep(const struct tile *tile, const struct hc_mirror *a, GError **error)
 {
     const enum hc_precision precision = tile->packing.precision;
-    const void *none = NULL;
-    struct hc_geometry all[HC_MOST_LAUNCHES];
-    const int count = hc_sweep_launches(tile->tracers, hc_value_bits(precision), all);
-    bool launched = true;
-    for (const struct hc_geometry *g = all; g < all + count && launched; g++) {
-        const struct hc_launch launch = {
-            &hc_program_transport,
-            precision,
-            hc_transport_kernel_name(g->kernel, hc_value_bits(precision)),
-            g->groups,
-            g->threads,
-            .arguments = {HC_ARGUMENT(tile->tracers), HC_ARGUMENT(g->first), HC_ARGUMENT(g->count),
-                          HC_ARGUMENT(a[STATE].buffer), HC_ARGUMENT(a[EXTRA].buffer), HC_ARGUMENT(a[HIGH].buffer),
-                          HC_ARGUMENT(a[LOW].buffer), HC_ARGUMENT(none), HC_ARGUMENT(none), HC_ARGUMENT(none)}};
-        launched = hc_launch(hc_rig.queue, &launch, error);
-    }
-    return launched;
+    void *state = a[STATE].buffer, *extra = a[EXTRA].buffer, *low = a[LOW].buffer, *high = a[HIGH].buffer;
+    if (!hc_pack_on_device(hc_rig.queue, &tile->packing, state, low, high, error))
+        return false;
+    if (tile->problem == FLOW)
+        return hc_gas_sweep_on_device(hc_rig.queue, precision, &tile->gas,
+                                      &(struct hc_gas_arrays){state, {high, low}, extra, NULL}, error);
+    return hc_sweep_on_device(hc_rig.queue, precision, &tile->tracers,
+                              &(struct hc_sweep_arrays){state, extra, .halo = {high, low}}, error);
 }
 
 static bool sweep_on_device(struct hc_device_trial *trial, GError **error)
 {
     struct tile *tile = trial->data;
-    const struct hc_mirror *a = trial->arrays;
     for (int pass = 0; pass < HC_PASSES; pass++) {
         set_pass(tile, pass);
-        if (!hc_pack_on_device(hc_rig.queue, &tile->packing, a[STATE].buffer, a[LOW].buffer, a[HIGH].buffer, error) ||
-            !(tile->problem == FLOW ? sweep_gas : sweep_tracers)(tile, a, error))
+        if (!queue_sweep(tile, trial->arrays, error))
             return false;
     }
     return true;

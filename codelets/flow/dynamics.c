@@ -1,7 +1,6 @@
 #include "codelets/flow/dynamics.h"
 
 #include "ppm/gas/device.h"
-#include "ppm/gas/gas.h"
 #include "runtime/workers.h"
 
 extern const struct hc_program hc_program_gas;
@@ -19,34 +18,46 @@ static void *own_end(const struct sweeping *sweeping, void *const buffers[], int
     return sweeping->sweep.boundary[side] == HC_NEIGHBOUR ? NULL : buffers[HC_LOW_FACE + side];
 }
 
+static struct hc_gas_arrays arrays_of(void *const buffers[])
+{
+    return (struct hc_gas_arrays){
+        buffers[STATE], {buffers[HC_LOW_FACE], buffers[HC_HIGH_FACE]}, buffers[REPORTS], buffers[MASS_FLUX]};
+}
+
 static void sweep_on_cpu(void *const buffers[], const void *arguments)
 {
     const struct sweeping *sweeping = arguments;
     const struct hc_packing *packing = &sweeping->packing;
-    const struct hc_gas_arrays arrays = {
-        buffers[STATE], {buffers[HC_LOW_FACE], buffers[HC_HIGH_FACE]}, buffers[REPORTS], buffers[MASS_FLUX]};
+    const struct hc_gas_arrays arrays = arrays_of(buffers);
     hc_pack_on_cpu(packing, buffers[STATE], own_end(sweeping, buffers, HC_LOW), own_end(sweeping, buffers, HC_HIGH));
     hc_gas_kernels(packing->isa, packing->precision)->sweep(&sweeping->sweep, &arrays);
+}
+
+bool hc_gas_sweep_on_device(struct hc_queue *queue, enum hc_precision precision, const struct hc_gas_sweep *sweep,
+                            const struct hc_gas_arrays *arrays, GError **error)
+{
+    const struct hc_geometry geometry = hc_gas_launch(*sweep);
+    const struct hc_launch launch = {&hc_program_gas,
+                                     precision,
+                                     hc_gas_kernel_name(geometry.kernel, hc_value_bits(precision)),
+                                     geometry.groups,
+                                     geometry.threads,
+                                     .arguments = {HC_ARGUMENT(*sweep), HC_ARGUMENT(arrays->state),
+                                                   HC_ARGUMENT(arrays->halo[HC_LOW]),
+                                                   HC_ARGUMENT(arrays->halo[HC_HIGH]), HC_ARGUMENT(arrays->reports),
+                                                   HC_ARGUMENT(arrays->mass_flux)}};
+    return hc_launch(queue, &launch, error);
 }
 
 static bool sweep_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error)
 {
     const struct sweeping *sweeping = arguments;
     const struct hc_packing *packing = &sweeping->packing;
-    const struct hc_geometry geometry = hc_gas_launch(sweeping->sweep);
-    const struct hc_launch launch = {&hc_program_gas,
-                                     packing->precision,
-                                     hc_gas_kernel_name(geometry.kernel, hc_value_bits(packing->precision)),
-                                     geometry.groups,
-                                     geometry.threads,
-                                     .arguments = {HC_ARGUMENT(sweeping->sweep), HC_ARGUMENT(buffers[STATE]),
-                                                   HC_ARGUMENT(buffers[HC_LOW_FACE]),
-                                                   HC_ARGUMENT(buffers[HC_HIGH_FACE]), HC_ARGUMENT(buffers[REPORTS]),
-                                                   HC_ARGUMENT(buffers[MASS_FLUX])}};
+    const struct hc_gas_arrays arrays = arrays_of(buffers);
     void *low = own_end(sweeping, buffers, HC_LOW), *high = own_end(sweeping, buffers, HC_HIGH);
     if ((low || high) && !hc_pack_on_device(queue, packing, buffers[STATE], low, high, error))
         return false;
-    return hc_launch(queue, &launch, error);
+    return hc_gas_sweep_on_device(queue, packing->precision, &sweeping->sweep, &arrays, error);
 }
 
 /* A unit of work is a cell. */

@@ -3,7 +3,7 @@
 #define CODELETS_FLOW_DYNAMICS_H
 
 #include "codelets/advection.h"
-#include "ppm/gas/sweep.h"
+#include "ppm/gas/gas.h"
 
 struct hc_gas_tile {
     struct hc_store state;
@@ -34,5 +34,9 @@ void hc_dynamics_stop(struct hc_dynamics *dynamics);
 
 /* Submits two steps of this length, X Y Z and Z Y X, each followed by its drive. Species follow each sweep. */
 void hc_dynamics_submit_pair(struct hc_dynamics *dynamics, double step, const struct hc_drive drives[2]);
+
+/* Queues one tile's sweep. The arrays are the queue's buffers. */
+bool hc_gas_sweep_on_device(struct hc_queue *queue, enum hc_precision precision, const struct hc_gas_sweep *sweep,
+                            const struct hc_gas_arrays *arrays, GError **error);
 
 #endif

@@ -97,10 +97,7 @@ static bool integrate(struct hc_box_run *box, GError **error)
 
 static void print_warnings(const struct hc_box_run *box)
 {
-    char **warnings = hc_mechanism_list(box->mechanism, HC_LIST_WARNINGS);
-    for (char **warning = warnings; *warning; warning++)
-        fprintf(stderr, "%s\n", *warning);
-    hc_list_free(warnings);
+    hc_print_warnings(box->mechanism);
     if (hc_solver_notice(box->solver))
         fprintf(stderr, "warning: %s\n", hc_solver_notice(box->solver));
 }

@@ -80,7 +80,7 @@ static void write_solver_options(FILE *script, const struct hc_replay *replay)
     const struct hc_solver_options *options = replay->options;
     const struct hc_array *step_sizes = &replay->cells->step_sizes;
     const double step = step_sizes->data ? item_of(step_sizes, replay->cell, 0) : 0;
-    write_option(script, "--precision", options->precision == HC_SINGLE ? "single" : "double");
+    write_option(script, "--precision", hc_precision_name(options->precision));
     write_option(script, "--method", options->method);
     write_option(script, "--controller", options->controller);
     write_number(script, "--rtol", options->rtol);

@@ -98,7 +98,7 @@ bool hc_box_finish(struct hc_box_run *box, GError **error)
     bool kept_old_file = false;
     for (int i = 0; i < HC_BOX_TABLES; i++) {
         struct hc_destination *table = &box->tables[i];
-        if (solved == 0 && table->file && table->existed)
+        if (solved == 0 && table->replaces)
             kept_old_file = true;
         else if (table->stream && !hc_destination_commit(table, error))
             return false;

@@ -56,6 +56,12 @@ void hc_checkpoint_add_options(struct hc_checkpoint *checkpoint, GOptionContext 
     g_option_context_add_group(context, group);
 }
 
+static bool session_writes(const struct hc_session *session, const char *path)
+{
+    return hc_same_file(path, session->output) || hc_same_file(path, session->report) ||
+           hc_same_file(path, session->trace);
+}
+
 static bool check_options(const struct hc_checkpoint *checkpoint, GError **error)
 {
     const struct hc_session *session = checkpoint->session;
@@ -64,17 +70,16 @@ static bool check_options(const struct hc_checkpoint *checkpoint, GError **error
                        checkpoint->schedule.every > 0 ? "--checkpoint-every" : "--wall-limit");
     const char *const files[] = {checkpoint->path, checkpoint->restart};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (hc_same_file(files[i], session->output) || hc_same_file(files[i], session->report))
-            return hc_fail(error, HC_BAD_INPUT, "%s: a checkpoint needs another file than --output and --report",
-                           files[i]);
+        if (session_writes(session, files[i]))
+            return hc_fail(error, HC_BAD_INPUT,
+                           "%s: a checkpoint needs another file than --output, --report and --trace", files[i]);
     return hc_job.rank > 0 || ((!session->output || hc_staged_check(session->output, 0, error)) &&
                                (!checkpoint->path || hc_staged_check(checkpoint->path, 0, error)));
 }
 
 bool hc_checkpoint_spares(const struct hc_checkpoint *checkpoint, const char *input, GError **error)
 {
-    const bool replaced = hc_same_file(input, checkpoint->session->output) ||
-                          hc_same_file(input, checkpoint->session->report) || hc_same_file(input, checkpoint->path);
+    const bool replaced = session_writes(checkpoint->session, input) || hc_same_file(input, checkpoint->path);
     return !replaced || !g_file_test(input, G_FILE_TEST_EXISTS) ||
            hc_fail(error, HC_BAD_INPUT, "%s: the run reads this file, and so will not write over it", input);
 }

@@ -29,7 +29,7 @@ void hc_checkpoint_add_options(struct hc_checkpoint *checkpoint, GOptionContext 
 bool hc_checkpoint_begin(struct hc_checkpoint *checkpoint, const char *command, GError **error);
 void hc_checkpoint_clear(struct hc_checkpoint *checkpoint);
 
-/* Not collective. Refuses an input, which may be NULL, that the output, the report or a checkpoint would replace. */
+/* Not collective. Refuses an input, which may be NULL, that one of the run's own files would replace. */
 bool hc_checkpoint_spares(const struct hc_checkpoint *checkpoint, const char *input, GError **error);
 
 void hc_checkpoint_keep(struct hc_checkpoint *checkpoint, struct hc_kept kept);

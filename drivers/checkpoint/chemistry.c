@@ -1,5 +1,6 @@
 #include "drivers/checkpoint/chemistry.h"
 
+#include "drivers/options.h"
 #include "mechanisms/model/mechanism.h"
 
 enum { SAMPLES = 16, SAMPLE_SECONDS = 10007 }; /* two days, each sample at another time of day */
@@ -8,7 +9,7 @@ void hc_require_grid(GKeyFile *record, const int cells[3], enum hc_precision pre
 {
     g_autofree char *grid = g_strdup_printf("%dx%dx%d", cells[HC_X], cells[HC_Y], cells[HC_Z]);
     hc_setting_text(record, "-n", grid);
-    hc_setting_text(record, "--precision", precision == HC_SINGLE ? "single" : "double");
+    hc_setting_text(record, "--precision", hc_precision_name(precision));
 }
 
 static GChecksum *digest_species(const struct hc_mechanism *mechanism)

@@ -2,7 +2,7 @@
 
 #include <config.h>
 
-#include "drivers/files/output.h"
+#include "drivers/files/names.h"
 #include "runtime/job.h"
 
 #define FORMAT_ATTRIBUTE "hetchem_checkpoint_format"
@@ -81,11 +81,11 @@ static uint64_t *move_arrays(struct hc_ncfile *file, const GArray *arrays, const
 /* That of the checksums, and then each array's. */
 static char **variable_names(const GArray *arrays)
 {
-    g_autofree struct hc_output_variable *wanted = g_new0(struct hc_output_variable, arrays->len + 1);
-    wanted[0].name = CHECKSUMS;
+    g_autofree const char **wanted = g_new(const char *, arrays->len + 1);
+    wanted[0] = CHECKSUMS;
     for (guint i = 0; i < arrays->len; i++)
-        wanted[i + 1].name = g_array_index(arrays, struct hc_kept, i).name;
-    return hc_output_legal_names(wanted, (int)arrays->len + 1);
+        wanted[i + 1] = g_array_index(arrays, struct hc_kept, i).name;
+    return hc_legal_names(wanted, (int)arrays->len + 1);
 }
 
 static nc_type type_of(const struct hc_kept *kept)

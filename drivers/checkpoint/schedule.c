@@ -36,11 +36,8 @@ void hc_schedule_start(struct hc_schedule *schedule, gint64 started)
 
 void hc_schedule_stop(struct hc_schedule *schedule)
 {
-    for (int done = !schedule->voting; !done;) {
-        MPI_Test(&schedule->request, &done, MPI_STATUS_IGNORE);
-        if (!done)
-            g_usleep(50);
-    }
+    if (schedule->voting)
+        hc_job_wait(&schedule->request);
     schedule->voting = false;
 }
 

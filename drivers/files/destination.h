@@ -1,17 +1,16 @@
-/* An output that replaces its file in one step, once it is whole. Pipes and devices are written as they go. */
+/* A stream of text that takes the place of its file once it is whole. Pipes and devices are written as they go. */
 #ifndef DRIVERS_FILES_DESTINATION_H
 #define DRIVERS_FILES_DESTINATION_H
 
 #include <stdio.h>
 
-#include "mechanisms/model/error.h"
+#include "runtime/error.h"
 
 struct hc_destination {
     FILE *stream;
     const char *name;
-    char *file; /* the file to replace, with links followed; NULL for a stream */
-    bool existed;
-    int mode;
+    bool spooled;  /* the text waits for the commit */
+    bool replaces; /* and a file is there now */
 };
 
 /* NULL and "-" are the standard output. Refuses a path that cannot be written, and changes nothing. */
@@ -20,5 +19,8 @@ bool hc_destination_open(struct hc_destination *destination, const char *path, G
 bool hc_destination_commit(struct hc_destination *destination, GError **error);
 /* Drops whatever was not committed. A zeroed destination may be closed. */
 void hc_destination_close(struct hc_destination *destination);
+
+/* All three. */
+bool hc_write_text(const char *path, const char *text, GError **error);
 
 #endif

@@ -1,5 +1,8 @@
-/* Names that netCDF accepts. */
-#include "drivers/files/output.h"
+#include "drivers/files/names.h"
+
+#include <stdbool.h>
+
+#include <glib.h>
 
 enum { LONGEST_NAME = 240 }; /* of netCDF's 256 bytes, leaving room for a number */
 
@@ -17,7 +20,7 @@ static char *legal_form(const char *text)
     return g_string_free(name, FALSE);
 }
 
-char **hc_output_legal_names(const struct hc_output_variable *variables, int count)
+char **hc_legal_names(const char *const *texts, int count)
 {
     char **names = g_new0(char *, count + 1);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
@@ -25,12 +28,12 @@ char **hc_output_legal_names(const struct hc_output_variable *variables, int cou
          *name; name++)
         g_hash_table_add(taken, (char *)*name);
     for (int i = 0; i < count; i++) {
-        g_autofree char *legal = legal_form(variables[i].name);
-        if (g_str_equal(legal, variables[i].name) && !g_hash_table_contains(taken, legal))
+        g_autofree char *legal = legal_form(texts[i]);
+        if (g_str_equal(legal, texts[i]) && !g_hash_table_contains(taken, legal))
             g_hash_table_add(taken, names[i] = g_steal_pointer(&legal));
     }
     for (int i = 0; i < count; i++) {
-        g_autofree char *legal = legal_form(variables[i].name);
+        g_autofree char *legal = legal_form(texts[i]);
         for (int number = 1; !names[i]; number++) {
             g_autofree char *name = number == 1 ? g_strdup(legal) : g_strdup_printf("%s_%d", legal, number);
             if (!g_hash_table_contains(taken, name))

@@ -6,6 +6,7 @@
 
 #include <config.h>
 
+#include "drivers/files/names.h"
 #include "drivers/files/ncfile.h"
 #include "drivers/files/staged.h"
 #include "runtime/job.h"
@@ -86,7 +87,10 @@ static void define(struct hc_output *output, const struct hc_output_layout *layo
     int dimensions[4];
     define_coordinates(file, layout, dimensions);
 
-    g_auto(GStrv) names = hc_output_legal_names(layout->variables, layout->variable_count);
+    g_autofree const char **texts = g_new(const char *, layout->variable_count);
+    for (int i = 0; i < layout->variable_count; i++)
+        texts[i] = layout->variables[i].name;
+    g_auto(GStrv) names = hc_legal_names(texts, layout->variable_count);
     for (int i = 0; i < layout->variable_count; i++) {
         const int variable = define_variable(file, names[i], layout->precision == HC_SINGLE ? NC_FLOAT : NC_DOUBLE, 4,
                                              dimensions, layout->variables[i]);
@@ -260,7 +264,7 @@ struct hc_output_mark hc_output_mark(struct hc_output *output, const struct hc_t
 {
     double time = 0;
     hc_ncfile_note(&output->file, ncmpi_sync(output->file.id));
-    hc_job_max(0); /* MPI-IO shows a rank the others' writes only after a flush, a barrier and a flush */
+    hc_job_barrier(); /* MPI-IO shows a rank the others' writes only after a flush, a barrier and a flush */
     hc_ncfile_note(&output->file, ncmpi_sync(output->file.id));
     return (struct hc_output_mark){
         output->records, output->records ? read_record(output, &output->file, output->records - 1, tiles, &time) : 0};

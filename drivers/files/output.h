@@ -9,8 +9,7 @@
 #include "runtime/tiles.h"
 
 struct hc_output_variable {
-    const char
-        *name; /* any text: where netCDF forbids it, the variable gets a legal name and keeps this as long_name */
+    const char *name; /* any text: it is kept as long_name, and made legal for the variable's own */
     const char *units;
     const char *standard_name; /* or NULL */
 };
@@ -80,8 +79,5 @@ bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, co
 /* Puts the file in place if no rank has *error set. After a failure while running, the records so far are kept under
  * the other name, which is added to the message. output may be NULL. */
 bool hc_output_close(struct hc_output *output, GError **error);
-
-/* A name for each text that netCDF accepts, unique and unlike the coordinates'. Legal names stay as they are. */
-char **hc_output_legal_names(const struct hc_output_variable *variables, int count);
 
 #endif

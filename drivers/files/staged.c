@@ -26,7 +26,7 @@ bool hc_same_file(const char *one, const char *other)
     return g_str_equal(first, second);
 }
 
-static bool cannot_write(const char *path, enum hc_status status, GError **error)
+bool hc_cannot_write(const char *path, enum hc_status status, GError **error)
 {
     return hc_fail(error, status, "%s: cannot write it: %s", path, g_strerror(errno));
 }
@@ -38,18 +38,18 @@ bool hc_staged_begin(struct hc_staged *staged, const char *destination, double b
     if (!*destination)
         return hc_fail(error, HC_BAD_INPUT, "the name of a file to write is empty");
     if (!exists && errno != ENOENT)
-        return cannot_write(destination, HC_BAD_INPUT, error);
+        return hc_cannot_write(destination, HC_BAD_INPUT, error);
     if (exists ? !S_ISREG(existing.st_mode) : g_str_has_suffix(destination, "/"))
         return hc_fail(error, HC_BAD_INPUT, "%s: cannot write it: it is not an ordinary file", destination);
     if (exists && g_access(destination, W_OK) != 0)
-        return cannot_write(destination, HC_BAD_INPUT, error);
+        return hc_cannot_write(destination, HC_BAD_INPUT, error);
 
     g_autofree char *target = resolve(destination);
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *path = g_build_filename(folder, "hetchem-XXXXXX.part", NULL);
     const int file = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666);
     if (file < 0)
-        return cannot_write(destination, HC_BAD_INPUT, error);
+        return hc_cannot_write(destination, HC_BAD_INPUT, error);
     if (exists)
         fchmod(file, (existing.st_mode & 0777) | S_IRUSR | S_IWUSR);
     struct statvfs disk;
@@ -104,7 +104,7 @@ bool hc_staged_commit(struct hc_staged *staged, GError **error)
     if (g_stat(staged->destination, &existing) == 0)
         g_chmod(staged->path, (existing.st_mode & 0777) | S_IRUSR | S_IWUSR);
     if (g_rename(staged->path, staged->destination) != 0)
-        return cannot_write(staged->destination, HC_FAILED, error);
+        return hc_cannot_write(staged->destination, HC_FAILED, error);
     g_clear_pointer(&staged->path, g_free);
 
     g_autofree char *name = g_path_get_dirname(staged->destination);

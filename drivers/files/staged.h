@@ -22,6 +22,9 @@ bool hc_staged_commit(struct hc_staged *staged, GError **error);
 /* Also removes the file, unless it was committed or is to be kept. */
 void hc_staged_clear(struct hc_staged *staged, bool keep);
 
+/* Fails with the reason in errno. */
+bool hc_cannot_write(const char *path, enum hc_status status, GError **error);
+
 /* Whether two paths name one file, which need not exist. Either may be NULL. */
 bool hc_same_file(const char *one, const char *other);
 

@@ -28,11 +28,12 @@ static void add_name(struct hc_flow_case *problem, const char *name)
     problem->names[problem->value_count] = NULL;
 }
 
-/* A file that the case names lies beside it. */
-static char *beside_case(const struct hc_flow_case *problem, const char *name)
+/* A file that the case names lies beside it. The case keeps the path. */
+static const char *add_file(struct hc_flow_case *problem, const char *name)
 {
-    g_autofree char *folder = g_path_get_dirname(problem->name);
-    return g_path_is_absolute(name) || g_str_equal(folder, ".") ? g_strdup(name) : g_build_filename(folder, name, NULL);
+    char *path = hc_path_beside(problem->name, name);
+    g_ptr_array_add(problem->files, path);
+    return path;
 }
 
 static void read_boundaries(const struct hc_keys *top, struct hc_flow_case *problem)
@@ -151,20 +152,19 @@ static void read_chemistry(const struct hc_keys *top, struct hc_flow_case *probl
     if (!problem->molar_mass)
         hc_yaml_refuse(keys.error, keys.map, "chemistry needs the case's molar_mass, and its values in SI units");
     hc_yaml_require(keys.map, "mechanism", keys.error);
-    g_auto(GStrv) laws = g_new0(char *, hc_item_count(hc_key(&keys, "rate_laws")) + 1);
+    g_autofree const char **laws = g_new0(const char *, hc_item_count(hc_key(&keys, "rate_laws")) + 1);
     for (int i = 0; i < hc_item_count(hc_key(&keys, "rate_laws")); i++) {
         const char *law = hc_yaml_text(hc_item(hc_key(&keys, "rate_laws"), i), NULL, keys.error);
-        laws[i] = beside_case(problem, law ? law : "");
+        laws[i] = add_file(problem, law ? law : "");
     }
     const char *name = hc_yaml_text(hc_key(&keys, "mechanism"), NULL, keys.error);
     if (!name)
         return;
-    g_autofree char *path = beside_case(problem, name);
+    const char *path = add_file(problem, name);
     struct hc_error refusal;
     const bool is_file = g_file_test(path, G_FILE_TEST_EXISTS) || strpbrk(name, "./");
     check_call(&keys, hc_key(&keys, "mechanism"),
-               hc_mechanism_load(is_file ? path : name, (const char *const *)laws, &problem->mechanism, &refusal),
-               &refusal);
+               hc_mechanism_load(is_file ? path : name, laws, &problem->mechanism, &refusal), &refusal);
     if (*keys.error)
         return;
     connect_mechanism(&keys, problem->mechanism);
@@ -231,7 +231,7 @@ static void read_case(const struct hc_yaml *root, struct hc_flow_case *problem, 
     read_implosion(&top, problem);
     hc_read_regions(&top, problem);
     const char *fields = hc_yaml_text(hc_key(&top, "fields"), NULL, top.error);
-    problem->fields = fields ? beside_case(problem, fields) : NULL;
+    problem->fields = fields ? add_file(problem, fields) : NULL;
     if (!fields && !problem->regions->len)
         hc_yaml_refuse(top.error, top.map, "a case needs regions, or fields from a netCDF file");
 }
@@ -259,6 +259,7 @@ static struct hc_flow_case *new_case(const char *name, char *text)
     struct hc_flow_case *problem = g_new(struct hc_flow_case, 1);
     *problem = (struct hc_flow_case){.name = g_strdup(name),
                                      .text = text,
+                                     .files = g_ptr_array_new_with_free_func(g_free),
                                      .to = {1, 1, 1},
                                      .duration = NAN,
                                      .courant = 0.8,
@@ -300,6 +301,6 @@ void hc_flow_case_free(struct hc_flow_case *problem)
     hc_mechanism_free(problem->mechanism);
     g_free(problem->name);
     g_free(problem->text);
-    g_free(problem->fields);
+    g_ptr_array_unref(problem->files);
     g_free(problem);
 }

@@ -37,6 +37,7 @@ struct hc_implosion {
 
 struct hc_flow_case {
     char *name, *text;
+    GPtrArray *files; /* the paths of those that it names */
     int cells[3];
     double from[3], to[3];
     int ends[3][2]; /* enum hc_boundary; HC_NEIGHBOUR is periodic */
@@ -44,9 +45,9 @@ struct hc_flow_case {
     struct hc_gas gas;
     double molar_mass; /* kg mol-1, of the last fluid; 0 if the case has no units */
 
-    char *fields;    /* a netCDF file of initial values, or NULL */
-    GArray *regions; /* struct hc_region, laid over those in turn */
-    int samples;     /* along each axis of a cell that a region cuts */
+    const char *fields; /* a netCDF file of initial values, or NULL */
+    GArray *regions;    /* struct hc_region, laid over those in turn */
+    int samples;        /* along each axis of a cell that a region cuts */
     struct hc_implosion implosion;
 
     int value_count;

@@ -69,10 +69,12 @@ static bool prepare(const struct request *request, struct hc_session *session, s
 {
     if (session->cells[HC_X])
         memcpy(problem->cells, session->cells, sizeof problem->cells);
-    const char *const inputs[] = {problem->fields, problem->name, request->tuning};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        if (!hc_checkpoint_spares(&request->checkpoint, inputs[i], error))
+    for (guint i = 0; i < problem->files->len; i++)
+        if (!hc_checkpoint_spares(&request->checkpoint, problem->files->pdata[i], error))
             return false;
+    if (!hc_checkpoint_spares(&request->checkpoint, problem->name, error) ||
+        !hc_checkpoint_spares(&request->checkpoint, request->tuning, error))
+        return false;
     if (!apply_times(request, problem, error))
         return false;
     if (problem->fields && !(*fields = hc_fields_open(problem, error)))
@@ -183,31 +185,39 @@ static void run(struct hc_flow *flow, struct hc_session *session, struct request
     g_array_unref(history.log.interface);
 }
 
+static void run_or_tune(struct hc_flow *flow, struct hc_session *session, struct request *request,
+                        const struct hc_tuner *tuner, GError **error)
+{
+    struct hc_fields *fields = NULL;
+    prepare(request, session, flow->problem, &fields, error);
+    const bool prepared = hc_job_agree(error);
+    if (prepared && tuner)
+        hc_flow_tune(flow, fields, session, tuner, request->tuning, error);
+    else if (prepared && hc_checkpoint_begin(&request->checkpoint, "flow", error) &&
+             hc_tuning_apply(request->tuning, session, "flow", error) && hc_flow_start(flow, fields, error))
+        run(flow, session, request, error);
+    hc_fields_close(fields);
+}
+
 int hc_flow_or_tune(int argc, char **argv, struct hc_tuner *tuner)
 {
     struct hc_session session = {.output = g_strdup("flow.nc")};
     struct hc_flow flow = {.session = &session};
     struct request request = {.checkpoint.session = &session};
-    struct hc_fields *fields = NULL;
     g_autoptr(GOptionContext) context = describe_options(&request, &session, &flow.solving);
     if (tuner)
         hc_tuner_add_options(tuner, context);
     GError *error = NULL;
     if (hc_session_begin(&session, context, &argc, &argv, 1, &error)) {
         flow.problem = hc_flow_case_load(argv[1], &error);
-        if (flow.problem && !request.print_case)
-            prepare(&request, &session, flow.problem, &fields, &error);
-        if (hc_job_agree(&error) && flow.problem && request.print_case && hc_job.rank == 0)
+        const bool loaded = hc_job_agree(&error) && flow.problem;
+        if (loaded && !request.print_case)
+            run_or_tune(&flow, &session, &request, tuner, &error);
+        else if (loaded && hc_job.rank == 0)
             fputs(flow.problem->text, stdout);
-        if (!error && !request.print_case && tuner)
-            hc_flow_tune(&flow, fields, &session, tuner, request.tuning, &error);
-        else if (!error && !request.print_case && hc_checkpoint_begin(&request.checkpoint, "flow", &error) &&
-                 hc_tuning_apply(request.tuning, &session, "flow", &error) && hc_flow_start(&flow, fields, &error))
-            run(&flow, &session, &request, &error);
     }
     hc_checkpoint_clear(&request.checkpoint);
     hc_flow_stop(&flow);
-    hc_fields_close(fields);
     hc_flow_case_free(flow.problem);
     g_free(request.duration);
     g_free(request.every);

@@ -4,6 +4,7 @@
 
 #include <libfyaml.h>
 
+#include "drivers/options.h"
 #include "drivers/report.h"
 #include "runtime/job.h"
 
@@ -78,8 +79,8 @@ static void print_summary(const struct hc_flow *flow, const struct hc_flow_log *
     const struct hc_flow_case *problem = flow->problem;
     printf("%-11s %s, %dx%dx%d cells, %s, %s precision: %lld steps to t = %.6g\n", "Flow", problem->name,
            problem->cells[HC_X], problem->cells[HC_Y], problem->cells[HC_Z],
-           problem->gas.fluids == 2 ? "two fluids" : "one fluid",
-           flow->solving.precision == HC_SINGLE ? "single" : "double", (long long)flow->steps, flow->time);
+           problem->gas.fluids == 2 ? "two fluids" : "one fluid", hc_precision_name(flow->solving.precision),
+           (long long)flow->steps, flow->time);
     printf("%-11s %.3g million cell updates a second\n", "Speed",
            1e-6 * outcome->updates / fmax(log->step_seconds, 1e-6));
     if (!problem->implosion.radius)

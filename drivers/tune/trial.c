@@ -21,16 +21,14 @@ static void describe(struct hc_trial *trial, const struct hc_tiling *tiling)
         trial->tuning.tile[axis] = MAX((tiling->grid.cells[axis] - 1) / tiling->along[axis] + 1, HC_TILE_GRAIN);
     memset(trial->workers, 0, sizeof trial->workers);
     for (const struct hc_worker *worker = hc_workers.each; worker < hc_workers.each + hc_workers.count; worker++)
-        trial->workers[worker->kind] += worker == hc_workers.each || worker->kind == HC_CPU ||
-                                        worker[-1].kind != worker->kind ||
-                                        worker[-1].device.number != worker->device.number;
+        trial->workers[worker->kind] += worker->stream == 0;
     hc_job_reduce(trial->workers, HC_WORKER_KINDS, MPI_INT, MPI_MAX);
 }
 
 /* Returns the seconds for each step on the slowest rank; NaN if it took none. */
 static double time_steps(const struct hc_tunable *tunable, int steps, GError **error)
 {
-    hc_job_max(0); /* a barrier */
+    hc_job_barrier();
     const gint64 started = g_get_monotonic_time();
     const int taken = tunable->advance(tunable->context, steps, error);
     const double seconds = hc_job_max(1e-6 * (double)(g_get_monotonic_time() - started));

@@ -6,6 +6,7 @@
 
 #include "drivers/commands.h"
 #include "runtime/job.h"
+#include "runtime/schedulers.h"
 
 #define DEFAULT_PATH "hetchem.tuning"
 #define DEFAULT_SCHEDULERS "lws,eager,prio,dmda,dmdas"

@@ -2,9 +2,11 @@
 
 #include <glib/gstdio.h>
 
+#include "drivers/files/destination.h"
 #include "drivers/files/staged.h"
 #include "mechanisms/readers/text.h"
 #include "runtime/job.h"
+#include "runtime/schedulers.h"
 
 #define GROUP "hetchem tuning"
 
@@ -41,41 +43,21 @@ static GKeyFile *parse(const char *path, const char *text, GError **error)
     return NULL;
 }
 
-static bool read_whole(const char *text, int least, int *number)
-{
-    gint64 value = 0;
-    const bool valid = g_ascii_string_to_signed(text, 10, least, 1 << 20, &value, NULL);
-    *number = (int)value;
-    return valid;
-}
-
-static bool read_tile(const char *text, int tile[3])
-{
-    g_auto(GStrv) parts = g_strsplit_set(text, "xX", 4);
-    const guint count = g_strv_length(parts);
-    bool valid = count >= 1 && count <= 3;
-    for (guint axis = 0; axis < (count == 1 ? 3 : count) && valid; axis++)
-        valid = read_whole(parts[count == 1 ? 0 : axis], HC_TILE_GRAIN, &tile[axis]);
-    return valid;
-}
-
 static bool read_key(const char *path, const char *key, const char *value, struct hc_tuning *tuning, GError **error)
 {
     if (g_str_equal(key, "scheduler")) {
-        for (const struct hc_scheduler *scheduler = hc_schedulers; scheduler->name; scheduler++)
-            if (g_str_equal(value, scheduler->name))
-                tuning->scheduler = scheduler->name;
+        tuning->scheduler = hc_scheduler_named(value);
         return tuning->scheduler ||
                hc_fail(error, HC_BAD_INPUT, "%s: there is no scheduler '%s'; `hetchem devices` lists them", path,
                        value);
     }
     if (g_str_equal(key, "tile"))
-        return read_tile(value, tuning->tile) ||
+        return hc_parse_tile(value, tuning->tile) ||
                hc_fail(error, HC_BAD_INPUT, "%s: tile needs N, NXxNY or NXxNYxNZ, each at least %d; not '%s'", path,
                        HC_TILE_GRAIN, value);
     for (int kind = 0; kind < HC_WORKER_KINDS; kind++)
         if (g_str_equal(key, worker_keys[kind]))
-            return read_whole(value, 0, &tuning->most[kind]) ||
+            return hc_parse_workers(value, &tuning->most[kind]) ||
                    hc_fail(error, HC_BAD_INPUT, "%s: %s needs a whole number, not '%s'", path, key, value);
     return g_str_equal(key, "format") || g_str_equal(key, "measured_on") ||
            hc_fail(error, HC_BAD_INPUT, "%s: '%s' is not one of scheduler, tile, cpus, gpus and opencl", path, key);
@@ -149,11 +131,6 @@ bool hc_tuning_save(const char *path, const struct hc_tuning *tuning, const stru
     for (int kind = 0; kind < HC_WORKER_KINDS; kind++)
         if (tuning->most[kind] != HC_AS_GIVEN)
             g_key_file_set_integer(file, GROUP, worker_keys[kind], tuning->most[kind]);
-
-    struct hc_staged staged = {0};
-    g_autoptr(GError) cause = NULL;
-    const bool saved = hc_staged_begin(&staged, path, 0, error) && g_key_file_save_to_file(file, staged.path, &cause) &&
-                       hc_staged_commit(&staged, error);
-    hc_staged_clear(&staged, false);
-    return saved || hc_fail(error, HC_FAILED, "%s: cannot write it: %s", path, cause ? cause->message : "");
+    g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
+    return hc_write_text(path, text, error);
 }

@@ -46,11 +46,16 @@ char *hc_read_text(const char *path, size_t limit, struct hc_place asker, GError
     return NULL;
 }
 
-char *hc_file_beside(const char *other, const char *name)
+char *hc_path_beside(const char *other, const char *name)
 {
     g_autofree char *folder = g_path_get_dirname(other);
-    const bool as_given = g_path_is_absolute(name) || g_str_equal(folder, ".");
-    g_autofree char *path =
-        as_given ? g_strdup(name) : g_build_filename(folder, name + (g_str_has_prefix(name, "./") ? 2 : 0), NULL);
+    if (g_path_is_absolute(name) || g_str_equal(folder, "."))
+        return g_strdup(name);
+    return g_build_filename(folder, name + (g_str_has_prefix(name, "./") ? 2 : 0), NULL);
+}
+
+char *hc_file_beside(const char *other, const char *name)
+{
+    g_autofree char *path = hc_path_beside(other, name);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
 }

@@ -10,7 +10,9 @@
  * be freed. asker is the place that names the file. */
 char *hc_read_text(const char *path, size_t limit, struct hc_place asker, GError **error);
 
-/* The regular file that name means in the folder of another file, to be freed; NULL if there is none. */
+/* The path of a name that is relative to another file's folder, to be freed. */
+char *hc_path_beside(const char *other, const char *name);
+/* The same, but NULL unless a file is there. */
 char *hc_file_beside(const char *other, const char *name);
 
 #endif

@@ -78,6 +78,31 @@ def test_a_bad_cell_is_refused(hetchem, tmp_path, name, value, words):
     assert (tmp_path / "flow.nc").read_text() == "precious"
 
 
+def test_fields_that_are_cut_short_are_refused(hetchem, tmp_path):
+    """netCDF reads zeros past the end of a classic file, which would pass for gas at rest."""
+    with netCDF4.Dataset(tmp_path / "start.nc", "w", format="NETCDF3_CLASSIC") as file:
+        for axis in "zyx":
+            file.createDimension(axis, 4)
+        file.createVariable("velocity_x", "f8", tuple("zyx"))[:] = 1
+    (tmp_path / "start.nc").write_bytes((tmp_path / "start.nc").read_bytes()[:-64])
+    (tmp_path / "case.yaml").write_text(GOOD + "fields: start.nc\n")
+    assert "start.nc: the file is cut short" in hetchem("flow", "case.yaml", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "options", [("--trace", "case.yaml"), ("--report", "own.kpp"), ("--checkpoint", "a", "--trace", "a")]
+)
+def test_no_file_is_written_over_another(hetchem, tmp_path, options):
+    files = {
+        "case.yaml": GOOD + "molar_mass: 0.029\nchemistry: {mechanism: own.kpp}\n",
+        "own.kpp": "#DEFVAR A = IGNORE; B = IGNORE;\n#EQUATIONS A = B : 1;\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert hetchem("flow", "case.yaml", *options, status=2).stderr.startswith(f"{options[1]}: ")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
 def test_transposed_fields_are_refused(hetchem, tmp_path):
     write_fields(tmp_path / "start.nc", ("x", "y", "z"), density=np.ones((4, 4, 4)))
     (tmp_path / "case.yaml").write_text(GOOD + "fields: start.nc\n")

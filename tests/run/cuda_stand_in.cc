@@ -3,9 +3,11 @@
  *
  * Queued work waits until someone asks for it, new memory is NaN, and misuse aborts. The environment sets:
  *   STAND_IN_GPUS, STAND_IN_MEGABYTES   how many devices there are, and the memory of each
+ *   STAND_IN_PARTITIONED                if 1, they are instances of one GPU, at one PCI address
  *   STAND_IN_KERNELS                    a folder that holds each NAME.fatbin and its host build, NAME.fatbin.so
- *   STAND_IN_FAIL                       "launch", "allocation" or "pin": which call goes wrong
+ *   STAND_IN_FAIL                       "driver", "launch", "allocation" or "pin": which call goes wrong
  *   STAND_IN_TALLY                      a file that gets a line of JSON as the process ends */
+#include <atomic>
 #include <cstring>
 #include <deque>
 #include <filesystem>
@@ -60,12 +62,13 @@ thread_local int current_device;
 
 struct tally {
     size_t launches, copied_bytes, pageable_bytes;
+    std::atomic<unsigned> opened; /* a bit for each device that has been given a context */
     ~tally()
     {
         if (const char *path = getenv("STAND_IN_TALLY"))
             std::ofstream(path, std::ios::app)
                 << "{\"launches\": " << launches << ", \"copied_bytes\": " << copied_bytes
-                << ", \"pageable_bytes\": " << pageable_bytes << "}\n";
+                << ", \"pageable_bytes\": " << pageable_bytes << ", \"opened\": " << opened << "}\n";
     }
 } tally;
 
@@ -108,6 +111,7 @@ size_t free_bytes()
 cudaError_t allocate(void **pointer, size_t bytes, int device)
 {
     lock held;
+    tally.opened |= 1U << current_device;
     if (device != HOST && bytes > free_bytes())
         return cudaErrorMemoryAllocation;
     require(posix_memalign(pointer, 256, bytes) == 0, "the host is out of memory");
@@ -145,8 +149,7 @@ void check_copy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind)
 } // namespace
 
 /* clang-format off */
-cudaError_t cudaGetDeviceCount(int *count) { return (*count = setting("STAND_IN_GPUS", 1)) ? cudaSuccess : cudaErrorNoDevice; }
-cudaError_t cudaSetDevice(int device) { current_device = device; return cudaSuccess; }
+cudaError_t cudaSetDevice(int device) { tally.opened |= 1U << (current_device = device); return cudaSuccess; }
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 cudaError_t cudaDeviceReset() { return cudaSuccess; }
 cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
@@ -166,6 +169,13 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) { delete event; return cudaSucce
 cudaError_t cudaLibraryUnload(cudaLibrary_t) { return cudaSuccess; }
 /* clang-format on */
 
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    static const bool hidden = getenv("CUDA_VISIBLE_DEVICES") && !*getenv("CUDA_VISIBLE_DEVICES");
+    *count = hidden || fails("driver") ? 0 : setting("STAND_IN_GPUS", 1);
+    return *count ? cudaSuccess : fails("driver") ? cudaErrorInsufficientDriver : cudaErrorNoDevice;
+}
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
 {
     *properties = {};
@@ -174,7 +184,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
     properties->sharedMemPerBlockOptin = SHARED_BYTES;
     properties->maxThreadsPerBlock = 1024;
     properties->multiProcessorCount = properties->concurrentKernels = properties->unifiedAddressing = 1;
-    properties->pciBusID = 0x40 + device;
+    properties->pciBusID = 0x40 + (setting("STAND_IN_PARTITIONED", 0) ? 0 : device);
+    properties->uuid.bytes[15] = static_cast<char>(1 + device);
     return cudaSuccess;
 }
 
@@ -196,6 +207,7 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes)
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned)
 {
     lock held;
+    tally.opened |= 1U << current_device;
     if (fails("pin") && bytes % (1 << 20))
         return cudaErrorMemoryAllocation;
     require(!block_holding(pointer, 1), "memory cannot be pinned twice");

@@ -1,7 +1,7 @@
 /* The runtime's arithmetic and tables, which need neither MPI nor StarPU to be started. */
 #include <float.h>
 
-#include "drivers/files/output.h"
+#include "drivers/files/names.h"
 #include "runtime/placement.h"
 #include "runtime/speeds.h"
 #include "runtime/sum.h"
@@ -215,10 +215,10 @@ static void names_become_legal_and_stay_unique(void **state)
     const char *const pairs[][2] = {{"a/b", "a_b_2"},         {"a_b", "a_b"},    {"time", "time_2"},
                                     {"(CH3)2S", "s(CH3)2S"},  {"O3 ", "O3_"},    {"a-pinene", "a-pinene"},
                                     {"α-pinene", "α-pinene"}, {"a\tb", "a_b_3"}, {very_long, very_long + 160}};
-    struct hc_output_variable variables[G_N_ELEMENTS(pairs)];
+    const char *texts[G_N_ELEMENTS(pairs)];
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
-        variables[i] = (struct hc_output_variable){.name = pairs[i][0]};
-    g_auto(GStrv) names = hc_output_legal_names(variables, G_N_ELEMENTS(pairs));
+        texts[i] = pairs[i][0];
+    g_auto(GStrv) names = hc_legal_names(texts, G_N_ELEMENTS(pairs));
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
         assert_string_equal(names[i], pairs[i][1]);
 }

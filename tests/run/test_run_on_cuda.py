@@ -67,6 +67,23 @@ def test_each_gpu_goes_to_one_rank_and_works_beside_the_cores(run, reference, st
     assert [row["rank"] for row in finished.report["workers"] if row["kind"] == "cuda" and row["tasks"]] == owners
 
 
+def test_a_rank_opens_no_gpu_but_its_own(hetchem, stand_in, tmp_path):
+    """The two are instances of one card. Only the first start, which times the buses, may open both."""
+    settings = stand_in | {"STAND_IN_GPUS": "2", "STAND_IN_PARTITIONED": "1", "HETCHEM_DEVICE_SOLVER": "thread"}
+    settings["XDG_CACHE_HOME"] = str(tmp_path)
+    hetchem(*TINY, "--gpus", 0, env=settings | {"STAND_IN_TALLY": "tally"})
+    hetchem("devices", env=settings)
+    hetchem(*TINY, "--cpus", 1, "--scheduler", "eager", ranks=2, env=settings | {"STAND_IN_TALLY": "tally"})
+    without, *others = (json.loads(line)["opened"] for line in (tmp_path / "tally").read_text().splitlines())
+    assert without == 0
+    assert sorted(filter(None, others)) == [0b01, 0b10]
+
+
+def test_an_old_driver_is_named(hetchem, stand_in):
+    result = hetchem(*TINY, "--gpus", 1, status=2, env=stand_in | {"STAND_IN_FAIL": "driver"})
+    assert "driver is absent, or too old for CUDA" in result.stderr
+
+
 def test_tiles_stay_on_the_gpu_and_copies_are_pinned(hetchem, stand_in, tmp_path):
     job = ("-n", "8x8x4", "--tile", 4, "--cpus", 0, "--output", "none", "--step", 1)
     settings = stand_in | {"HETCHEM_DEVICE_SOLVER": "thread"}
