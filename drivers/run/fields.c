@@ -28,6 +28,7 @@ struct hc_field *hc_field_open(GPtrArray *fields, const struct hc_air *air, cons
     request.path = hc_yaml_text(file, NULL, error);
     request.file_units = hc_yaml_text(hc_yaml_find(map, "units"), NULL, error);
     request.units_hint = "units:";
+    request.neighbour = fields->len ? ((struct hc_field *)fields->pdata[fields->len - 1])->source : NULL;
     double record = 0;
     hc_read_numbers(chosen, "record", HC_COUNT, 1, 1, &record, error);
     if (*error)
@@ -178,6 +179,11 @@ bool hc_fields_check(const GPtrArray *fields, const struct hc_tiles *tiles, doub
             return false;
         hc_sum_over_job(&total, 1);
         field->total = hc_sum_value(&total);
+    }
+    for (guint i = 0; i < fields->len; i++) {
+        struct hc_field *field = fields->pdata[i];
+        if (field->record >= 0 || field->use == HC_FIELD_AT_START)
+            hc_gridded_rest(field->source);
     }
     return true;
 }

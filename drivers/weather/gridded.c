@@ -7,6 +7,26 @@
 /* Rounded coordinates make pieces this small of a column or a cell, so a fill value there is not in the window. */
 #define SLIVER 1e-3
 
+/* A column of the run: its pieces end at that index. */
+struct outline {
+    guint end;
+    double area;
+};
+
+/* How the columns of the last box that was read lie over a file's cells. Fields on one grid share it, as a g_rc_box. */
+struct tracing {
+    struct hc_box box;
+    GArray *overlaps; /* NULL if none is kept */
+    struct outline *outlines;
+};
+
+static void clear_tracing(void *pointer)
+{
+    struct tracing *tracing = pointer;
+    g_clear_pointer(&tracing->overlaps, g_array_unref);
+    g_clear_pointer(&tracing->outlines, g_free);
+}
+
 struct hc_gridded_source {
     const struct hc_air *air;
     struct hc_dataset *dataset;
@@ -15,6 +35,7 @@ struct hc_gridded_source {
     enum { MEAN, FOR_EACH_AREA, FOR_EACH_CELL } kind;
     struct hc_mesh mesh; /* of a field on the sphere */
     int shift[2];        /* of any other: from a column of the run to the field's */
+    struct tracing *tracing;
 };
 
 /* ---- Opening */
@@ -174,6 +195,18 @@ static bool settle_dates(struct hc_gridded *gridded, GError **error)
     return true;
 }
 
+static bool same_mesh(const struct hc_file_field *one, const struct hc_file_field *other)
+{
+    bool same = one->on_sphere && other->on_sphere;
+    for (int axis = 0; axis < 2 && same; axis++) {
+        const struct hc_ruler *a = &one->rulers[axis], *b = &other->rulers[axis];
+        same = a->count == b->count;
+        for (int i = 0; i <= a->count && same; i++)
+            same = a->edges[i] == b->edges[i];
+    }
+    return same;
+}
+
 struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gridded_request *request, GError **error)
 {
     struct hc_gridded *gridded = g_new0(struct hc_gridded, 1);
@@ -186,8 +219,12 @@ struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gri
         hc_file_field_open(&source->field, &variable, NULL, &fault) && settle_units(source, request, &fault) &&
         settle_grid(source, &fault) && settle_layers(gridded, &fault) && settle_dates(gridded, &fault) &&
         (source->kind != MEAN || source->field.lengths[HC_ROLE_SECTOR] == 1 ||
-         hc_variable_refuse(&fault, &variable, "has sectors, and only emissions add up")))
+         hc_variable_refuse(&fault, &variable, "has sectors, and only emissions add up"))) {
+        const struct hc_gridded_source *like = request->neighbour ? request->neighbour->source : NULL;
+        source->tracing = like && same_mesh(&like->field, &source->field) ? g_rc_box_acquire(like->tracing)
+                                                                          : g_rc_box_new0(struct tracing);
         return gridded;
+    }
     hc_fail(error, HC_BAD_INPUT, "%s", fault->message);
     g_error_free(fault);
     hc_gridded_free(gridded);
@@ -198,6 +235,8 @@ void hc_gridded_free(struct hc_gridded *field)
 {
     if (!field)
         return;
+    if (field->source->tracing)
+        g_rc_box_release_full(field->source->tracing, clear_tracing);
     hc_mesh_clear(&field->source->mesh);
     hc_file_field_clear(&field->source->field);
     hc_dataset_free(field->source->dataset);
@@ -205,13 +244,13 @@ void hc_gridded_free(struct hc_gridded *field)
     g_free(field);
 }
 
-/* ---- Reading */
+void hc_gridded_rest(struct hc_gridded *field)
+{
+    clear_tracing(field->source->tracing);
+    hc_dataset_rest(field->source->dataset);
+}
 
-/* A column of the run: its pieces end at that index. */
-struct outline {
-    guint end;
-    double area;
-};
+/* ---- Reading */
 
 static bool outline_column(const struct hc_gridded_source *source, int x, int y, GArray *overlaps,
                            struct outline *outline, GError **error)
@@ -233,6 +272,23 @@ static bool outline_column(const struct hc_gridded_source *source, int x, int y,
     outline->area = hc_mesh_overlaps(&source->mesh, corners, overlaps);
     outline->end = overlaps->len;
     return true;
+}
+
+static bool trace(const struct hc_gridded_source *source, struct hc_box box, GError **error)
+{
+    struct tracing *tracing = source->tracing;
+    if (tracing->overlaps && memcmp(&tracing->box, &box, sizeof box) == 0)
+        return true;
+    const int width = box.cells[HC_X], columns = width * box.cells[HC_Y];
+    clear_tracing(tracing);
+    *tracing =
+        (struct tracing){box, g_array_new(FALSE, FALSE, sizeof(struct hc_overlap)), g_new0(struct outline, columns)};
+    for (int i = 0; i < columns && !*error; i++)
+        outline_column(source, box.origin[HC_X] + i % width, box.origin[HC_Y] + i / width, tracing->overlaps,
+                       &tracing->outlines[i], error);
+    if (*error)
+        clear_tracing(tracing);
+    return !*error;
 }
 
 /* The least box of the file's cells that holds the pieces. It wraps round the widest gap between them. */
@@ -293,12 +349,10 @@ static bool regrid(const struct hc_gridded *field, int record, struct hc_box box
 {
     const struct hc_gridded_source *source = field->source;
     const int width = box.cells[HC_X], columns = width * box.cells[HC_Y];
-    g_autoptr(GArray) overlaps = g_array_new(FALSE, FALSE, sizeof(struct hc_overlap));
-    g_autofree struct outline *outlines = g_new0(struct outline, columns);
-    for (int i = 0; i < columns; i++)
-        if (!outline_column(source, box.origin[HC_X] + i % width, box.origin[HC_Y] + i / width, overlaps, &outlines[i],
-                            error))
-            return false;
+    if (!trace(source, box, error))
+        return false;
+    const GArray *overlaps = source->tracing->overlaps;
+    const struct outline *outlines = source->tracing->outlines;
     const struct hc_box under = overlaps->len ? box_under(&source->field, overlaps, field->layers) : box;
     g_autofree double *read = overlaps->len ? hc_file_field_read(&source->field, record, under, error) : NULL;
     const struct gathering gathering = {source, record, under, read, (const struct hc_overlap *)overlaps->data};

@@ -12,6 +12,8 @@ struct hc_gridded_request {
     const char *units;      /* of the values to be read, which are means over each cell. NULL asks for an emission: */
     double molar_mass;      /* mol s-1 into each cell, from moles, molecules or, if this is not 0 (kg mol-1), mass; */
                             /* for each unit of area or for each of the file's cells. It is 0 outside the file */
+
+    const struct hc_gridded *neighbour; /* NULL, or an open field of the same air that may have the same grid */
 };
 
 struct hc_gridded {
@@ -25,6 +27,8 @@ struct hc_gridded {
 /* Messages start with the file and the variable. The air must outlive the field. */
 struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gridded_request *request, GError **error);
 void hc_gridded_free(struct hc_gridded *field);
+/* Closes its file, and frees what is kept between reads. It can still be read. */
+void hc_gridded_rest(struct hc_gridded *field);
 
 /* Reads only what the box's columns need, into values[layer][y][x]. Refuses fill values there. */
 bool hc_gridded_read(struct hc_gridded *field, int record, struct hc_box box, double *values, GError **error);

@@ -59,6 +59,17 @@ def test_a_map_across_the_date_line_gets_all_that_lies_inside(carry, tmp_path):
     assert emitted(carry, weather, {"file": "e.nc"})[0][0] == pytest.approx(1e-8 * finished["area"], rel=1e-3)
 
 
+def test_inventories_on_the_same_and_on_other_grids_add_up(carry, tmp_path):
+    """The second runs the other way on the first's grid, and the third has as many cells elsewhere."""
+    weather = {"files": write_wrf(tmp_path / "w.nc", wrf())}
+    lat, lon = np.arange(26, 30, 0.5), np.arange(-103, -97, 0.5)
+    grids = [(lat, lon), (lat[::-1], lon), (lat, lon + 0.3), (lat, lon)]
+    files = [write_map(tmp_path / f"{i}.nc", *grid, RANDOM.random((8, 12)), "mol/s") for i, grid in enumerate(grids)]
+    together = carry(weather, B=0, duration=600, emissions=[{"file": file, "species": "B"} for file in files])
+    apart = sum(emitted(carry, weather, {"file": file})[1]["B"][-1] for file in files)
+    assert together["B"][-1] == pytest.approx(apart, rel=1e-12)
+
+
 def test_a_box_gets_all_of_a_town(hetchem, tmp_path):
     lat, lon = np.arange(39.55, 40.5, 0.1), np.arange(359.55, 360.5, 0.1) % 360
     moles = RANDOM.random((10, 10))
