@@ -7,13 +7,14 @@
 #include "examples/vector/study.h"
 
 /* out[image][output][i][j] is the sum of in[image][c][i + p][j + q] weights[output][c][p][q]. The input has a border of
- * zeros, filter/2 wide, and GROUP spare values at its end. A plane is one output of one image. */
+ * zeros, filter/2 wide, and GROUP spare values at its end. */
 HC_INLINE void convolution(struct shape shape, HC_GLOBAL const double *in, HC_GLOBAL const double *weights,
-                           HC_GLOBAL double *out, int plane, int i, int j)
+                           HC_GLOBAL double *out, int image, int output, int i, int j)
 {
     const int filter = shape.filter, height = shape.rows + filter - 1, width = shape.columns + filter - 1;
-    in += (plane / shape.outputs * shape.channels * height + i) * width + j;
-    weights += plane % shape.outputs * shape.channels * filter * filter;
+    in += (image * shape.channels * height + i) * width + j;
+    weights += output * shape.channels * filter * filter;
+    const int plane = image * shape.outputs + output;
     hc_accumulator sum = HC_ZEROS;
     for (int c = 0; c < shape.channels; c++)
         for (int p = 0; p < filter; p++)

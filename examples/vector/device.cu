@@ -33,7 +33,7 @@ study_convolution(struct shape shape, HC_GLOBAL const double *__restrict in, HC_
 {
     const struct place at = place_of_thread(shape);
     if (at.plane < shape.planes)
-        convolution(shape, in, weights, out, at.plane, at.row, at.column);
+        convolution(shape, in, weights, out, at.plane / shape.outputs, at.plane % shape.outputs, at.row, at.column);
 }
 
 HC_LIGHT_KERNEL(THREADS)
@@ -41,7 +41,11 @@ study_gemm(struct shape shape, HC_GLOBAL const double *__restrict a, HC_GLOBAL c
            HC_GLOBAL double *__restrict c)
 {
     const unsigned first = (hc_group() * hc_group_size() + hc_thread()) * HC_LANES, line = first / GROUP;
-    gemm(shape, a, b, c, line / shape.rows, line % shape.rows, first % GROUP);
+    const int group = line / shape.rows, matrix = first % GROUP;
+    if (group * GROUP + matrix >= shape.matrices)
+        return;
+    for (int j = 0; j < shape.rows; j++)
+        gemm(shape, a, b, c, group, line % shape.rows, j, matrix);
 }
 
 HC_LIGHT_KERNEL(THREADS)

@@ -1,7 +1,7 @@
 # The vector primitive's case studies. avx2-16.explicit.lo is explicit.c for that instruction set and logical length.
 if X86_64
 study_isas = sse2 avx2 avx512
-study_lengths = sse2-2 sse2-16 avx2-4 avx2-8 avx2-32 avx512-1 avx512-8 avx512-16 avx512-32 avx512-64
+study_lengths = sse2-2 sse2-8 sse2-16 avx2-4 avx2-16 avx2-32 avx512-1 avx512-8 avx512-16 avx512-32 avx512-64
 else
 study_isas = generic
 study_lengths = generic-1 generic-2 generic-4 generic-8

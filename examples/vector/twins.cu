@@ -85,7 +85,7 @@ KERNEL study_gemm(shape n, const double *__restrict a, const double *__restrict 
         double sum = 0;
         for (int k = 0; k < order; k++)
             sum = fma(a[k * GROUP], b[(k * order + j) * GROUP], sum);
-        c[j * GROUP] = fma(n.alpha, sum, n.beta == 0 ? 0 : n.beta * c[j * GROUP]);
+        c[j * GROUP] = n.beta == 0 ? n.alpha * sum : fma(n.beta, c[j * GROUP], n.alpha * sum);
     }
 }
 

@@ -1,10 +1,12 @@
 /* What every backend shares: memory access, bit patterns and the operations made from them. */
 
+#ifndef HC_IN_PARTS
 HC_INLINE HC_VEC HC_(splat)(HC_REAL value)
 {
     const HC_VEC zero = HC_ZEROS;
     return value - zero; /* unlike a sum, exact for -0 too */
 }
+#endif
 
 /* 0, 1, 2 and so on. */
 HC_INLINE HC_VEC HC_(iota)(void)

@@ -84,6 +84,15 @@ HC_INLINE HC_VEC HC_(accumulated)(const HC_(accumulator) * sum)
     return x.whole;
 }
 
+/* GCC would fill the whole vector lane by lane, on the stack. */
+HC_INLINE HC_VEC HC_(splat)(HC_REAL value)
+{
+    HC_SPLIT x;
+    HC_EACH_PART (i)
+        x.part[i] = HC_X86(set1)(value);
+    return x.whole;
+}
+
 /* Stored whole, it would first be put together on the stack. */
 HC_INLINE void HC_(store)(HC_REAL *to, HC_VEC a)
 {
