@@ -95,6 +95,11 @@ static void release_device(void *context)
     hc_device_solver_free(feeder->on_device[starpu_worker_get_id()]);
 }
 
+static size_t load_bytes(const struct hc_feeder *feeder)
+{
+    return feeder->most * (feeder->width * sizeof(double) + sizeof(struct hc_cell_result));
+}
+
 struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, const struct hc_pool *pool, struct hc_crew *crew,
                                 GError **error)
 {
@@ -118,7 +123,7 @@ struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, const struct hc_
     hc_pool_each_device(equip_device, feeder);
     for (struct load *load = feeder->loads; load < feeder->loads + count && !feeder->failure; load++) {
         load->feeder = feeder;
-        if (starpu_malloc((void **)&load->rows, feeder->most * (row_bytes + sizeof *load->results)) == 0)
+        if (starpu_malloc_flags((void **)&load->rows, load_bytes(feeder), STARPU_MALLOC_PINNED) == 0)
             load->results = (struct hc_cell_result *)(load->rows + feeder->most * feeder->width);
         else
             hc_fail(&feeder->failure, HC_FAILED, "there is no memory for the devices' buffers");
@@ -135,7 +140,7 @@ void hc_feeder_free(struct hc_feeder *feeder)
     hc_pool_each_device(release_device, feeder);
     for (int i = 0; i < feeder->count; i++)
         if (feeder->loads[i].results)
-            starpu_free(feeder->loads[i].rows);
+            starpu_free_flags(feeder->loads[i].rows, load_bytes(feeder), STARPU_MALLOC_PINNED);
     g_mutex_clear(&feeder->mutex);
     g_free(feeder);
 }
