@@ -8,6 +8,8 @@
 /* Tasks that wait may hold this much, or this share of the rank's state if that is more. */
 enum { LEAST_BUDGET_BYTES = 16 << 20, STATE_PER_BUDGET = 16 };
 
+enum { EXCHANGES_PER_SET_OF_TAGS = 512 };
+
 struct hc_tiles *hc_tiles_new(struct hc_grid grid, const int size[3])
 {
     g_autofree double *speeds = g_new(double, hc_job.ranks);
@@ -118,8 +120,19 @@ static void sweep_tile(const struct hc_tiles *tiles, const struct hc_tile *tile,
             starpu_data_unregister_submit(faces[side]);
 }
 
+/* StarPU-MPI keeps a record of every tag that it has met, so tags must come round again. They do so when no message is
+ * under way, since two with one tag could pass each other. */
+static void reuse_tags(struct hc_tiles *tiles)
+{
+    hc_tasks_wait();
+    hc_job_barrier();
+    tiles->exchanges = 0;
+}
+
 void hc_tiles_sweep(struct hc_tiles *tiles, const struct hc_exchange *exchange)
 {
+    if (hc_job.ranks > 1 && tiles->exchanges >= EXCHANGES_PER_SET_OF_TAGS)
+        reuse_tags(tiles);
     size_t state_bytes = 0;
     for (int i = 0; i < tiles->count; i++)
         state_bytes += tiles->own[i].state.bytes;

@@ -25,11 +25,12 @@ struct hc_attachment {
 
 struct hc_tiles {
     struct hc_tiling *tiling;
-    struct hc_tile *own;         /* in the order of their numbers */
-    int count;                   /* may be 0 */
-    int idle_ranks;              /* in the job, with no tile */
-    int64_t exchanges, messages; /* so far; those that this rank has sent */
-    GArray *attachments;         /* the first is own */
+    struct hc_tile *own; /* in the order of their numbers */
+    int count;           /* may be 0 */
+    int idle_ranks;      /* in the job, with no tile */
+    int64_t exchanges;   /* since the tags were last reused */
+    int64_t messages;    /* that this rank has sent */
+    GArray *attachments; /* the first is own */
 };
 
 /* Collective. Cuts the grid, and shares the tiles among the ranks by the speed of their workers. */
@@ -59,7 +60,8 @@ struct hc_exchange {
 enum { HC_LOW_FACE, HC_HIGH_FACE, HC_AFTER_FACES };
 
 /* Submits a sweep of every tile, after the packing and the messages that it needs. Every rank makes the same calls in
- * the same order. It waits only if earlier sweeps still hold too much memory. A task's arguments are copied as soon as
+ * the same order. It waits if earlier sweeps still hold too much memory, and once in some hundreds of sweeps for
+ * every task of the job. A task's arguments are copied as soon as
  * its callback returns. */
 void hc_tiles_sweep(struct hc_tiles *tiles, const struct hc_exchange *exchange);
 

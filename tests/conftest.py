@@ -2,15 +2,9 @@
 
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
-
-SOURCE = Path(__file__).resolve().parent.parent
-BUILD = Path(os.environ.get("HETCHEM_BUILD", SOURCE))
-MPI_ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-# Every rank is on this node, and Open MPI starts much sooner if it looks for no network.
-MPI_ENVIRONMENT |= {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
+from built import BUILD, MPI_ENVIRONMENT, SOURCE
 
 
 @pytest.fixture(scope="session")

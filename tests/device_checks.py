@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import BUILD
+from built import BUILD, WITH_CUDA
 
 
 def assert_oclgrind_finds_nothing(program, log):
@@ -22,7 +22,7 @@ def assert_oclgrind_finds_nothing(program, log):
 
 def assert_no_spills(source, kernels, precisions=(32, 64)):
     """Reads what ptxas said as the build compiled the source, which has that many kernels."""
-    if "#define HC_WITH_CUDA" not in (BUILD / "config.h").read_text():
+    if not WITH_CUDA:
         pytest.skip("this build has no CUDA")
     for bits in precisions:
         report = (BUILD / f"generated/{source}.f{bits}.fatbin.txt").read_text()

@@ -11,7 +11,7 @@ RUNTIME_TESTS =
 TEST_KERNELS =
 check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS) $(COMMAND_TESTS)
-EXTRA_DIST += $(COMMAND_TESTS) tests/conftest.py tests/emulator.h tests/unit.h
+EXTRA_DIST += $(COMMAND_TESTS) tests/built.py tests/conftest.py tests/emulator.h tests/unit.h
 
 include tests/solver/local.mk
 include tests/readers/local.mk

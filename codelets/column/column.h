@@ -147,7 +147,7 @@ HC_INLINE hc_real hc_unless_tiny(hc_real ratio)
 
 /* Neighbouring columns of a briquette that advance together, so that a core need not wait for each one's last result.
  */
-#ifdef HC_ON_DEVICE
+#if defined(HC_ON_DEVICE) || defined(HC_EMULATED)
 enum { HC_COLUMN_LANES = 1 };
 #else
 enum { HC_COLUMN_LANES = HC_PLANE };

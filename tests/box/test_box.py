@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 from box_tools import TIGHT, columns, one_line, write_kpp, write_table
-from conftest import BUILD
+from built import BUILD
 
 
 @pytest.fixture

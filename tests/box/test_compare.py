@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from box_tools import write_table
-from conftest import BUILD, SOURCE
+from built import BUILD, SOURCE
 
 
 def test_a_peer_s_time_is_divided_by_ours(tmp_path):

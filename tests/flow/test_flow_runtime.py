@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from built import WITH_OPENCL
 from flow_support import assert_conserved, run_flow
 
 DECAY = (
@@ -47,10 +48,9 @@ def test_ranks_tiles_and_schedulers_never_show(hetchem, tmp_path):
     assert_same(run_flow(hetchem, tmp_path, BUBBLE, "--tile", 8, ranks=3), expected)
 
 
+@pytest.mark.skipif(not WITH_OPENCL, reason="this build has no OpenCL")
 @pytest.mark.parametrize(("case", "options"), [(BUBBLE, []), ("sedov", ["-n", "14x12x9", "--precision", "single"])])
 def test_opencl_never_shows(hetchem, tmp_path, case, options):
-    if "OpenCL not built" in hetchem("devices").stdout:
-        pytest.skip("this build has no OpenCL")
     options = [*options, "--tile", 8, "--steps", 6, "--gpus", 0]
     expected = run_flow(hetchem, tmp_path, case, *options, "--cpus", 1)
     on_device = run_flow(hetchem, tmp_path, case, *options, "--cpus", 0, "--opencl", 1)

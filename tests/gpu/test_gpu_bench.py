@@ -4,9 +4,9 @@ import json
 import platform
 
 import pytest
-from conftest import BUILD
+from built import WITH_OPENCL
 
-needs_opencl = pytest.mark.skipif(not (BUILD / "tests/gpu/device.bin").exists(), reason="this build has no OpenCL")
+needs_opencl = pytest.mark.skipif(not WITH_OPENCL, reason="this build has no OpenCL")
 BITS, CLOSE = "same bits", "in tolerance"
 
 

@@ -1,12 +1,12 @@
 """The transport and gas kernels under Oclgrind, and as ptxas compiles them."""
 
 import pytest
-from conftest import BUILD
+from built import WITH_OPENCL
 from device_checks import assert_no_spills, assert_oclgrind_finds_nothing
 
 
 def test_oclgrind_finds_no_race_and_no_stray_access(tmp_path, monkeypatch):
-    if "#define HC_WITH_OPENCL" not in (BUILD / "config.h").read_text():
+    if not WITH_OPENCL:
         pytest.skip("this build has no OpenCL")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")  # the program would take a GPU first
     assert_oclgrind_finds_nothing("tests/ppm/device.bin", tmp_path / "oclgrind.log")

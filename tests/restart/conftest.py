@@ -8,15 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-
-BUILD = Path(os.environ.get("HETCHEM_BUILD", Path(__file__).resolve().parents[2]))
-MPI_ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-
-
-@pytest.fixture(autouse=True)
-def quick_start(monkeypatch):
-    """Spares each of these many short jobs Open MPI's search for a network."""
-    monkeypatch.setenv("OMPI_MCA_pml", "ob1")
+from built import BUILD, MPI_ENVIRONMENT
 
 
 class Job:

@@ -7,6 +7,7 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import pytest
+from built import WITH_OPENCL
 
 HERE = Path(__file__).parent
 SMALL = ("-n", "9x6x3", "--mechanism", "chapman")
@@ -47,7 +48,7 @@ def test_other_ranks_tiles_and_devices_give_the_unbroken_bits(outcome, hetchem, 
     # A finished run has nothing left to do, and an older checkpoint does its last part again.
     assert outcome(*case, "--restart", "b.ck") == unbroken
     assert "nan" not in hetchem(*case, "--restart", "b.ck", "--output", "none").stdout
-    if "OpenCL built" in hetchem("devices").stdout:
+    if WITH_OPENCL:
         assert outcome(*case, "--restart", "a.ck", "--checkpoint", "b.ck", "--cpus", 0, "--opencl", 1) == unbroken
         assert (tmp_path / "b.ck").read_bytes() == (tmp_path / "unbroken.ck").read_bytes()
     assert outcome(*case, "--restart", "a.ck") == unbroken

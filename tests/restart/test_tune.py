@@ -4,6 +4,7 @@ import configparser
 import json
 
 import pytest
+from built import WITH_OPENCL
 
 CASE = ("-n", "16x16x4", "--mechanism", "chapman")
 QUICK = ("--repeats", 2, "--trial-steps", 2)
@@ -43,7 +44,7 @@ def test_the_winner_is_saved_and_used(hetchem, report, tmp_path, case, ranks):
 
 
 def test_flags_hold_a_choice_fixed_and_devices_are_mixed(hetchem):
-    if "OpenCL built" not in hetchem("devices").stdout:
+    if not WITH_OPENCL:
         pytest.skip("this build has no OpenCL")
     flags = ("--tile", 8, "--scheduler", "dmda", "--cpus", 1, "--opencl", 1)
     rows = rows_of(hetchem("tune", *CASE, *QUICK, *flags).stdout)

@@ -37,6 +37,12 @@ def test_a_ranks_tasks_messages_and_handles_do_not_grow_with_the_job(run):
     assert counts[0][1] == 2 * 4 * 4, "two steps of four horizontal sweeps, with two faces to send each way"
 
 
+def test_tags_come_round_again_without_a_trace(run, reference):
+    """100 steps have over 512 sweeps. The third rank owns no tile."""
+    job = ("-n", "8x4x4", "--mechanism", "chapman", "--step", 10, "--duration", 1000, "--species", "O3")
+    assert run(*job, "--tile", 4, ranks=3).same_as(reference(*job))
+
+
 def test_memory_is_flat_over_2000_steps(hetchem, tmp_path):
     peaks = []
     for steps in (200, 2000):

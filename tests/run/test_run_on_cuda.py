@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from test_run_on_devices import BUILD, JOB, SOURCE, busy_workers
+from built import BUILD, SOURCE
+from test_run_on_devices import JOB, busy_workers
 
 TINY = ("-n", "9x8x3", "--tile", 4, "--mechanism", "chapman", "--duration", 1200)
 
@@ -36,7 +37,7 @@ def stand_in(tmp_path_factory):
     flags = ["-shared", "-fPIC", "-O1", "-ffp-contract=off", f"-I{SOURCE}", f"-I{SOURCE}/include"]
     sources = ["-x", "c", SOURCE / "tests/emulator.c", "-x", "c++", SOURCE / "tests/run/cuda_stand_in.cc"]
     builds = [["gcc", *flags, f"-I{cuda}/include", *sources, *libraries, "-lstdc++", "-o", "stand_in.so"]]
-    for name in ("transport", "cells", "solver_team", "solver_thread"):
+    for name in "transport", "continuity", "cells", "columns", "solver_team", "solver_thread", "gas", "conditions":
         (fatbin,) = BUILD.glob(f"generated/**/{name}.cu.f64.fatbin")
         source = fatbin.relative_to(BUILD / "generated").with_name(f"{name}.cu")
         lines = ['#include "tests/run/cuda_stand_in.h"', "#define HC_EMULATED", "#define HC_LANES 1", 'extern "C" {']
@@ -65,6 +66,36 @@ def test_each_gpu_goes_to_one_rank_and_works_beside_the_cores(run, reference, st
     )
     assert finished.same_as(reference(*TINY))
     assert [row["rank"] for row in finished.report["workers"] if row["kind"] == "cuda" and row["tasks"]] == owners
+
+
+STUDY = {
+    "grid": {"cells": [6, 5, 6]},
+    "mixing": 30,
+    "deposition": {"O3": 0.004},
+}
+FLOW = {
+    "cells": [9, 5, 4],
+    "duration": 1e-3,
+    "gamma": [1.67, 1.4],
+    "molar_mass": [0.004, 0.029],
+    "boundaries": {"x": "outflow", "y": "wall"},
+    "chemistry": {"mechanism": "chapman"},
+    "regions": [
+        {"density": 1.2, "pressure": 1e5, "volume_fraction": 0, "species": {"O3": 1e-6}},
+        {"box": {"x": [0, 0.4], "y": [0, 0.5]}, "density": 0.3, "pressure": 2e5, "volume_fraction": 1},
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("case", "job"), [(STUDY, ("run", "--duration", 1200)), (FLOW, ("flow", "--steps", 2))], ids=["study", "flow"]
+)
+def test_mixing_and_gas_dynamics_give_the_cores_bits(run, stand_in, tmp_path, case, job):
+    (tmp_path / "case.yaml").write_text(json.dumps(case))
+    job = (*job, "case.yaml", "--tile", 4)
+    on_gpu = run(*job, "--cpus", 0, "--gpus", 1, env=stand_in | {"HETCHEM_DEVICE_SOLVER": "thread"})
+    assert busy_workers(on_gpu) == [(0, "cuda")]
+    assert on_gpu.data == run(*job, "--cpus", 1, "--gpus", 0).data
 
 
 def test_a_rank_opens_no_gpu_but_its_own(hetchem, stand_in, tmp_path):

@@ -1,16 +1,11 @@
 """Runs with devices give the cores' bits, shown on PoCL."""
 
-import os
-from pathlib import Path
-
 import pytest
+from built import WITH_CUDA, WITH_OPENCL
 
-SOURCE = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("HETCHEM_BUILD", SOURCE))
-CONFIGURATION = (BUILD / "config.h").read_text()
 JOB = ("-n", "13x9x4", "--duration", 1200, "--species", "O3,NO,NO2,PAN,OH,XN")
 
-with_opencl = pytest.mark.skipif("#define HC_WITH_OPENCL" not in CONFIGURATION, reason="built without OpenCL")
+with_opencl = pytest.mark.skipif(not WITH_OPENCL, reason="built without OpenCL")
 
 
 def pocl(devices=1):
@@ -57,7 +52,6 @@ def test_a_cell_that_fails_on_a_device_is_named_as_on_a_core(hetchem, mechanism)
 
 def test_devices_that_are_asked_for_must_exist(hetchem):
     no_devices = {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": "/dev/null"}
-    for option, kind in (("--gpus", "CUDA"), ("--opencl", "OpenCL")):
+    for option, kind, built in (("--gpus", "CUDA", WITH_CUDA), ("--opencl", "OpenCL", WITH_OPENCL)):
         (line,) = hetchem("-n", 4, option, 1, status=2, ranks=2, env=no_devices).stderr.splitlines()
-        built = f"#define HC_WITH_{kind.upper()}" in CONFIGURATION
         assert kind in line and ("no rank of this job sees" if built else "built without") in line

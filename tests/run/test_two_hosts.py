@@ -5,9 +5,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from built import BUILD
 
 HERE = Path(__file__).resolve().parent
-BUILD = Path(os.environ.get("HETCHEM_BUILD", HERE.parents[1]))
 ISOLATED = ["unshare", "-Urnm"]
 
 
