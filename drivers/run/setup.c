@@ -137,9 +137,13 @@ static bool create_solver(struct hc_run *run, GError **error)
         return true;
     if (lacks_inputs(run))
         return hc_fail(error, status, "%s (the case does not: use --set, --define or its `photolysis`)", cause.message);
-    const struct hc_yaml *method = hc_tree_find(run->setting.tree, "solver/method");
-    if (run->solving.method && strstr(cause.message, run->solving.method))
-        return hc_yaml_refuse(error, method, "%s", cause.message);
+    const char *const named[][2] = {{"solver/method", run->solving.method},
+                                    {"solver/controller", run->solving.controller}};
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++) {
+        g_autofree char *quoted = named[i][1] ? g_strdup_printf("'%s'", named[i][1]) : NULL;
+        if (quoted && strstr(cause.message, quoted))
+            return hc_yaml_refuse(error, hc_tree_find(run->setting.tree, named[i][0]), "%s", cause.message);
+    }
     return hc_fail(error, status, "%s", cause.message);
 }
 

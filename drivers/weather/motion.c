@@ -205,7 +205,8 @@ static void fill_face(const struct filling *filling, struct hc_shape shape, int 
     const int column = filling->box.origin[HC_X] + x, row = filling->box.origin[HC_Y] + y;
     const struct face ends[2] = {face_of(&filling->winds, 0, axis, column, row),
                                  face_of(&filling->winds, 1, axis, column, row)};
-    const double share = axis == HC_X ? 1. / filling->repeats[row / HC_EDGE] : 1;
+    const int repeats = axis == HC_X ? filling->repeats[row / HC_EDGE] : 1;
+    const double share = 1. / repeats;
     for (int z = 0; z < shape.cells[HC_Z]; z++)
         hc_value_set(filling->precision, flux, hc_flux_offset(shape, axis, x, y, z),
                      share * hc_between(flux_of(&ends[0], z), flux_of(&ends[1], z), filling->weights[0]));

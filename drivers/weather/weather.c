@@ -39,6 +39,8 @@ static void add_file(struct hc_weather *weather, const char *path, const struct 
     if (!dataset)
         return;
     g_ptr_array_add(weather->datasets, dataset);
+    if (hc_dataset_has_dimension(dataset, "num_metgrid_levels"))
+        hc_fail(error, HC_BAD_INPUT, "%s: this is WRF's input from metgrid; give its output, a wrfout file", path);
     if (!weather->format)
         choose_format(weather, format_of(dataset), choices, error);
     if (format_of(dataset) != weather->format)
@@ -99,7 +101,7 @@ static bool choose_records(struct hc_weather *weather, const struct hc_choices *
         longest = dates[i] - dates[i - 1] > dates[longest] - dates[longest - 1] ? i : longest;
         shortest = dates[i] - dates[i - 1] < dates[shortest] - dates[shortest - 1] ? i : shortest;
     }
-    if (weather->records == 1)
+    if (weather->records < 2)
         hc_weather_remark(weather, "the weather has one record, which holds for the whole run");
     else if (dates[longest] - dates[longest - 1] > 1.5 * (dates[shortest] - dates[shortest - 1]))
         hc_weather_remark(weather, "the weather has no record between %s and %s, and is interpolated across that gap",

@@ -67,6 +67,8 @@ def files(tmp_path):
         ("profile: day", "units: mol", "study.yaml:11:", "neither moles nor mass in a time"),
         ("points: stacks.csv", "points: none.csv", "study.yaml:10:", "none.csv"),
         ("title: A test", "photolysis: {j_no2: [1, 1, 0]}", "study.yaml:1:", "j_no2"),
+        ("title: A test", "solver:\n  controller: eager\n  method: ros9", "study.yaml:3:", "'ros9'"),
+        ("title: A test", "solver:\n  method: ros3\n  controller: eagre", "study.yaml:3:", "'eagre'"),
         ("title: A test", "title: [", "study.yaml:", "not valid YAML"),
         ("budget: true", "budget: stacks.csv", "stacks.csv:", "reads this file"),
         ("budget: true", "budget: hetchem.nc", "hetchem.nc:", "a file of its own"),

@@ -98,7 +98,7 @@ def test_each_cells_air_reaches_the_rates(study, storm):
     assert np.ptp(fields["B"][0]) > 0.01 and np.ptp(fields["D"][0]) > 1e-4
 
 
-def test_the_same_bits_in_changing_weather(study, hetchem, storm, examples):
+def test_the_same_bits_in_changing_weather(study, device, storm, examples):
     case = storm(
         "A = B : j(Pj_no2); B + C = D : 1e-14 * TEMP / 300;",
         time={"start": "2005-08-28 14:30", "duration": 3000},
@@ -110,5 +110,4 @@ def test_the_same_bits_in_changing_weather(study, hetchem, storm, examples):
     whole = study(case, "--tile", 100, name="whole")
     assert whole.worst_imbalance() < 1e-12 and whole.stations
     study(case, "--duration", 1200, "--checkpoint", "a.ck", "--tile", 4, ranks=3)
-    device = ("--cpus", 0, "--opencl", 1) if "OpenCL built" in hetchem("devices").stdout else ()
     assert study(case, "--restart", "a.ck", "--tile", 8, *device).files == whole.files

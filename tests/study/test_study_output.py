@@ -60,13 +60,12 @@ def test_means_stations_and_units_agree_with_every_step(study, busy, tmp_path):
 
 
 @pytest.mark.parametrize("precision", ["double", "single"])
-def test_the_same_bits_on_any_ranks_and_devices_and_after_restarts(study, hetchem, busy, precision):
+def test_the_same_bits_on_any_ranks_and_devices_and_after_restarts(study, device, busy, precision):
     busy["solver"] = {"precision": precision}
     whole = study(busy, "--tile", 100, name="whole").files
     assert set(whole) == {".nc", ".budget.csv", ".stations.csv"}
     # The first part ends within a mean and within a step of the inventory.
     study(busy, "--duration", 1200, "--checkpoint", "a.ck", "--tile", 4, ranks=3)
-    device = ("--cpus", 0, "--opencl", 1) if "OpenCL built" in hetchem("devices").stdout else ()
     study(busy, "--duration", 3000, "--restart", "a.ck", "--checkpoint", "b.ck", "--tile", 8, *device)
     assert study(busy, "--restart", "b.ck", "--tile", "4x8", ranks=2).files == whole
     assert study(busy, "--restart", "a.ck").files == whole

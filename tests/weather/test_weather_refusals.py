@@ -40,6 +40,7 @@ ON_LEVELS = {
 }
 OF_WRF = {
     "missing": (without(WRF, "PHB"), "the base geopotential is missing", LINE + "{variables: {PHB: NAME}}"),
+    "met_em": (renamed(WRF, bottom_top="num_metgrid_levels"), "this is WRF's input from metgrid", ""),
     "cut badly": (taken(WRF, "west_east", range(10)), "U has 17x12x5 values, and needs 11x12x5", ""),
     "whole theta": (changed(WRF, "T", WRF["T"][1] + 300), "T gives 57", "potential temperature less 300 K"),
     "no depth": (holed(WRF, "PH", (1, 2, 3, 4), -5000), "PH and PHB give a layer no depth at x 5, y 4", ""),
