@@ -16,6 +16,13 @@ def decay(hetchem, tmp_path):
     return lambda *arguments, **options: hetchem("box", "--mechanism", "decay.kpp", *arguments, **options)
 
 
+def workload_errors(hetchem, shared, *options):
+    answer = columns(hetchem("box", "--cells", shared / "workload/cells.csv", *options).stdout)
+    reference = columns((shared / "workload/after-600s.csv").read_text())
+    assert sorted(answer) == sorted(reference)
+    return np.concatenate([abs(answer[name][r > 1e6] / r[r > 1e6] - 1) for name, r in reference.items()])
+
+
 @pytest.mark.parametrize("built_in", [False, True])
 @pytest.mark.parametrize(
     ("precision", "rtol", "atol", "percentile", "maximum"),
@@ -24,14 +31,17 @@ def decay(hetchem, tmp_path):
 def test_saprc99_workload_matches_kpp(hetchem, shared, built_in, precision, rtol, atol, percentile, maximum):
     mechanism = "saprc99" if built_in else shared / "mechanisms/kpp_saprc99/rosenbrock90.kpp"
     options = ["--precision", precision, "--rtol", rtol, "--atol", atol, "--duration", 600, "--first-step", 1]
-    answer = columns(
-        hetchem("box", "--mechanism", mechanism, "--cells", shared / "workload/cells.csv", *options).stdout
-    )
-    reference = columns((shared / "workload/after-600s.csv").read_text())
-    assert sorted(answer) == sorted(reference)
-    errors = np.concatenate([abs(answer[name][r > 1e6] / r[r > 1e6] - 1) for name, r in reference.items()])
+    errors = workload_errors(hetchem, shared, "--mechanism", mechanism, *options)
     assert np.percentile(errors, 99) <= percentile
     assert errors.max() <= maximum
+
+
+@pytest.mark.parametrize("precision", ["double", "single"])
+def test_the_fastest_settings_err_no_more_than_kpp(hetchem, shared, precision):
+    options = ["--controller", "eager", "--first-step", 30, "--precision", precision, "--duration", 600]
+    errors = workload_errors(hetchem, shared, "--mechanism", "saprc99", *options)
+    assert np.percentile(errors, 99) <= 4.4e-4
+    assert errors.max() <= 3.9e-2
 
 
 def test_values_come_from_set_then_cells_then_the_file(decay, tmp_path):
