@@ -33,7 +33,7 @@ study_convolution(struct shape shape, HC_GLOBAL const double *__restrict in, HC_
 {
     const struct place at = place_of_thread(shape);
     if (at.plane < shape.planes)
-        convolution(shape, in, weights, out, at.plane / shape.outputs, at.plane % shape.outputs, at.row, at.column);
+        convolution(shape, in, weights, out, at.plane, at.row, at.column);
 }
 
 HC_LIGHT_KERNEL(THREADS)

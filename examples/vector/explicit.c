@@ -15,10 +15,9 @@
 static __attribute__((noinline)) void convolve_all(struct shape shape, const double *in, const double *weights,
                                                    double *out)
 {
-    for (int image = 0; image < shape.planes / shape.outputs; image++)
-        for (int output = 0; output < shape.outputs; output++)
-            EACH_VECTOR (shape, i, j)
-                convolution(shape, in, weights, out, image, output, i, j);
+    for (int plane = 0; plane < shape.planes; plane++)
+        EACH_VECTOR (shape, i, j)
+            convolution(shape, in, weights, out, plane, i, j);
 }
 
 /* A group's vectors are innermost, so that memory is read in order whatever the logical length. */
