@@ -100,26 +100,26 @@ HC_INLINE void hc_choose_group(struct hc_advection *a, struct hc_sweep sweep, in
 }
 
 /* Where a cell's first field is, and how far apart its fields are. */
-struct hc_source {
+struct hc_origin {
     HC_GLOBAL const hc_real *first;
     int stride;
 };
 
 /* A cell of the tile or of a halo. */
-HC_INLINE struct hc_source hc_source_of(const struct hc_advection *a, int cell, int lane)
+HC_INLINE struct hc_origin hc_origin_of(const struct hc_advection *a, int cell, int lane)
 {
     const int cells = a->pencil.cells, depth = HC_TRACER_HALO_DEPTH;
-    struct hc_source source;
+    struct hc_origin origin;
     if (cell >= 0 && cell < cells) {
-        source.stride = HC_BRIQUETTE;
-        source.first = hc_plane_at(&a->pencil, HC_AIR, cell) + lane;
+        origin.stride = HC_BRIQUETTE;
+        origin.first = hc_plane_at(&a->pencil, HC_AIR, cell) + lane;
     } else {
         const int plane = hc_clamp_index(cell < 0 ? cell + depth : cell - cells, 0, depth - 1);
-        source.stride = depth * HC_PLANE;
-        source.first = (cell < 0 ? a->low.halo : a->high.halo) + (size_t)a->pencil.index * a->fields * source.stride +
+        origin.stride = depth * HC_PLANE;
+        origin.first = (cell < 0 ? a->low.halo : a->high.halo) + (size_t)a->pencil.index * a->fields * origin.stride +
                        plane * HC_PLANE + lane;
     }
-    return source;
+    return origin;
 }
 
 HC_INLINE hc_vec hc_face_flux(const struct hc_advection *a, int face, int lane)
@@ -163,7 +163,7 @@ HC_INLINE void hc_read_cell(const struct hc_advection *a, hc_vec *air, struct hc
         HC_EACH_TRACER (t, a)
             streams[t].q[slot] = streams[t].q[slot - 1];
     } else {
-        const struct hc_source from = hc_source_of(a, boundary == HC_NEIGHBOUR ? cell : 0, lane);
+        const struct hc_origin from = hc_origin_of(a, boundary == HC_NEIGHBOUR ? cell : 0, lane);
         air[slot] = hc_load(from.first);
         HC_EACH_TRACER (t, a)
             streams[t].q[slot] = hc_load(from.first + (a->first + t) * from.stride);

@@ -32,7 +32,7 @@ HC_INLINE struct hc_carried hc_read_moments(const struct hc_advection *a, struct
 {
     const int last = a->pencil.cells - 1, boundary = cell < 0 ? a->low.boundary : a->high.boundary;
     const bool flat = (cell < 0 || cell > last) && boundary != HC_NEIGHBOUR;
-    const struct hc_source from = hc_source_of(a, flat ? hc_clamp_index(cell, 0, last) : cell, lane);
+    const struct hc_origin from = hc_origin_of(a, flat ? hc_clamp_index(cell, 0, last) : cell, lane);
     struct hc_carried read;
     read.carrier = hc_load(from.first);
     HC_UNROLL

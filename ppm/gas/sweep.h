@@ -57,7 +57,7 @@ struct hc_gas_report {
 
 HC_INLINE int hc_gas_fields(int fluids)
 {
-    return fluids == 2 ? HC_MOST_GAS_FIELDS : HC_FRACTION;
+    return fluids == 2 ? (int)HC_MOST_GAS_FIELDS : (int)HC_FRACTION;
 }
 
 HC_INLINE struct hc_halo hc_gas_halo(struct hc_shape shape, int pass)

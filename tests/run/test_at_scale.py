@@ -44,12 +44,14 @@ def test_tags_come_round_again_without_a_trace(run, reference):
 
 
 def test_memory_is_flat_over_2000_steps(hetchem, tmp_path):
-    peaks = []
-    for steps in (200, 2000):
+    def peak(steps):
         job = ("-n", "8x4x4", "--tile", 4, "--mechanism", "chapman", "--step", 1, "--duration", steps)
         hetchem(*job, "--output", "none", "--report", "report.json", ranks=2)
-        peaks.append(json.loads((tmp_path / "report.json").read_text())["peak_memory_bytes"])
-    assert peaks[1] < peaks[0] + 1e6
+        return json.loads((tmp_path / "report.json").read_text())["peak_memory_bytes"]
+
+    # Where the libraries happen to load moves one run's resident set by some 200 kB.
+    short, long = (sum(peak(steps) for _ in range(3)) / 3 for steps in (200, 2000))
+    assert long < short + 1e6
 
 
 def test_the_trace_has_every_task_of_every_rank(run, tmp_path):
