@@ -16,7 +16,7 @@ enum { GPU_IN_CORES = 32 };
 
 struct hc_workers hc_workers;
 static struct hc_calibration calibration;
-static bool running;
+static bool running, messaging; /* StarPU, and StarPU-MPI */
 
 static int devices_of_kind(const struct hc_placement *placement, enum hc_worker_kind kind, unsigned *numbers)
 {
@@ -232,20 +232,25 @@ bool hc_workers_start(const struct hc_worker_options *options, GError **error)
     if (hc_job_agree(error) && start_starpu(&conf, placement.node_cores, error)) {
         describe_workers(&placement, bound);
         turn_threads_to_own_gpu();
-        starpu_mpi_init_comm(NULL, NULL, 0, MPI_COMM_WORLD);
     }
     hc_placement_clear(&placement);
-    return hc_job_agree(error) && hc_workers_each_device(adopt_queue, NULL, error);
+    /* All ranks start StarPU-MPI or none does: in a StarPU built with FxT, that holds a barrier. */
+    if (!hc_job_agree(error))
+        return false;
+    starpu_mpi_init_comm(NULL, NULL, 0, MPI_COMM_WORLD);
+    messaging = true;
+    return hc_workers_each_device(adopt_queue, NULL, error);
 }
 
 void hc_workers_stop(void)
 {
-    if (running) {
+    if (messaging) {
         hc_workers_each_device(drop_queue, NULL, NULL);
         starpu_mpi_shutdown();
-        starpu_shutdown();
     }
-    running = false;
+    if (running)
+        starpu_shutdown();
+    running = messaging = false;
     hc_calibration_close(&calibration);
     g_free(hc_workers.each);
     g_free(hc_workers.advice);

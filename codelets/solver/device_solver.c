@@ -3,6 +3,9 @@
 #include "codelets/solver/pack.h"
 #include "mechanisms/api/solver.h"
 
+_Static_assert(sizeof(struct hc_batch) + HC_MOST_ARGUMENTS * sizeof(void *) <= 1024,
+               "OpenCL promises a kernel only 1024 bytes of arguments");
+
 extern const struct hc_program hc_program_solver_team, hc_program_solver_thread;
 
 static const struct hc_program *program_of(const struct hc_device_solver *solver)
@@ -55,8 +58,11 @@ static bool upload_plan(struct hc_device_solver *solver, const struct hc_solver_
 static bool allocate_scratch(struct hc_device_solver *solver, size_t most_cells, size_t real_bytes, GError **error)
 {
     const size_t reals = solver->batch.real_slots * real_bytes, wides = solver->batch.wide_slots * sizeof(double);
-    const size_t affordable = hc_queue_device(solver->queue)->memory_bytes / 8 / (reals + wides);
-    const size_t groups = (MAX(1, MIN(most_cells, affordable)) + HC_CELL_THREADS - 1) / HC_CELL_THREADS;
+    const struct hc_device *device = hc_queue_device(solver->queue);
+    /* OpenCL promises buffers of a quarter of the memory, but none above 1 GiB. */
+    const size_t room = MIN(device->memory_bytes / 8, device->kind == HC_OPENCL ? (size_t)1 << 30 : SIZE_MAX);
+    const size_t wanted = (most_cells + HC_CELL_THREADS - 1) / HC_CELL_THREADS;
+    const size_t groups = MAX(1, MIN(wanted, room / (reals + wides) / HC_CELL_THREADS));
     solver->capacity = (int64_t)groups * HC_CELL_THREADS;
     solver->reals = hc_buffer_new(solver->queue, solver->capacity * reals, NULL, error);
     solver->wides = solver->reals ? hc_buffer_new(solver->queue, solver->capacity * wides, NULL, error) : NULL;

@@ -202,6 +202,22 @@ static double default_fill(nc_type type)
     return type < NC_STRING && fills[type] ? fills[type] : NAN;
 }
 
+/* In packed values. Limits of another type than the variable's may be in either units, and so are ignored. */
+static void find_valid_range(const struct hc_variable *variable, nc_type type, double range[2])
+{
+    static const struct {
+        const char *name;
+        size_t first, count;
+    } limits[] = {{"valid_min", 0, 1}, {"valid_max", 1, 1}, {"valid_range", 0, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+        nc_type found;
+        size_t count;
+        if (!nc_inq_att(variable->dataset->id, variable->id, limits[i].name, &found, &count) && found == type &&
+            count == limits[i].count)
+            nc_get_att_double(variable->dataset->id, variable->id, limits[i].name, range + limits[i].first);
+    }
+}
+
 static void unpack(const struct hc_variable *variable, double *values, size_t count)
 {
     nc_type type = NC_DOUBLE;
@@ -214,11 +230,17 @@ static void unpack(const struct hc_variable *variable, double *values, size_t co
     const double offset = hc_variable_number(variable, "add_offset", 0);
     const bool is_unsigned = hc_variable_says(variable, "_Unsigned", "true");
     const double wrap = !is_unsigned ? 0 : type == NC_BYTE ? 0x1p8 : type == NC_SHORT ? 0x1p16 : 0x1p32;
+    double range[2] = {-INFINITY, INFINITY};
+    if (variable->rank >= 2) /* coordinates have no gaps, and keep stale limits when a tool shifts them */
+        find_valid_range(variable, type, range);
+    for (int end = 0; end < 2; end++)
+        range[end] += range[end] < 0 ? wrap : 0;
     for (double *value = values; value < values + count; value++) {
-        bool missing = !isfinite(*value);
+        const double packed = *value + (*value < 0 ? wrap : 0);
+        bool missing = !isfinite(packed) || packed < range[0] || packed > range[1];
         for (size_t i = 0; i < mark_count; i++)
             missing |= *value == marks[i];
-        *value = missing ? NAN : (*value + (*value < 0 ? wrap : 0)) * scale + offset;
+        *value = missing ? NAN : packed * scale + offset;
     }
 }
 

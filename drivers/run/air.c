@@ -8,8 +8,7 @@
 #include "runtime/job.h"
 #include "runtime/workers.h"
 
-void hc_air_open_box(struct hc_air *air, const struct hc_case *setting, const int cells[3], double latitude,
-                     double longitude)
+void hc_air_open_box(struct hc_air *air, const struct hc_case *setting)
 {
     *air = (struct hc_air){.kind = HC_GRID_BOX,
                            .ends = {{HC_OPEN, HC_OPEN}, {HC_OPEN, HC_OPEN}, {HC_WALL, HC_WALL}},
@@ -17,16 +16,15 @@ void hc_air_open_box(struct hc_air *air, const struct hc_case *setting, const in
                            .first = -INFINITY,
                            .last = INFINITY,
                            .steady = true,
-                           .box = g_new(struct hc_atmosphere, 1),
-                           .middle = {latitude, longitude}};
-    hc_atmosphere_init(air->box, setting, cells);
-    memcpy(air->cells, cells, sizeof air->cells);
+                           .box = g_new(struct hc_atmosphere, 1)};
+    hc_atmosphere_init(air->box, setting, setting->cells);
+    memcpy(air->cells, setting->cells, sizeof air->cells);
     memcpy(air->spacing, air->box->spacing, sizeof air->spacing);
 }
 
-bool hc_air_open_weather(struct hc_air *air, const struct hc_yaml *section, const char *const *files, GError **error)
+bool hc_air_open_weather(struct hc_air *air, const struct hc_yaml *section, GError **error)
 {
-    struct hc_weather *weather = *error ? NULL : hc_weather_open(section, files, error);
+    struct hc_weather *weather = *error ? NULL : hc_weather_open(section, error);
     if (!hc_job_agree(error) || !weather) {
         hc_weather_free(weather);
         return false;
@@ -67,15 +65,15 @@ void hc_air_close(struct hc_air *air)
 /* A box lies on the plate carree that is true at its middle. */
 static double metres_per_degree(const struct hc_air *air, int axis)
 {
-    return HC_EARTH_RADIUS * HC_DEGREE * (axis == HC_X ? hc_cos(air->middle[0] * HC_DEGREE) : 1);
+    return HC_EARTH_RADIUS * HC_DEGREE * (axis == HC_X ? hc_cos(air->box->setting->place[0] * HC_DEGREE) : 1);
 }
 
 /* So many m east and north of a box's low corner. */
 static struct hc_point box_point(const struct hc_air *air, double east, double north)
 {
-    const double *size = air->box->setting->size;
-    return (struct hc_point){air->middle[0] + (north - size[HC_Y] / 2) / metres_per_degree(air, HC_Y),
-                             air->middle[1] + (east - size[HC_X] / 2) / metres_per_degree(air, HC_X)};
+    const double *size = air->box->setting->size, *middle = air->box->setting->place;
+    return (struct hc_point){middle[0] + (north - size[HC_Y] / 2) / metres_per_degree(air, HC_Y),
+                             middle[1] + (east - size[HC_X] / 2) / metres_per_degree(air, HC_X)};
 }
 
 struct hc_air_column hc_air_column(const struct hc_air *air, int x, int y)
@@ -98,7 +96,8 @@ bool hc_air_locate(const struct hc_air *air, double latitude, double longitude, 
 {
     if (air->weather)
         return hc_map_locate(&air->weather->map, (struct hc_point){latitude, longitude}, column);
-    const double degrees[2] = {remainder(longitude - air->middle[1], 360), latitude - air->middle[0]};
+    const double *middle = air->box->setting->place;
+    const double degrees[2] = {remainder(longitude - middle[1], 360), latitude - middle[0]};
     for (int axis = HC_X; axis <= HC_Y; axis++) {
         const double place = degrees[axis] * metres_per_degree(air, axis) / air->spacing[axis] + air->cells[axis] / 2.;
         if (!(place >= 0 && place <= air->cells[axis]))
@@ -108,7 +107,7 @@ bool hc_air_locate(const struct hc_air *air, double latitude, double longitude, 
     return true;
 }
 
-struct hc_air_view hc_air_view(const struct hc_air *air, const struct hc_tile *tile G_GNUC_UNUSED, double time)
+struct hc_air_view hc_air_view(const struct hc_air *air, double time)
 {
     struct hc_air_view view = {.air = air};
     const int record = air->weather ? hc_timeline_find(air->timeline, time, &view.weight) : 0;

@@ -36,15 +36,13 @@ struct hc_air {
     struct hc_weather *weather;
     struct hc_timeline *timeline;
     struct hc_interval *interval;
-    double middle[2]; /* a box's latitude and longitude */
     double step, steps_needed;
 };
 
-/* The case must outlive the air. The box's middle lies at that latitude and longitude. */
-void hc_air_open_box(struct hc_air *air, const struct hc_case *setting, const int cells[3], double latitude,
-                     double longitude);
-/* Collective. section is a case's `weather`, or NULL; it is read at once. files, unless NULL, replaces its own. */
-bool hc_air_open_weather(struct hc_air *air, const struct hc_yaml *section, const char *const *files, GError **error);
+/* The case must outlive the air. */
+void hc_air_open_box(struct hc_air *air, const struct hc_case *setting);
+/* Collective. section is a case's `weather`; it is read at once. */
+bool hc_air_open_weather(struct hc_air *air, const struct hc_yaml *section, GError **error);
 /* After the last task. Air that is all zeros is left alone. */
 void hc_air_close(struct hc_air *air);
 
@@ -67,17 +65,17 @@ bool hc_air_load(struct hc_air *air, const struct hc_tiles *tiles, double from, 
 /* Collective. Loads that span and submits its transport, which leaves each cell with the air of the span's end. */
 bool hc_air_submit_step(struct hc_air *air, struct hc_advector *advector, double time, double seconds, GError **error);
 
-/* One of this rank's tiles at a time in the span last loaded. A view is cheap, and stays valid, on any thread, until
- * it is released: so a task can take one in its arguments, and release it. */
+/* The air over this rank's tiles at a time in the span last loaded. A view is cheap, and stays valid, on any thread,
+ * until it is released: so a task can take one in its arguments, and release it. */
 struct hc_air_view {
     const struct hc_air *air;
     struct hc_patch *records[2];
     double weight; /* of the second */
 };
 
-struct hc_air_view hc_air_view(const struct hc_air *air, const struct hc_tile *tile, double time);
+struct hc_air_view hc_air_view(const struct hc_air *air, double time);
 void hc_air_release(const struct hc_air_view *view);
-/* at is in the grid, and must lie in the view's tile. */
+/* at is in the grid, and must lie in one of this rank's tiles. */
 struct hc_air_cell hc_air_cell(const struct hc_air_view *view, const int at[3]);
 
 #endif

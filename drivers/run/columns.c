@@ -166,7 +166,7 @@ static void submit_tile(const struct hc_columns *columns, const struct hc_tile *
     struct surrounding job = {columns,
                               step_of(columns, tile),
                               {tile->box.origin[HC_X], tile->box.origin[HC_Y]},
-                              hc_air_view(air, tile, time + seconds),
+                              hc_air_view(air, time + seconds),
                               hc_sun_at(air->start + time + seconds / 2),
                               seconds,
                               .samples = g_new0(struct hc_sample, columns->step.inputs + 1)};

@@ -4,6 +4,7 @@
 
 #include "drivers/checkpoint/settings.h"
 #include "drivers/weather/dates.h"
+#include "drivers/weather/timeline.h"
 #include "runtime/job.h"
 #include "runtime/sum.h"
 
@@ -191,15 +192,8 @@ bool hc_fields_check(const GPtrArray *fields, const struct hc_tiles *tiles, doub
 void hc_field_follow(struct hc_field *field, const struct hc_tiles *tiles)
 {
     g_hash_table_remove_all(field->cache);
-    for (int axis = HC_X; axis <= HC_Z && tiles->count; axis++) {
-        int low = INT_MAX, high = 0;
-        for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++) {
-            low = MIN(low, tile->box.origin[axis]);
-            high = MAX(high, tile->box.origin[axis] + tile->box.cells[axis]);
-        }
-        field->box.origin[axis] = low;
-        field->box.cells[axis] = high - low;
-    }
+    if (tiles->count)
+        field->box = hc_box_round(tiles);
 }
 
 static gboolean is_before(void *record, void *values G_GNUC_UNUSED, void *first)

@@ -122,7 +122,7 @@ static void submit_air(const struct hc_recorder *recorder, enum hc_air_output ou
     const struct hc_simulation *simulation = recorder->simulation;
     for (int i = 0; i < simulation->tiles->count; i++) {
         const struct hc_tile *tile = &simulation->tiles->own[i];
-        const struct air_copying job = {hc_air_view(simulation->air, tile, recorder->time),
+        const struct air_copying job = {hc_air_view(simulation->air, recorder->time),
                                         hc_sun_at(simulation->setting->date + recorder->time),
                                         tile->box,
                                         simulation->advector.precision,

@@ -39,8 +39,8 @@ static bool open_air(struct hc_run *run, GError **error)
     struct hc_case *setting = &run->setting;
     struct hc_air *air = &run->air;
     if (!setting->weather)
-        hc_air_open_box(air, setting, setting->cells, setting->place[0], setting->place[1]);
-    else if (!hc_air_open_weather(air, setting->weather, NULL, error))
+        hc_air_open_box(air, setting);
+    else if (!hc_air_open_weather(air, setting->weather, error))
         return false;
     memcpy(run->session.cells, air->cells, sizeof air->cells);
     const double longitude =

@@ -135,7 +135,7 @@ bool hc_simulation_fill(struct hc_simulation *simulation, GError **error)
         !hc_fields_check(simulation->files, tiles, setting->duration, error))
         return false;
     for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++) {
-        const struct filling filling = {simulation, tile, hc_air_view(simulation->air, tile, 0),
+        const struct filling filling = {simulation, tile, hc_air_view(simulation->air, 0),
                                         g_new0(struct hc_sample, composition->species)};
         for (int species = 0; species < composition->species; species++)
             if (composition->starts[species].field)

@@ -53,7 +53,7 @@ static void place_probes(struct hc_stations *stations, const struct hc_tile *til
     const struct hc_simulation *simulation = stations->simulation;
     const GArray *species = stations->selection->species;
     const struct hc_shape shape = hc_tile_shape(tile, simulation->advector.fields);
-    const struct hc_air_view view = hc_air_view(simulation->air, tile, 0);
+    const struct hc_air_view view = hc_air_view(simulation->air, 0);
     g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(struct hc_probe));
     for (guint s = 0; s < stations->sites.inside->len; s++) {
         const struct hc_site *site = site_at(stations, s);

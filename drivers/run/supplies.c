@@ -8,7 +8,7 @@
 /* What the mechanism dialects call the state of the air and the sun, and names for a user's formulas. */
 static const struct {
     const char *name;
-    enum hc_quantity quantity;
+    enum hc_supplied quantity;
 } known_inputs[] = {
     {"AIR", HC_DENSITY},       {"M", HC_DENSITY},     {"C_M", HC_DENSITY},       {"NUMDEN", HC_DENSITY},
     {"TEMP", HC_TEMPERATURE},  {"H2O", HC_WATER},     {"C_H2O", HC_WATER},       {"CELL_X", HC_EAST},
@@ -49,7 +49,7 @@ static bool claim(struct hc_supplies *supplies, const char *name)
     return g_hash_table_remove(supplies->read, GINT_TO_POINTER(id_of(supplies->mechanism, name)));
 }
 
-static bool add_if_read(struct hc_supplies *supplies, const char *name, enum hc_quantity quantity, double factor)
+static bool add_if_read(struct hc_supplies *supplies, const char *name, enum hc_supplied quantity, double factor)
 {
     const bool read = claim(supplies, name);
     if (read)

@@ -5,7 +5,7 @@
 #include "drivers/run/case_species.h"
 #include "drivers/run/fields.h"
 
-enum hc_quantity {
+enum hc_supplied {
     HC_DENSITY,
     HC_TEMPERATURE,
     HC_PRESSURE,
@@ -23,7 +23,7 @@ enum hc_quantity {
 
 /* An input of the solver is a quantity of its cell times a factor. */
 struct hc_supply {
-    enum hc_quantity quantity;
+    enum hc_supplied quantity;
     double factor;
     double power, extinction; /* a clear sky gives mu^power exp(-extinction / mu), with mu the zenith angle's cosine */
     struct hc_field *field;

@@ -20,12 +20,10 @@ static void add_files(GPtrArray *files, const char *pattern, const struct hc_yam
     globfree(&found);
 }
 
-static char **list_files(const struct hc_keys *keys, const char *const *given)
+static char **list_files(const struct hc_keys *keys)
 {
     GPtrArray *files = g_ptr_array_new();
-    const struct hc_yaml *node = given ? NULL : hc_key(keys, "files");
-    for (; given && *given; given++)
-        add_files(files, *given, NULL, keys->error);
+    const struct hc_yaml *node = hc_key(keys, "files");
     for (int i = 0; i < hc_item_count(node) && !*keys->error; i++)
         add_files(files, hc_yaml_text(hc_item(node, i), "", keys->error), hc_item(node, i), keys->error);
     if (files->len < 1 || files->len > MOST_FILES)
@@ -77,8 +75,7 @@ static void read_window(struct hc_choices *choices, const struct hc_yaml *node, 
     }
 }
 
-bool hc_choices_read(struct hc_choices *choices, const struct hc_yaml *section, const char *const *files,
-                     GError **error)
+bool hc_choices_read(struct hc_choices *choices, const struct hc_yaml *section, GError **error)
 {
     const struct hc_keys keys = hc_keys_open(
         section, "weather", HC_NAMES("files", "variables", "units", "records", "moving_nest", "window", "lid"), error);
@@ -96,7 +93,7 @@ bool hc_choices_read(struct hc_choices *choices, const struct hc_yaml *section, 
     hc_read_choice(hc_key(&keys, "lid"), "lid", HC_NAMES("open", "closed"), &choices->lid, error);
     choices->records = read_span(&keys, "records", HC_COUNT, 1, 2);
     read_window(choices, hc_key(&keys, "window"), error);
-    choices->files = list_files(&keys, files);
+    choices->files = list_files(&keys);
     return !*error;
 }
 

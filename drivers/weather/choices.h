@@ -25,9 +25,8 @@ struct hc_choices {
     struct hc_span top, layers; /* one number each: Pa, and a count */
 };
 
-/* files, unless NULL, replaces the section's. To be cleared even after an error. */
-bool hc_choices_read(struct hc_choices *choices, const struct hc_yaml *section, const char *const *files,
-                     GError **error);
+/* To be cleared even after an error. */
+bool hc_choices_read(struct hc_choices *choices, const struct hc_yaml *section, GError **error);
 void hc_choices_clear(struct hc_choices *choices);
 
 /* How messages end that one line of the case would settle. */

@@ -212,21 +212,18 @@ struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gri
     struct hc_gridded *gridded = g_new0(struct hc_gridded, 1);
     struct hc_gridded_source *source = gridded->source = g_new0(struct hc_gridded_source, 1);
     struct hc_variable variable;
-    GError *fault = NULL;
     source->air = air;
-    source->dataset = hc_dataset_open(request->path, &fault);
-    if (source->dataset && find_variable(source->dataset, request->variable, &variable, &fault) &&
-        hc_file_field_open(&source->field, &variable, NULL, &fault) && settle_units(source, request, &fault) &&
-        settle_grid(source, &fault) && settle_layers(gridded, &fault) && settle_dates(gridded, &fault) &&
+    source->dataset = hc_dataset_open(request->path, error);
+    if (source->dataset && find_variable(source->dataset, request->variable, &variable, error) &&
+        hc_file_field_open(&source->field, &variable, NULL, error) && settle_units(source, request, error) &&
+        settle_grid(source, error) && settle_layers(gridded, error) && settle_dates(gridded, error) &&
         (source->kind != MEAN || source->field.lengths[HC_ROLE_SECTOR] == 1 ||
-         hc_variable_refuse(&fault, &variable, "has sectors, and only emissions add up"))) {
+         hc_variable_refuse(error, &variable, "has sectors, and only emissions add up"))) {
         const struct hc_gridded_source *like = request->neighbour ? request->neighbour->source : NULL;
         source->tracing = like && same_mesh(&like->field, &source->field) ? g_rc_box_acquire(like->tracing)
                                                                           : g_rc_box_new0(struct tracing);
         return gridded;
     }
-    hc_fail(error, HC_BAD_INPUT, "%s", fault->message);
-    g_error_free(fault);
     hc_gridded_free(gridded);
     return NULL;
 }
@@ -345,7 +342,7 @@ static double gather(const struct gathering *from, guint first, struct outline o
     return sum;
 }
 
-static bool regrid(const struct hc_gridded *field, int record, struct hc_box box, double *values, GError **error)
+bool hc_gridded_read(struct hc_gridded *field, int record, struct hc_box box, double *values, GError **error)
 {
     const struct hc_gridded_source *source = field->source;
     const int width = box.cells[HC_X], columns = width * box.cells[HC_Y];
@@ -371,10 +368,4 @@ static bool regrid(const struct hc_gridded *field, int record, struct hc_box box
                 source->conversion.scale * (source->kind == MEAN ? sum / covered : sum) + source->conversion.offset;
         }
     return !*error;
-}
-
-bool hc_gridded_read(struct hc_gridded *field, int record, struct hc_box box, double *values, GError **error)
-{
-    g_autoptr(GError) fault = NULL;
-    return regrid(field, record, box, values, &fault) || hc_fail(error, HC_BAD_INPUT, "%s", fault->message);
 }

@@ -32,7 +32,7 @@ void hc_map_clear(struct hc_map *map)
     *map = (struct hc_map){0};
 }
 
-static const struct hc_site *site_at(const struct hc_map *map, int x, int y)
+static const struct hc_map_site *site_at(const struct hc_map *map, int x, int y)
 {
     return &map->sites[(size_t)y * map->cells[0] + x];
 }
@@ -45,7 +45,7 @@ double hc_map_area(const struct hc_map *map, int x, int y)
 struct hc_air_column hc_map_column(const struct hc_map *map, int x, int y)
 {
     if (map->sites) {
-        const struct hc_site *site = site_at(map, x, y);
+        const struct hc_map_site *site = site_at(map, x, y);
         return (struct hc_air_column){hc_map_area(map, x, y), site->latitude, site->longitude, site->ground,
                                       .centre = {(x + 0.5) * map->spacing[0], (y + 0.5) * map->spacing[1]}};
     }
@@ -71,8 +71,8 @@ double hc_map_face(const struct hc_map *map, int axis, int x, int y)
         return axis == 0 ? map->rows[y].height : map->rows[y].width;
     double weight;
     const int first = centres_for(axis == 0 ? x : y, map->cells[axis], &weight);
-    const struct hc_site *low = axis == 0 ? site_at(map, first, y) : site_at(map, x, first);
-    const struct hc_site *high = low + (axis == 0 ? 1 : map->cells[0]);
+    const struct hc_map_site *low = axis == 0 ? site_at(map, first, y) : site_at(map, x, first);
+    const struct hc_map_site *high = low + (axis == 0 ? 1 : map->cells[0]);
     return (1 - weight) * low->size[1 - axis] + weight * high->size[1 - axis];
 }
 

@@ -7,7 +7,7 @@
 #include "drivers/weather/air_values.h"
 
 /* A column of a projected grid. */
-struct hc_site {
+struct hc_map_site {
     double latitude, longitude, ground;
     double size[2]; /* m on the ground, along x and y */
 };
@@ -27,7 +27,7 @@ struct hc_map {
     struct hc_row *rows;
 
     /* Or a projected grid's, which is at least two cells across: */
-    struct hc_site *sites;
+    struct hc_map_site *sites;
     double spacing[2];       /* m on its map */
     int origin[2], whole[2]; /* where it lies in the file's grid, and that grid's size */
 };

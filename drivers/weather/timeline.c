@@ -32,8 +32,7 @@ void hc_timeline_free(struct hc_timeline *timeline)
     g_free(timeline);
 }
 
-/* A rank's tiles are a compact patch, so one read of the box round them costs least. */
-static struct hc_box box_round(const struct hc_tiles *tiles)
+struct hc_box hc_box_round(const struct hc_tiles *tiles)
 {
     struct hc_box round = tiles->own[0].box;
     for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++)
@@ -65,7 +64,7 @@ static bool hold(struct hc_timeline *timeline, const struct hc_tiles *tiles, int
     keep_only(timeline, first, last);
     for (int record = first; record <= last && tiles->count && !*error; record++) {
         struct hc_patch **patch = &timeline->patches[record];
-        const struct hc_box box = box_round(tiles);
+        const struct hc_box box = hc_box_round(tiles);
         if (covers(*patch, box))
             continue;
         g_clear_pointer(patch, g_atomic_rc_box_release);

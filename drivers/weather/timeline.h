@@ -14,6 +14,9 @@ struct hc_timeline {
     double fingerprint[4];     /* sums over the grid in the run's first record */
 };
 
+/* Of a rank that has tiles. They are a compact patch of whole columns, so one read of this box costs least. */
+struct hc_box hc_box_round(const struct hc_tiles *tiles);
+
 struct hc_timeline *hc_timeline_new(const struct hc_weather *weather, double start);
 void hc_timeline_free(struct hc_timeline *timeline);
 

@@ -130,13 +130,13 @@ static void rest(const struct hc_weather *weather)
         hc_dataset_rest(weather->datasets->pdata[i]);
 }
 
-struct hc_weather *hc_weather_open(const struct hc_yaml *section, const char *const *files, GError **error)
+struct hc_weather *hc_weather_open(const struct hc_yaml *section, GError **error)
 {
     struct hc_weather *weather = g_new0(struct hc_weather, 1);
     weather->datasets = g_ptr_array_new_with_free_func((GDestroyNotify)hc_dataset_free);
     weather->remarks = g_ptr_array_new_with_free_func(g_free);
     struct hc_choices choices;
-    const bool chosen = hc_choices_read(&choices, section, files, error);
+    const bool chosen = hc_choices_read(&choices, section, error);
     weather->files = g_strdupv(choices.files);
     if (chosen && find_quantities(weather, &choices, error) && choose_records(weather, &choices, error) &&
         weather->format->lay_out(weather, &choices, error) && choose_lid(weather, &choices, error)) {

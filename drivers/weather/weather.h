@@ -59,7 +59,7 @@ struct hc_weather {
     int (*nest)[2];               /* of WRF: the file's column for the map's first, in each record */
 };
 
-struct hc_weather *hc_weather_open(const struct hc_yaml *section, const char *const *files, GError **error);
+struct hc_weather *hc_weather_open(const struct hc_yaml *section, GError **error);
 void hc_weather_free(struct hc_weather *weather);
 void hc_weather_remark(struct hc_weather *weather, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -62,7 +62,7 @@ static bool read_whole(const struct hc_weather *weather, int quantity, int recor
 /* ---- The map */
 
 /* Over the file's whole grid, in the first record. */
-static struct hc_site *read_sites(struct hc_weather *weather, GError **error)
+static struct hc_map_site *read_sites(struct hc_weather *weather, GError **error)
 {
     struct hc_map *map = &weather->map;
     const struct hc_variable file = {.dataset = weather->datasets->pdata[0], .id = HC_FILE_ITSELF};
@@ -85,10 +85,11 @@ static struct hc_site *read_sites(struct hc_weather *weather, GError **error)
             hc_records_read(&weather->series[PHB], weather->dates[0], box, &read[i], error);
         else
             read_whole(weather, wanted[i], 0, box, &read[i], error);
-    struct hc_site *sites = *error ? NULL : g_new(struct hc_site, hc_box_cells(box));
+    struct hc_map_site *sites = *error ? NULL : g_new(struct hc_map_site, hc_box_cells(box));
     for (size_t i = 0; sites && i < hc_box_cells(box); i++)
-        sites[i] = (struct hc_site){read[0].values[i], read[1].values[i], read[4].values[i] / WRF_GRAVITY,
-                                    .size = {map->spacing[0] / read[2].values[i], map->spacing[1] / read[3].values[i]}};
+        sites[i] =
+            (struct hc_map_site){read[0].values[i], read[1].values[i], read[4].values[i] / WRF_GRAVITY,
+                                 .size = {map->spacing[0] / read[2].values[i], map->spacing[1] / read[3].values[i]}};
     for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
         g_free(read[i].values);
     return sites;
@@ -108,7 +109,7 @@ static bool read_point(const struct hc_weather *weather, int record, int x, int 
 }
 
 /* Within a twentieth of a cell, or what single precision loses. */
-static bool lies_at(const struct hc_site *site, struct hc_point point)
+static bool lies_at(const struct hc_map_site *site, struct hc_point point)
 {
     const double slack = 0.05 * MIN(site->size[0], site->size[1]) / (HC_EARTH_RADIUS * HC_DEGREE) + 3e-5;
     return fabs(point.latitude - site->latitude) <= slack &&
@@ -117,7 +118,7 @@ static bool lies_at(const struct hc_site *site, struct hc_point point)
 
 /* How many columns a record's grid lies east and north of the first's. A nest moves by whole columns, so where the two
  * overlap, a corner of one is a column of the other. False if none is, or on an error. */
-static bool find_move(const struct hc_weather *weather, const struct hc_site *sites, int record, int move[2],
+static bool find_move(const struct hc_weather *weather, const struct hc_map_site *sites, int record, int move[2],
                       GError **error)
 {
     const int *whole = weather->map.whole;
@@ -145,7 +146,7 @@ static bool find_move(const struct hc_weather *weather, const struct hc_site *si
 }
 
 /* Narrows the ends, which count the first record's columns, to what every record has. */
-static bool follow_nest(struct hc_weather *weather, const struct hc_site *sites, const struct hc_choices *choices,
+static bool follow_nest(struct hc_weather *weather, const struct hc_map_site *sites, const struct hc_choices *choices,
                         int low[2], int end[2], GError **error)
 {
     weather->nest = g_malloc0_n(weather->records, sizeof *weather->nest);
@@ -185,7 +186,7 @@ static bool follow_nest(struct hc_weather *weather, const struct hc_site *sites,
     return true;
 }
 
-static bool in_window(const struct hc_site *site, const struct hc_span degrees[2])
+static bool in_window(const struct hc_map_site *site, const struct hc_span degrees[2])
 {
     const double *longitudes = degrees[0].ends, *latitudes = degrees[1].ends;
     const double width = longitudes[1] - longitudes[0] + (longitudes[1] < longitudes[0] ? 360 : 0);
@@ -195,8 +196,8 @@ static bool in_window(const struct hc_site *site, const struct hc_span degrees[2
 }
 
 /* Narrows the ends to the least box that holds the window's columns. */
-static bool cut_window(const struct hc_weather *weather, const struct hc_site *sites, const struct hc_choices *choices,
-                       int low[2], int end[2], GError **error)
+static bool cut_window(const struct hc_weather *weather, const struct hc_map_site *sites,
+                       const struct hc_choices *choices, int low[2], int end[2], GError **error)
 {
     const int *whole = weather->map.whole;
     for (int axis = 0; axis < 2; axis++) {
@@ -217,7 +218,7 @@ static bool cut_window(const struct hc_weather *weather, const struct hc_site *s
                 found.end[axis] = MAX(found.end[axis], (axis ? y : x) + 1);
             }
     if (found.end[0] - found.low[0] < 2 || found.end[1] - found.low[1] < 2) {
-        const struct hc_site *last = &sites[(size_t)whole[0] * whole[1] - 1];
+        const struct hc_map_site *last = &sites[(size_t)whole[0] * whole[1] - 1];
         return hc_yaml_refuse(error, hc_yaml_find(choices->section, "window"),
                               "a run needs at least 2x2 columns of %s, whose corners lie at latitude %g, longitude %g "
                               "and at %g, %g",
@@ -240,7 +241,7 @@ static bool lay_out(struct hc_weather *weather, const struct hc_choices *choices
         return hc_yaml_refuse(error, choices->layers.node, "%s has only %d layers", weather->files[0],
                               model->lengths[HC_ROLE_Z]);
 
-    g_autofree struct hc_site *sites = check_shapes(weather, model, error) ? read_sites(weather, error) : NULL;
+    g_autofree struct hc_map_site *sites = check_shapes(weather, model, error) ? read_sites(weather, error) : NULL;
     int *low = map->origin, end[2] = {map->whole[0], map->whole[1]};
     if (!sites || !follow_nest(weather, sites, choices, low, end, error) ||
         !cut_window(weather, sites, choices, low, end, error))
@@ -250,7 +251,7 @@ static bool lay_out(struct hc_weather *weather, const struct hc_choices *choices
         for (int record = 0; record < weather->records; record++)
             weather->nest[record][axis] = low[axis] - weather->nest[record][axis];
     }
-    map->sites = g_new(struct hc_site, (size_t)map->cells[0] * map->cells[1]);
+    map->sites = g_new(struct hc_map_site, (size_t)map->cells[0] * map->cells[1]);
     for (int y = 0; y < map->cells[1]; y++)
         memcpy(map->sites + (size_t)y * map->cells[0], sites + (size_t)(low[1] + y) * map->whole[0] + low[0],
                map->cells[0] * sizeof *sites);

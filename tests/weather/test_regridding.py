@@ -152,6 +152,7 @@ def test_bad_fields_are_refused(refusal, tmp_path):
     undated = {"time": (("time",), [6.0, 0], {"units": HOURS}), "B": (("time", "lat", "lon"), *aloft["B"][1:])}
     for variables, cause, ranks in [
         (changed(good, "B", np.where(np.add.outer(lat == 30, lon == -95), np.nan, 1)), "B has a fill value at", 3),
+        (changed(good, "B", valid_max=0.5), "B has a fill value at", None),
         (changed(good, "B", units="K"), 'B is in "K", and needs units like', None),
         (changed(good, "B", units="kg/kg"), 'B is in "kg/kg", which counts mass', None),
         (changed(good, "lon", lon + 20), "B does not reach the run's column", None),

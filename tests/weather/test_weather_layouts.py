@@ -117,6 +117,16 @@ def test_a_window_across_the_seam_is_the_file_cut_to_it(carry, tmp_path):
     assert all(reference.budgets["A"][end] != 0 for end in ("west", "east", "south", "north", "top"))
 
 
+def test_a_valid_range_counts_only_in_the_variables_own_type(carry, refusal, tmp_path):
+    """NCEP's packed files give theirs as floats, in the unpacked units."""
+    packed = changed(PLAIN, "sp", np.full(PLAIN["sp"][1].shape, 1000, np.int16), scale_factor=100.0)
+    reference = carry({"files": write(tmp_path / "plain.nc", packed)})
+    for limits in np.float32([4e4, 11.5e4]), np.int16([1000, 1000]):
+        assert carry({"files": write(tmp_path / "w.nc", changed(packed, "sp", valid_range=limits))}).same_as(reference)
+    outside = changed(packed, "sp", valid_range=np.int16([1001, 1150]))
+    assert refusal({"files": write(tmp_path / "w.nc", outside)}).startswith("w.nc: sp has a fill value")
+
+
 def test_one_record_is_held(carry, tmp_path):
     reference = carry({"files": write(tmp_path / "one.nc", taken(PLAIN, "time", [1]))})
     undated = write(tmp_path / "w.nc", changed(PLAIN, "time", units="Month"))
