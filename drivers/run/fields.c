@@ -28,7 +28,6 @@ struct hc_field *hc_field_open(GPtrArray *fields, const struct hc_air *air, cons
     const struct hc_yaml *file = hc_yaml_require(map, "file", error), *chosen = hc_yaml_find(map, "record");
     request.path = hc_yaml_text(file, NULL, error);
     request.file_units = hc_yaml_text(hc_yaml_find(map, "units"), NULL, error);
-    request.units_hint = "units:";
     request.neighbour = fields->len ? ((struct hc_field *)fields->pdata[fields->len - 1])->source : NULL;
     double record = 0;
     hc_read_numbers(chosen, "record", HC_COUNT, 1, 1, &record, error);

@@ -92,10 +92,9 @@ static bool settle_units(struct hc_gridded_source *source, const struct hc_gridd
         return !of_mass || request->molar_mass > 0 ||
                hc_variable_refuse(error, variable, "is in \"%.80s\", which counts mass; give its molar mass", units);
     g_autofree char *fault = units ? g_strdup_printf("is in \"%.80s\"", units) : g_strdup("has no units");
-    return hc_variable_refuse(error, variable, "%s, and needs units like %s%s%s%s", fault,
-                              request->units ? request->units : "mol m-2 s-1, kg m-2 s-1 or mol s-1",
-                              request->units_hint ? "; give the right ones in the case, as " : "",
-                              request->units_hint ? request->units_hint : "", request->units_hint ? " UNITS" : "");
+    return hc_variable_refuse(error, variable,
+                              "%s, and needs units like %s; give the right ones in the case, as units: UNITS", fault,
+                              request->units ? request->units : "mol m-2 s-1, kg m-2 s-1 or mol s-1");
 }
 
 /* A file may give each column's place, as WRF's do. Two corners tell whether it is the run's. */

@@ -8,7 +8,6 @@
 struct hc_gridded_request {
     const char *path, *variable;
     const char *file_units; /* NULL, or what to believe in place of the variable's own */
-    const char *units_hint; /* the line of the case that would give those, up to the value, for messages */
     const char *units;      /* of the values to be read, which are means over each cell. NULL asks for an emission: */
     double molar_mass;      /* mol s-1 into each cell, from moles, molecules or, if this is not 0 (kg mol-1), mass; */
                             /* for each unit of area or for each of the file's cells. It is 0 outside the file */
