@@ -17,7 +17,7 @@ void hc_air_open_box(struct hc_air *air, const struct hc_case *setting)
                            .last = INFINITY,
                            .steady = true,
                            .box = g_new(struct hc_atmosphere, 1)};
-    hc_atmosphere_init(air->box, setting);
+    hc_atmosphere_init(air->box, setting, setting->cells);
     memcpy(air->cells, setting->cells, sizeof air->cells);
     memcpy(air->spacing, air->box->spacing, sizeof air->spacing);
 }

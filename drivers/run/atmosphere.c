@@ -43,9 +43,8 @@ static struct hc_layer layer_between(const struct hc_case *setting, double botto
                              .wind = {speed * hc_cos(heading), speed * hc_sin(heading)}};
 }
 
-void hc_atmosphere_init(struct hc_atmosphere *atmosphere, const struct hc_case *setting)
+void hc_atmosphere_init(struct hc_atmosphere *atmosphere, const struct hc_case *setting, const int cells[3])
 {
-    const int *cells = setting->cells;
     *atmosphere = (struct hc_atmosphere){.setting = setting,
                                          .layers = g_new(struct hc_layer, cells[HC_Z]),
                                          .swing = g_new(double, cells[HC_X] + 1),

@@ -21,7 +21,7 @@ struct hc_atmosphere {
     double *swing, *roll; /* at each x face: the streamlines' shift north, and the overturning's streamfunction */
 };
 
-void hc_atmosphere_init(struct hc_atmosphere *atmosphere, const struct hc_case *setting);
+void hc_atmosphere_init(struct hc_atmosphere *atmosphere, const struct hc_case *setting, const int cells[3]);
 void hc_atmosphere_clear(struct hc_atmosphere *atmosphere);
 
 /* The mol s-1 of air through the low face of a cell. They sum to 0 over any cell, but for rounding. */
