@@ -1,12 +1,8 @@
 """What the tests that play a host model share."""
 
 import csv
-import os
 import subprocess
-from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("HETCHEM_BUILD", SOURCE))
 STRICT_FORTRAN = ("gfortran", "-std=f2008", "-Wall", "-Werror", "-fcheck=bounds,pointer")
 
 

@@ -7,7 +7,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from host_tools import BUILD, SOURCE, STRICT_FORTRAN, columns_of, output_of, write_cells
+from built import BUILD, SOURCE
+from host_tools import STRICT_FORTRAN, columns_of, output_of, write_cells
 
 HERE = Path(__file__).parent
 LIBRARY, WITH_STARPU = BUILD / ".libs/libhetchem.so", BUILD / ".libs/libhetchem-starpu.so"

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import BUILD, SOURCE
+from built import BUILD, SOURCE, WITH_OPENCL
 from device_checks import assert_no_spills
 
 INCLUDES = [f"-I{SOURCE}", f"-I{SOURCE}/include"]
@@ -69,7 +69,7 @@ def test_the_studies_match_their_oracles_on_aarch64(tmp_path):
 
 
 def test_the_studies_give_the_bits_of_the_cpu_with_1_2_and_4_lanes_in_an_opencl_thread():
-    if "#define HC_WITH_OPENCL" not in (BUILD / "config.h").read_text():
+    if not WITH_OPENCL:
         pytest.skip("this needs a build with OpenCL")
     table = output_of(BUILD / "bench/vector/on_device.bin", "opencl", "small").splitlines()
     assert table[1].split() == ["Study", "1", "2", "4"] and len(table) == 12
