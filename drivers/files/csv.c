@@ -223,7 +223,7 @@ static bool read_rows(struct hc_csv *table, struct rows *rows, char delimiter, h
                       const void *context, GError **error)
 {
     struct marks marks = {0};
-    g_autofree bool *texts = g_new(bool, table->names->len + 1);
+    g_autofree bool *texts = g_new0(bool, table->names->len + 1);
     for (guint i = 0; i < table->names->len; i++)
         texts[i] = is_text && is_text(table->names->pdata[i], context, NULL);
     while (next_row(rows)) {
