@@ -9,14 +9,28 @@
 
 #include "runtime/error.h"
 
-enum { NAP_MICROSECONDS = 50 };
+enum { NAP_MICROSECONDS = 50, LONGEST_NAP_MICROSECONDS = 1000 };
 
 struct hc_job hc_job;
 static _Atomic long nap_microseconds; /* 0 until MPI starts */
+static _Atomic gint64 busy_since;     /* 0 unless every worker is within a task */
+static _Atomic gint64 last_busy_microseconds;
 
+void hc_job_note_busy(bool busy)
+{
+    const gint64 now = g_get_monotonic_time(), since = busy_since;
+    if (since)
+        last_busy_microseconds = now - since;
+    busy_since = busy ? now : 0;
+}
+
+/* A poll can take 20 us from the worker on its core. No worker needs a message before its task ends, so a nap may be a
+ * fair part of a task: as long as this one has run, or half as long as the last one ran. */
 void hc_job_nap(void)
 {
-    g_usleep(nap_microseconds);
+    const gint64 since = busy_since,
+                 spare = since ? MAX(g_get_monotonic_time() - since, last_busy_microseconds / 2) : 0;
+    g_usleep(MAX(nap_microseconds, MIN(spare, LONGEST_NAP_MICROSECONDS)));
 }
 
 /* Open MPI 4 waits by polling, and calls this between polls. A thread that only yields stays runnable: it takes time

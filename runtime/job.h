@@ -19,8 +19,10 @@ extern struct hc_job hc_job;
 bool hc_job_start(GError **error);
 void hc_job_stop(void);
 
-/* What a thread does between polls: it sleeps for 50 us, or for longer where ranks outnumber cores. */
+/* What a thread does between polls: it sleeps for 50 us, or for longer where ranks outnumber cores, or while
+ * every worker is busy. */
 void hc_job_nap(void);
+void hc_job_note_busy(bool busy);
 
 /* Collective. If *error is set on any rank, every rank gets that of the lowest such rank, and false. */
 bool hc_job_agree(GError **error);

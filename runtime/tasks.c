@@ -3,6 +3,7 @@
 #include <config.h>
 #include <starpu_mpi.h>
 
+#include "runtime/job.h"
 #include "runtime/speeds.h"
 
 enum { TASK_BYTES = 8192 }; /* about what StarPU allocates for a task and its handles */
@@ -26,6 +27,7 @@ static struct {
     double origin; /* StarPU's clock at hc_tasks_start, in us */
     GKeyFile *saved_speeds;
     GHashTable *entries; /* by struct hc_codelet; only the submitting thread uses the table */
+    _Atomic int running_on_cpus;
 
     GMutex mutex; /* guards what follows, and the speeds */
     GCond released;
@@ -43,7 +45,10 @@ static void run_on_cpu(void *interfaces[], void *argument)
     for (int i = 0; i < HC_MOST_BUFFERS; i++)
         if (parcel->task.data[i].handle)
             buffers[i] = (void *)((struct starpu_vector_interface *)*interfaces++)->ptr;
+    hc_job_note_busy(++tasks.running_on_cpus == hc_workers.count);
     parcel->task.codelet->on_cpu(buffers, parcel->arguments);
+    tasks.running_on_cpus--;
+    hc_job_note_busy(false);
 }
 
 static void run_on_device(void *interfaces[], void *argument)

@@ -35,10 +35,8 @@ void hc_solver_run(const struct hc_solver *solver, struct hc_cpu_job *job)
 static bool accept_call(const struct hc_solver *solver, const struct hc_cells *given, double start, double duration,
                         struct hc_cells *cells, GError **error)
 {
-    if (!solver || !given) {
-        hc_refuse(error, HC_NOWHERE, "the solver or the cells are NULL");
-        return false;
-    }
+    if (!given)
+        return hc_refuse(error, HC_NOWHERE, "the cells are NULL");
     if (!hc_copy_sized(cells, sizeof *cells, given, solver->core->cells_size, "cells", error))
         return false;
     const struct hc_fault fault = hc_find_fault(&solver->core->plan->tables, cells, start, duration);
@@ -89,7 +87,11 @@ enum hc_status hc_solver_solve(struct hc_solver *solver, const struct hc_cells *
     HC_IN_DEFAULT_MODE;
     GError *cause = NULL;
     struct hc_cells cells = {0};
-    if (solver && outcome)
+    if (!solver) {
+        hc_refuse(&cause, HC_NOWHERE, "the solver is NULL");
+        return hc_error_export(cause, error);
+    }
+    if (outcome)
         memset(outcome, 0, solver->core->outcome_size);
     if (!accept_call(solver, given, start, duration, &cells, &cause))
         return hc_error_export(cause, error);
@@ -116,7 +118,7 @@ enum hc_status hc_solver_rate_constants(struct hc_solver *solver, const struct h
 {
     HC_IN_DEFAULT_MODE;
     struct hc_cells cells = {0};
-    if (!accept_call(solver, given, time, 0, &cells, NULL) || cell >= cells.count || !rate_constants)
+    if (!solver || !accept_call(solver, given, time, 0, &cells, NULL) || cell >= cells.count || !rate_constants)
         return HC_BAD_INPUT;
     const struct hc_cells one = hc_cells_from(&cells, cell, 1);
     struct hc_cpu_job job = hc_solver_job(solver, &one, time, 0);
@@ -129,7 +131,7 @@ bool hc_solver_explain(struct hc_solver *solver, const struct hc_cells *given, s
 {
     HC_IN_DEFAULT_MODE;
     struct hc_cells cells = {0};
-    if (!accept_call(solver, given, start, duration, &cells, NULL) || cell >= cells.count)
+    if (!solver || !accept_call(solver, given, start, duration, &cells, NULL) || cell >= cells.count)
         return false;
     const struct hc_outcome outcome = solve_copy(solver, &cells, cell, start, duration);
     if (outcome.failed_cells && explanation)

@@ -105,8 +105,8 @@ static int *find_shared(const struct hc_plan *plan)
     const struct hc_tables *tables = &plan->tables;
     const int32_t *words = hc_plan_words(plan), *starts = words + tables->jacobian.first,
                   *levels = words + tables->factor.first;
-    int *shared = g_new(int, tables->entries);
-    g_autofree int *first = g_new(int, tables->partials.count);
+    int *shared = g_new0(int, tables->entries);
+    g_autofree int *first = g_new0(int, tables->partials.count);
     g_autofree int *sharers = g_new0(int, tables->partials.count);
     for (int entry = 0; entry < tables->entries; entry++)
         shared[entry] = starts[entry + 1] - starts[entry] == 2 ? entry : -1;

@@ -71,7 +71,7 @@ static void wrong_sizes_are_refused_and_change_nothing(void **state G_GNUC_UNUSE
         EXPECT_REFUSAL(hc_solver_solve(solver, &bad[i], 0, 60, NULL, &error), causes[i]);
     EXPECT_REFUSAL(hc_solver_solve(solver, &good, NAN, 60, NULL, &error), "start");
     EXPECT_REFUSAL(hc_solver_solve(solver, &good, 0, -1, NULL, &error), "duration");
-    assert_true(memcmp(scene, before, sizeof *scene) == 0);
+    assert_memory_equal(scene, before, sizeof *scene);
     hc_solver_free(solver);
 
     const struct hc_solver_options options[] = {{.threads = 2},
@@ -282,7 +282,7 @@ static void a_host_with_traps_and_another_rounding_keeps_them(void **state G_GNU
     fesetenv(FE_DFL_ENV);
 
     assert_true(kept && status == HC_FAILED && nitric_oxide == hc_mechanism_value(saprc99(), "NO"));
-    assert_true(memcmp(found->rows, expected->rows, sizeof found->rows) == 0);
+    assert_true(same_rows(found, expected));
     hc_solver_free(solver);
     hc_mechanism_free(mechanism);
 }
