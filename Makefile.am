@@ -14,7 +14,8 @@ check_PROGRAMS =
 noinst_PROGRAMS =
 nobase_noinst_HEADERS =
 
-# libmechanism reads and plans; libsolver adds the kernels and the API; libhetchem exports that API alone.
+# libmechanism is base/, the readers and the plan; libsolver adds the kernels and the API.
+# libhetchem exports that API alone.
 noinst_LTLIBRARIES = libmechanism.la libsolver.la
 libmechanism_la_SOURCES =
 nodist_libmechanism_la_SOURCES =
@@ -52,22 +53,24 @@ PPM_KERNELS =
 PROGRAM_KERNELS =
 
 include include/local.mk
+include base/local.mk
 include mechanisms/local.mk
 include mechanisms/api/local.mk
 include mechanisms/generate/standalone/local.mk
 include mechanisms/readers/local.mk
 include ppm/local.mk
+include formats/local.mk
 include runtime/local.mk
 include codelets/local.mk
 include codelets/solver/local.mk
 include codelets/engine/local.mk
 include codelets/flow/local.mk
+include io/local.mk
+include atmosphere/local.mk
 include drivers/local.mk
-include drivers/files/local.mk
 include drivers/box/local.mk
 include drivers/flow/local.mk
 include drivers/run/local.mk
-include drivers/weather/local.mk
 include drivers/checkpoint/local.mk
 include drivers/tune/local.mk
 include bindings/python/local.mk

@@ -1,4 +1,5 @@
 /* hetchem bench: chooses and runs the parts. */
+#include "base/number.h"
 #include "bench/bench.h"
 #include "bench/gpu/parts.h"
 #include "drivers/commands.h"

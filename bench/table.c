@@ -1,8 +1,8 @@
 /* Prints results as aligned columns, or as a JSON object on each line. */
 #include <stdio.h>
 
+#include "base/json.h"
 #include "bench/bench.h"
-#include "drivers/files/json.h"
 
 void hc_bench_heading(const struct hc_bench *bench, const char *title, const struct hc_column *columns)
 {

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/error.h"
 #include "drivers/box/ensemble.h"
-#include "drivers/options.h"
 
 enum { MADE_CELLS = 512 };
 

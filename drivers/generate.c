@@ -1,11 +1,12 @@
 /* hetchem generate: a mechanism's solver as source files, or its kernels compiled into the cache. */
 #include <errno.h>
 
+#include "base/number.h"
 #include "drivers/box/box.h"
 #include "drivers/commands.h"
-#include "drivers/files/staged.h"
 #include "drivers/options.h"
 #include "drivers/serial.h"
+#include "formats/staged.h"
 #include "mechanisms/generate/standalone/standalone.h"
 
 struct order {

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "drivers/options.h"
+#include "base/number.h"
 
 void hc_recipe_add_options(struct hc_recipe *recipe, GOptionContext *context)
 {

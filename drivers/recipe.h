@@ -4,7 +4,7 @@
 
 #include <hetchem/mechanism.h>
 
-#include "mechanisms/model/error.h"
+#include "base/error.h"
 
 /* Each list is NULL, or ends with NULL. */
 struct hc_recipe {

@@ -6,10 +6,10 @@
 #include <config.h>
 #include <libfyaml.h>
 
-#include "drivers/files/destination.h"
 #include "drivers/options.h"
 #include "drivers/progress.h"
 #include "drivers/trace.h"
+#include "formats/destination.h"
 #include "runtime/job.h"
 #include "runtime/memory.h"
 

@@ -2,7 +2,7 @@
 #ifndef DRIVERS_SERIAL_H
 #define DRIVERS_SERIAL_H
 
-#include "mechanisms/model/error.h"
+#include "base/error.h"
 
 typedef bool hc_serial_command(int argc, char **argv, GError **error);
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "drivers/files/staged.h"
-#include "drivers/options.h"
+#include "base/number.h"
+#include "formats/staged.h"
 #include "runtime/job.h"
 #include "runtime/memory.h"
 

@@ -1,6 +1,6 @@
 #include "drivers/trace.h"
 
-#include "drivers/files/destination.h"
+#include "formats/destination.h"
 #include "runtime/job.h"
 #include "runtime/tasks.h"
 #include "runtime/workers.h"

@@ -2,7 +2,7 @@
 #ifndef DRIVERS_TRACE_H
 #define DRIVERS_TRACE_H
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 /* Collective, after hc_tasks_trace and hc_tasks_wait. Only rank 0 can fail. */
 bool hc_trace_write(const char *path, GError **error);

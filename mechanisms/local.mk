@@ -1,8 +1,7 @@
 libmechanism_la_SOURCES += \
-    mechanisms/model/error.c mechanisms/model/error.h \
     mechanisms/model/expression.c mechanisms/model/expression.h mechanisms/model/operation.h \
     mechanisms/model/mechanism.c mechanisms/model/mechanism.h \
-    mechanisms/model/spelling.c mechanisms/model/spelling.h mechanisms/model/target.c \
+    mechanisms/model/target.c \
     mechanisms/checks/checks.c mechanisms/checks/checks.h mechanisms/checks/evaluator.c mechanisms/checks/evaluator.h \
     mechanisms/plan/algebra.c mechanisms/plan/bind.c mechanisms/plan/bind.h \
     mechanisms/plan/levels.c mechanisms/plan/levels.h \

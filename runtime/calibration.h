@@ -2,7 +2,7 @@
 #ifndef RUNTIME_CALIBRATION_H
 #define RUNTIME_CALIBRATION_H
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 struct hc_calibration {
     char *folder;

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 enum { NAP_MICROSECONDS = 50, LONGEST_NAP_MICROSECONDS = 1000 };
 

@@ -7,7 +7,7 @@
 
 #include <hetchem/isa.h>
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 enum hc_worker_kind { HC_CPU, HC_CUDA, HC_OPENCL, HC_WORKER_KINDS };
 

@@ -1,5 +1,5 @@
 libruntime_la_SOURCES += \
-    runtime/error.c runtime/error.h runtime/job.c runtime/job.h runtime/sum.c runtime/sum.h \
+    runtime/job.c runtime/job.h runtime/sum.c runtime/sum.h \
     runtime/memory.c runtime/memory.h runtime/placement.c runtime/placement.h \
     runtime/calibration.c runtime/calibration.h runtime/workers.c runtime/workers.h \
     runtime/schedulers.c runtime/schedulers.h \

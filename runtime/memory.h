@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 /* Collective. Refuses if a rank, or the ranks of a node together, cannot have the bytes that each asks for.
  * The message reads "<what> needs ...". */

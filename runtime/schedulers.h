@@ -2,7 +2,7 @@
 #ifndef RUNTIME_SCHEDULERS_H
 #define RUNTIME_SCHEDULERS_H
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 struct hc_scheduler {
     const char *name, *advice;

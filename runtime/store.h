@@ -4,7 +4,7 @@
 
 #include <starpu.h>
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 /* MPI counts a message in an int, and OpenCL devices often allow no more in one buffer. */
 #define HC_MOST_STORE_BYTES ((size_t)INT_MAX)

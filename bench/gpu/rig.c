@@ -1,6 +1,6 @@
 #include "bench/gpu/rig.h"
 
-#include "drivers/options.h"
+#include "base/number.h"
 #include "runtime/job.h"
 #include "runtime/tasks.h"
 #include "runtime/workers.h"

@@ -4,7 +4,7 @@
 
 #include "drivers/box/request.h"
 #include "drivers/box/series.h"
-#include "drivers/files/destination.h"
+#include "formats/destination.h"
 
 struct hc_box_run {
     struct hc_box_request request;

@@ -1,12 +1,12 @@
 /* hetchem check: what a mechanism holds, what it needs, and what is probably wrong with it. */
 #include <math.h>
 
+#include "base/error.h"
+#include "base/json.h"
 #include "drivers/commands.h"
-#include "drivers/files/destination.h"
-#include "drivers/files/json.h"
-#include "drivers/options.h"
 #include "drivers/recipe.h"
 #include "drivers/serial.h"
+#include "formats/destination.h"
 
 enum { LINE_WIDTH = 100 };
 

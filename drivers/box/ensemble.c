@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "drivers/options.h"
+#include "base/error.h"
 
 bool hc_mechanism_knows(const char *name, const void *mechanism, GError **error)
 {

@@ -4,8 +4,8 @@
 
 #include <hetchem/solver.h>
 
-#include "drivers/files/csv.h"
 #include "drivers/recipe.h"
+#include "formats/csv.h"
 
 struct hc_ensemble {
     struct hc_csv *table; /* NULL for one cell that the mechanism describes */

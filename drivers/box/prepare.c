@@ -1,8 +1,8 @@
 /* Everything that hetchem box can refuse, before it starts to work. */
 #include <math.h>
 
+#include "base/number.h"
 #include "drivers/box/box.h"
-#include "drivers/options.h"
 
 static bool find_variable_species(const struct hc_mechanism *mechanism, const char *option, const char *name,
                                   int *species, GError **error)

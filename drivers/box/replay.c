@@ -4,9 +4,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "drivers/files/csv.h"
-#include "drivers/files/destination.h"
+#include "base/number.h"
 #include "drivers/options.h"
+#include "formats/csv.h"
+#include "formats/destination.h"
 
 static double item_of(const struct hc_array *array, size_t cell, int item)
 {

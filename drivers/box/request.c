@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#include "drivers/files/staged.h"
+#include "base/number.h"
 #include "drivers/options.h"
 #include "drivers/serial.h"
+#include "formats/staged.h"
 
 #define MAX_OUTPUT_TIMES 1e8
 

@@ -1,9 +1,9 @@
 /* What hetchem box writes and prints. */
 #include <math.h>
 
+#include "base/number.h"
 #include "drivers/box/box.h"
 #include "drivers/box/budget.h"
-#include "drivers/options.h"
 
 static bool has_times(const struct hc_box_run *box)
 {

@@ -2,7 +2,7 @@
 #ifndef DRIVERS_CHECKPOINT_ARRAYS_H
 #define DRIVERS_CHECKPOINT_ARRAYS_H
 
-#include "drivers/files/ncfile.h"
+#include "io/ncfile.h"
 #include "runtime/tiles.h"
 
 enum hc_extent {

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
+#include "base/number.h"
 #include "drivers/checkpoint/format.h"
-#include "drivers/files/staged.h"
-#include "drivers/options.h"
+#include "formats/staged.h"
 #include "runtime/job.h"
 
 #define NODE_BYTES_PER_SECOND 50e6 /* a slow file system: the guess until a checkpoint has been timed */

@@ -6,8 +6,8 @@
 #include "drivers/checkpoint/arrays.h"
 #include "drivers/checkpoint/schedule.h"
 #include "drivers/checkpoint/settings.h"
-#include "drivers/files/output.h"
 #include "drivers/session.h"
+#include "io/output.h"
 
 /* Starts with only its session. */
 struct hc_checkpoint {

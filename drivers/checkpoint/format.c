@@ -2,7 +2,7 @@
 
 #include <config.h>
 
-#include "drivers/files/names.h"
+#include "formats/names.h"
 #include "runtime/job.h"
 
 #define FORMAT_ATTRIBUTE "hetchem_checkpoint_format"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "drivers/options.h"
+#include "base/number.h"
 
 #define GROUP "settings"
 #define DIGEST_PREFIX "sha256:"

@@ -2,7 +2,7 @@
 #ifndef DRIVERS_CHECKPOINT_SETTINGS_H
 #define DRIVERS_CHECKPOINT_SETTINGS_H
 
-#include "runtime/error.h"
+#include "base/error.h"
 
 /* A setting that one side lacks counts as "", so a new one should be "" at its default. Names are part of the format.
  */

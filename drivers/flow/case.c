@@ -1,9 +1,9 @@
 #include "drivers/flow/case.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include "drivers/flow/case_regions.h"
-#include "drivers/options.h"
 #include "mechanisms/model/mechanism.h"
-#include "mechanisms/readers/text.h"
 
 enum { MOST_SAMPLES = 16, MOST_SPECIES = 10000, MOST_CASE_BYTES = 4 << 20 };
 

@@ -4,7 +4,7 @@
 
 #include <hetchem/mechanism.h>
 
-#include "mechanisms/model/error.h"
+#include "base/error.h"
 #include "ppm/gas/sweep.h"
 
 /* The values of a cell, as cases and files give them. The species follow. */

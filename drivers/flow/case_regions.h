@@ -2,7 +2,7 @@
 #ifndef DRIVERS_FLOW_CASE_REGIONS_H
 #define DRIVERS_FLOW_CASE_REGIONS_H
 
-#include "drivers/files/keys.h"
+#include "base/keys.h"
 #include "drivers/flow/case.h"
 
 /* Reads {x: [from, to], y: ..., z: ...}. An axis that is left out keeps its values. */

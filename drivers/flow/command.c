@@ -1,6 +1,7 @@
 /* hetchem flow: gas dynamics of one fluid or two. */
 #include <stdio.h>
 
+#include "base/number.h"
 #include "drivers/commands.h"
 #include "drivers/flow/recorder.h"
 #include "drivers/flow/restart.h"

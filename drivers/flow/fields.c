@@ -1,7 +1,7 @@
 #include "drivers/flow/fields.h"
 
-#include "drivers/files/dataset.h"
-#include "drivers/files/names.h"
+#include "formats/dataset.h"
+#include "formats/names.h"
 
 enum { LONGEST_AXIS = 1 << 20 };
 

@@ -1,6 +1,6 @@
 #include "drivers/flow/reaction.h"
 
-#include "drivers/options.h"
+#include "base/error.h"
 #include "mechanisms/model/mechanism.h"
 #include "runtime/job.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "drivers/files/csv.h"
-#include "drivers/files/destination.h"
+#include "formats/csv.h"
+#include "formats/destination.h"
 #include "runtime/job.h"
 #include "runtime/sum.h"
 

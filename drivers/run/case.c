@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "drivers/options.h"
+#include "base/number.h"
 #include "drivers/run/case_flags.h"
-#include "drivers/weather/dates.h"
-#include "drivers/weather/units.h"
+#include "formats/dates.h"
+#include "formats/units.h"
 
 #define DAY 86400.
 #define UNDATED_START "2000-06-21 11:00:00"
@@ -88,52 +88,52 @@ static void read_box(struct hc_case *c, GError **error)
     double cells[3] = {1, 1, 1};
     read_numbers(c, "grid",
                  (struct number[]){{"cells", "count", HC_COUNT, 3, cells},
-                                   {"size", "m", HC_POSITIVE, 3, c->size},
-                                   {"place", "degree", HC_ANY, 2, c->place},
+                                   {"size", "m", HC_POSITIVE, 3, c->box.size},
+                                   {"place", "degree", HC_ANY, 2, c->box.place},
                                    {0}},
                  NULL, error);
     read_numbers(c, "air",
-                 (struct number[]){{"temperature", "K", HC_POSITIVE, 1, &c->air.temperature},
-                                   {"lapse_rate", "K m-1", HC_ANY, 1, &c->air.lapse_rate},
-                                   {"pressure", "Pa", HC_POSITIVE, 1, &c->air.pressure},
-                                   {"water", "1", HC_FROM_0_TO_1, 1, &c->air.water},
-                                   {"water_height", "m", HC_POSITIVE, 1, &c->air.water_height},
+                 (struct number[]){{"temperature", "K", HC_POSITIVE, 1, &c->box.air.temperature},
+                                   {"lapse_rate", "K m-1", HC_ANY, 1, &c->box.air.lapse_rate},
+                                   {"pressure", "Pa", HC_POSITIVE, 1, &c->box.air.pressure},
+                                   {"water", "1", HC_FROM_0_TO_1, 1, &c->box.air.water},
+                                   {"water_height", "m", HC_POSITIVE, 1, &c->box.air.water_height},
                                    {0}},
                  NULL, error);
     read_numbers(c, "wind",
-                 (struct number[]){{"speed", "m s-1", HC_NOT_NEGATIVE, 2, c->wind.speed},
-                                   {"heading", "degree", HC_ANY, 2, c->wind.heading},
-                                   {"meander", "m", HC_ANY, 1, &c->wind.meander},
-                                   {"wavelength", "m", HC_POSITIVE, 1, &c->wind.wavelength},
-                                   {"updraft", "m s-1", HC_ANY, 1, &c->wind.updraft},
+                 (struct number[]){{"speed", "m s-1", HC_NOT_NEGATIVE, 2, c->box.wind.speed},
+                                   {"heading", "degree", HC_ANY, 2, c->box.wind.heading},
+                                   {"meander", "m", HC_ANY, 1, &c->box.wind.meander},
+                                   {"wavelength", "m", HC_POSITIVE, 1, &c->box.wind.wavelength},
+                                   {"updraft", "m s-1", HC_ANY, 1, &c->box.wind.updraft},
                                    {0}},
                  NULL, error);
     for (int axis = 0; axis < 3 && !*error; axis++)
-        c->cells[axis] = (int)cells[axis];
+        c->box.cells[axis] = (int)cells[axis];
     const struct hc_yaml *place = hc_tree_find(c->tree, "grid/place");
-    if (hc_item_count(place) != 2 || fabs(c->place[0]) > 85 || fabs(c->place[1]) > 360)
+    if (hc_item_count(place) != 2 || fabs(c->box.place[0]) > 85 || fabs(c->box.place[1]) > 360)
         hc_yaml_refuse(error, place, "place needs [latitude, longitude], within 85 and 360 degrees of 0");
-    const double top = c->air.temperature - c->air.lapse_rate * c->size[2];
+    const double top = c->box.air.temperature - c->box.air.lapse_rate * c->box.size[2];
     const struct hc_yaml *air = hc_tree_find(c->tree, "air");
-    if (MIN(top, c->air.temperature) < 100)
+    if (MIN(top, c->box.air.temperature) < 100)
         hc_yaml_refuse(error, hc_is_built_in(air) ? hc_tree_find(c->tree, "grid") : air,
                        "the air would have %.4g K on the ground and %.4g K at the top, and needs at least 100 K",
-                       c->air.temperature, top);
+                       c->box.air.temperature, top);
 }
 
 static void read_city(struct hc_case *c, GError **error)
 {
     static const char *const tables[] = {"excess", "emits", NULL};
     const struct hc_yaml *city = hc_tree_find(c->tree, "city");
-    c->city.centre[0] = c->size[0] / 2;
-    c->city.centre[1] = c->size[1] / 2;
-    c->city.radius = c->city.source_depth = c->city.dome_depth = 1;
+    c->box.city.centre[0] = c->box.size[0] / 2;
+    c->box.city.centre[1] = c->box.size[1] / 2;
+    c->box.city.radius = c->box.city.source_depth = c->box.city.dome_depth = 1;
     if (!city)
         return;
-    const struct number numbers[] = {{"centre", "m", HC_ANY, 2, c->city.centre},
-                                     {"source_depth", "m", HC_POSITIVE, 1, &c->city.source_depth},
-                                     {"dome_depth", "m", HC_POSITIVE, 1, &c->city.dome_depth},
-                                     {"radius", "m", HC_POSITIVE, 1, &c->city.radius},
+    const struct number numbers[] = {{"centre", "m", HC_ANY, 2, c->box.city.centre},
+                                     {"source_depth", "m", HC_POSITIVE, 1, &c->box.city.source_depth},
+                                     {"dome_depth", "m", HC_POSITIVE, 1, &c->box.city.dome_depth},
+                                     {"radius", "m", HC_POSITIVE, 1, &c->box.city.radius},
                                      {0}};
     if (c->weather) {
         for (const char *const *key = (const char *[]){"centre", "source_depth", "dome_depth", "excess", NULL}; *key;
@@ -144,13 +144,13 @@ static void read_city(struct hc_case *c, GError **error)
         return;
     }
     read_numbers(c, "city", numbers, tables, error);
-    const double *centre = c->city.centre, radius = c->city.radius;
-    if (centre[0] < radius || centre[0] + radius > c->size[0] || centre[1] < radius ||
-        centre[1] + radius > c->size[1] || c->city.source_depth > c->size[2])
+    const double *centre = c->box.city.centre, radius = c->box.city.radius;
+    if (centre[0] < radius || centre[0] + radius > c->box.size[0] || centre[1] < radius ||
+        centre[1] + radius > c->box.size[1] || c->box.city.source_depth > c->box.size[2])
         hc_yaml_refuse(error, hc_is_built_in(city) ? hc_tree_find(c->tree, "grid/size") : city,
                        "the city, %g m around [%g, %g] and %g m deep, must lie within the grid; move it, or write "
                        "`city: none`",
-                       radius, centre[0], centre[1], c->city.source_depth);
+                       radius, centre[0], centre[1], c->box.city.source_depth);
 }
 
 static void read_mixing(struct hc_case *c, GError **error)
@@ -228,9 +228,9 @@ static void read_tree(struct hc_case *c, GError **error)
                            "the weather gives the %s, so the case cannot; `weather` has keys to choose a part of it",
                            *key);
     if (c->weather) {
-        c->air.temperature = 288.15;
-        c->air.pressure = 101325;
-        c->air.water = 0.01;
+        c->box.air.temperature = 288.15;
+        c->box.air.pressure = 101325;
+        c->box.air.water = 0.01;
     } else {
         read_box(c, error);
     }

@@ -3,6 +3,7 @@
 #ifndef DRIVERS_RUN_CASE_H
 #define DRIVERS_RUN_CASE_H
 
+#include "atmosphere/analytic.h"
 #include "drivers/run/case_tree.h"
 
 struct hc_mixing {
@@ -23,26 +24,7 @@ struct hc_case {
     double start;       /* s: what a mechanism's clock shows at first, which is solar time at the grid's middle */
     double utc_offset;  /* s that the clock of daily profiles is ahead; NaN if they follow the sun */
     struct hc_mixing mixing;
-
-    /* Of a box; with weather, air is only what a mechanism's own initial values are taken to refer to. */
-    int cells[3];
-    double size[3];  /* m; x runs east and y north */
-    double place[2]; /* the middle's latitude and longitude */
-    struct {
-        double temperature, lapse_rate; /* K on the ground, and K m-1 */
-        double pressure;                /* Pa on the ground */
-        double water, water_height;     /* mol mol-1 on the ground, and the m over which it falls by e */
-    } air;
-    struct {
-        double speed[2], heading[2]; /* on the ground and at the top: m s-1, and degrees to the left of east */
-        double meander, wavelength;  /* the streamlines swing north and south: m each way, and m from crest to crest */
-        double updraft;              /* m s-1 at half height over the city; the air sinks half a wavelength away */
-    } wind;
-    struct {
-        double centre[2], radius; /* m; with weather, only the radius counts */
-        double source_depth;      /* m: emissions are spread below this height, for want of vertical mixing */
-        double dome_depth;        /* m: the morning's pollution lies below this height */
-    } city;
+    struct hc_analytic_settings box; /* with weather, its air is only what a mechanism's own initial values refer to */
 };
 
 /* text is the user's case, and path its name; flags are hc_case_flags_of's. All may be NULL, which gives the main job.

@@ -1,6 +1,6 @@
 #include "drivers/run/case_flags.h"
 
-#include "drivers/options.h"
+#include "base/number.h"
 #include "drivers/recipe.h"
 
 enum form {

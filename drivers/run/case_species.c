@@ -1,6 +1,6 @@
 #include "drivers/run/case_species.h"
 
-#include "drivers/options.h"
+#include "base/number.h"
 
 void hc_case_entries(struct hc_case *setting, const char *path, hc_entry_reader *read, void *context, GError **error)
 {

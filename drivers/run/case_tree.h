@@ -2,7 +2,7 @@
 #ifndef DRIVERS_RUN_CASE_TREE_H
 #define DRIVERS_RUN_CASE_TREE_H
 
-#include "drivers/files/keys.h"
+#include "base/keys.h"
 
 /* A path names a node by its keys, as in "time/step". */
 

@@ -1,7 +1,7 @@
 #include "drivers/run/columns.h"
 
 #include "codelets/column/task.h"
-#include "drivers/run/sun.h"
+#include "formats/sun.h"
 #include "runtime/workers.h"
 
 enum { SURROUNDINGS, FORCING };

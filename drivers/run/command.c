@@ -5,7 +5,7 @@
 #include "drivers/run/restart.h"
 #include "drivers/run/setup.h"
 #include "drivers/run/trials.h"
-#include "drivers/weather/dates.h"
+#include "formats/dates.h"
 #include "runtime/job.h"
 
 /* The flags' recipe is only for the help: the case takes them, and makes its own. */

@@ -129,13 +129,13 @@ static void take_own_value(struct fitting *fitting, int species, GPtrArray *own_
     if (overridden)
         composition->city[species] = 0;
     if (g_str_equal(name, "H2O") && !overridden) {
-        composition->background[species] = fitting->setting->air.water / 2;
+        composition->background[species] = fitting->setting->box.air.water / 2;
         composition->starts[species].is_water = fitting->setting->weather != NULL;
         return;
     }
     const double value = hc_mechanism_initial_value(fitting->mechanism, species);
     composition->background[species] =
-        value * fitting->mechanism->molecules_per_unit / hc_case_ground_density(fitting->setting);
+        value * fitting->mechanism->molecules_per_unit / hc_analytic_ground_density(&fitting->setting->box);
     if (value != 0 && !overridden)
         g_ptr_array_add(own_values, (char *)name);
     if (!isfinite(composition->background[species]) || value < 0)

@@ -2,10 +2,10 @@
 #define HC_LANES 1
 #include "drivers/run/emissions.h"
 
+#include "base/spelling.h"
 #include "drivers/checkpoint/settings.h"
 #include "drivers/run/sites.h"
-#include "drivers/weather/units.h"
-#include "mechanisms/model/spelling.h"
+#include "formats/units.h"
 
 enum { CITY_POINTS = 24 };                   /* along each side */
 static const double GLOBE_CITY[2] = {40, 0}; /* the main job's latitude and longitude */
@@ -270,7 +270,7 @@ static void add_city(struct hc_emissions *emissions, const struct hc_composition
     if (on_globe)
         memcpy(place, GLOBE_CITY, sizeof place);
     hc_read_numbers(given, "place", HC_ANY, 2, 2, place, error);
-    g_autoptr(GArray) columns = city_columns(air, place, emissions->setting->city.radius);
+    g_autoptr(GArray) columns = city_columns(air, place, emissions->setting->box.city.radius);
     for (guint i = 0; i < columns->len; i++)
         total += g_array_index(columns, struct hc_source, i).rate;
     if (columns->len == 0)

@@ -2,9 +2,10 @@
 
 #include <math.h>
 
+#include "atmosphere/timeline.h"
+#include "base/keys.h"
 #include "drivers/checkpoint/settings.h"
-#include "drivers/weather/dates.h"
-#include "drivers/weather/timeline.h"
+#include "formats/dates.h"
 #include "runtime/job.h"
 #include "runtime/sum.h"
 

@@ -3,7 +3,7 @@
 #ifndef DRIVERS_RUN_FIELDS_H
 #define DRIVERS_RUN_FIELDS_H
 
-#include "drivers/weather/gridded.h"
+#include "atmosphere/gridded.h"
 
 enum hc_field_use {
     HC_FIELD_HELD,         /* a record holds from its date to the next */

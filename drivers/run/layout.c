@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "drivers/run/recorder.h"
-#include "drivers/weather/dates.h"
+#include "formats/dates.h"
 #include "runtime/job.h"
 
 static double *axis_values(const struct hc_air *air, int axis)

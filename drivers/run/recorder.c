@@ -1,7 +1,7 @@
 #include "drivers/run/recorder.h"
 
 #include "codelets/snapshot.h"
-#include "drivers/run/sun.h"
+#include "formats/sun.h"
 #include "runtime/job.h"
 
 int hc_recorder_fields(const struct hc_selection *selection, int carried)

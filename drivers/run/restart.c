@@ -1,8 +1,8 @@
 #include "drivers/run/restart.h"
 
+#include "base/number.h"
 #include "drivers/checkpoint/chemistry.h"
-#include "drivers/options.h"
-#include "drivers/weather/dates.h"
+#include "formats/dates.h"
 
 static int in_order(const void *one, const void *other)
 {
@@ -37,14 +37,23 @@ static void require_recipe(GKeyFile *record, const struct hc_recipe *recipe)
 static void require_case(GKeyFile *record, const struct hc_case *c, const struct hc_composition *composition)
 {
     GChecksum *digest = hc_digest_new();
-    const double numbers[] = {c->start,        c->air.temperature,  c->air.lapse_rate,    c->air.pressure,
-                              c->air.water,    c->air.water_height, c->wind.meander,      c->wind.wavelength,
-                              c->wind.updraft, c->city.radius,      c->city.source_depth, c->city.dome_depth};
+    const double numbers[] = {c->start,
+                              c->box.air.temperature,
+                              c->box.air.lapse_rate,
+                              c->box.air.pressure,
+                              c->box.air.water,
+                              c->box.air.water_height,
+                              c->box.wind.meander,
+                              c->box.wind.wavelength,
+                              c->box.wind.updraft,
+                              c->box.city.radius,
+                              c->box.city.source_depth,
+                              c->box.city.dome_depth};
     hc_digest_numbers(digest, numbers, G_N_ELEMENTS(numbers));
-    hc_digest_numbers(digest, c->size, 3);
-    hc_digest_numbers(digest, c->wind.speed, 2);
-    hc_digest_numbers(digest, c->wind.heading, 2);
-    hc_digest_numbers(digest, c->city.centre, 2);
+    hc_digest_numbers(digest, c->box.size, 3);
+    hc_digest_numbers(digest, c->box.wind.speed, 2);
+    hc_digest_numbers(digest, c->box.wind.heading, 2);
+    hc_digest_numbers(digest, c->box.city.centre, 2);
     hc_setting_digest(record, "case's air, wind and city", digest);
 
     digest = hc_digest_new();
@@ -75,7 +84,7 @@ static void require_study(const struct hc_run *run, GKeyFile *record)
         hc_digest_numbers(digest, (double[]){mixing->on, mixing->free}, 2);
         hc_digest_numbers(digest, mixing->peak, 2);
         hc_digest_numbers(digest, mixing->depth, 2);
-        hc_digest_numbers(digest, run->setting.place, 2);
+        hc_digest_numbers(digest, run->setting.box.place, 2);
         hc_setting_digest(record, "mixing, deposition or place", digest);
     }
     if (run->fields->len) {

@@ -2,8 +2,8 @@
 #ifndef DRIVERS_RUN_SELECTION_H
 #define DRIVERS_RUN_SELECTION_H
 
-#include "drivers/files/output.h"
 #include "drivers/run/case_species.h"
+#include "io/output.h"
 
 enum hc_air_output {
     HC_OUT_HEIGHT,

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "base/text.h"
 #include "drivers/run/case_flags.h"
-#include "drivers/weather/dates.h"
-#include "mechanisms/readers/text.h"
+#include "formats/dates.h"
 #include "runtime/job.h"
 
 enum { MOST_STEPS = 100000000, MOST_CASE_BYTES = 1 << 20 };
@@ -39,12 +39,12 @@ static bool open_air(struct hc_run *run, GError **error)
     struct hc_case *setting = &run->setting;
     struct hc_air *air = &run->air;
     if (!setting->weather)
-        hc_air_open_box(air, setting);
+        hc_air_open_box(air, &setting->box);
     else if (!hc_air_open_weather(air, setting->weather, error))
         return false;
     memcpy(run->session.cells, air->cells, sizeof air->cells);
     const double longitude =
-        air->box ? setting->place[1] : hc_air_column(air, air->cells[HC_X] / 2, air->cells[HC_Y] / 2).longitude;
+        air->box ? setting->box.place[1] : hc_air_column(air, air->cells[HC_X] / 2, air->cells[HC_Y] / 2).longitude;
     hc_case_settle_times(setting, air->start, air->last, longitude, error);
     air->start = setting->date;
     return !*error;

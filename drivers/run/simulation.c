@@ -60,6 +60,7 @@ void hc_simulation_destroy(struct hc_simulation *simulation)
 {
     hc_chemistry_stop(&simulation->chemistry);
     hc_columns_stop(&simulation->columns);
+    hc_motion_stop(&simulation->motion);
     hc_advector_stop(&simulation->advector);
     g_clear_pointer(&simulation->tiles, hc_tiles_free);
 }
@@ -86,12 +87,12 @@ static double first_value(const struct filling *filling, int species, const int 
 static void fill_cell(const struct filling *filling, const int at[3], void *state, size_t offset)
 {
     const struct hc_simulation *simulation = filling->simulation;
-    const struct hc_atmosphere *box = simulation->air->box;
+    const struct hc_analytic *box = simulation->air->box;
     const struct hc_composition *composition = simulation->composition;
     const enum hc_precision precision = simulation->advector.precision;
     const struct hc_air_column column = hc_air_column(simulation->air, at[HC_X], at[HC_Y]);
     const struct hc_air_cell cell = hc_air_cell(&filling->view, at);
-    const double dome = box ? hc_atmosphere_dome(box, at) : 0;
+    const double dome = box ? hc_analytic_dome(box, at) : 0;
 
     hc_value_set(precision, state, offset + HC_AIR * HC_BRIQUETTE, cell.air);
     for (int species = 0; species < composition->species; species++)
@@ -99,7 +100,7 @@ static void fill_cell(const struct filling *filling, const int at[3], void *stat
                      first_value(filling, species, at, &cell) + dome * composition->city[species]);
     offset += (size_t)simulation->chemistry.carried_fields * HC_BRIQUETTE;
     hc_value_set(precision, state, offset + HC_SOURCE_FIELD * HC_BRIQUETTE,
-                 (box ? hc_atmosphere_source(box, at) : 0) / cell.air);
+                 (box ? hc_analytic_source(box, at) : 0) / cell.air);
     for (int i = 0; i < simulation->chemistry.inputs; i++) {
         const struct hc_supply *supply = hc_supply_at(&composition->supplies, i);
         if (supply->quantity < HC_COS_ZENITH)
@@ -131,7 +132,9 @@ bool hc_simulation_fill(struct hc_simulation *simulation, GError **error)
     const struct hc_tiles *tiles = simulation->tiles;
     const struct hc_case *setting = simulation->setting;
     const struct hc_composition *composition = simulation->composition;
-    if (!hc_air_start(simulation->air, &simulation->advector, setting->step, setting->duration, error) ||
+    if (!hc_air_start(simulation->air, tiles, setting->duration, error) ||
+        !hc_motion_start(&simulation->motion, simulation->air, &simulation->advector, setting->step, setting->duration,
+                         error) ||
         !hc_fields_check(simulation->files, tiles, setting->duration, error))
         return false;
     for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++) {
@@ -153,7 +156,7 @@ bool hc_simulation_fill(struct hc_simulation *simulation, GError **error)
 
 bool hc_simulation_submit_step(struct hc_simulation *simulation, double time, double seconds, GError **error)
 {
-    if (!hc_air_submit_step(simulation->air, &simulation->advector, time, seconds, error))
+    if (!hc_motion_submit(&simulation->motion, time, seconds, error))
         return false;
     hc_fields_advance(simulation->files, time);
     hc_columns_submit_step(&simulation->columns, time, seconds, error);
@@ -169,7 +172,7 @@ void hc_simulation_balance(struct hc_simulation *simulation, int64_t steps_left)
     /* In its first call the solver starts cold, and costs tell nothing. */
     if (chemistry->submitted_calls < 3)
         return;
-    const double sweeps = simulation->air->sweeps * chemistry->carried_fields;
+    const double sweeps = simulation->motion.sweeps * chemistry->carried_fields;
     g_autofree double *costs = g_new(double, simulation->tiles->count);
     for (int i = 0; i < simulation->tiles->count; i++)
         costs[i] = hc_chemistry_cost(chemistry, i) +

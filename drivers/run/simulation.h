@@ -3,6 +3,7 @@
 #define DRIVERS_RUN_SIMULATION_H
 
 #include "drivers/run/columns.h"
+#include "drivers/run/motion.h"
 #include "drivers/session.h"
 
 struct hc_simulation {
@@ -17,6 +18,7 @@ struct hc_simulation {
 
     struct hc_tiles *tiles;
     struct hc_advector advector;
+    struct hc_motion motion;
     struct hc_columns columns;
     struct hc_chemistry chemistry;
     struct hc_balance balance;

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#include "drivers/files/dataset.h"
-#include "mechanisms/model/spelling.h"
+#include "base/keys.h"
+#include "base/spelling.h"
+#include "formats/dataset.h"
 
 static const struct {
     const char *name;

@@ -2,8 +2,8 @@
 #ifndef DRIVERS_RUN_SITES_H
 #define DRIVERS_RUN_SITES_H
 
-#include "drivers/files/csv.h"
-#include "drivers/run/air.h"
+#include "atmosphere/air.h"
+#include "formats/csv.h"
 
 enum hc_site_column {
     HC_SITE_NAME,

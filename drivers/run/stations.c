@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "codelets/snapshot.h"
-#include "drivers/weather/dates.h"
+#include "formats/dates.h"
 #include "runtime/job.h"
 
 enum { MOST_VALUES = 1 << 24, TAIL_BYTES = 4096 };

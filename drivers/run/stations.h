@@ -3,10 +3,10 @@
 #define DRIVERS_RUN_STATIONS_H
 
 #include "drivers/checkpoint/checkpoint.h"
-#include "drivers/files/staged.h"
 #include "drivers/run/selection.h"
 #include "drivers/run/simulation.h"
 #include "drivers/run/sites.h"
+#include "formats/staged.h"
 
 /* Without a path, every call does nothing. All but the first and last are collective. */
 struct hc_stations {

@@ -2,9 +2,9 @@
 
 #include <glib/gstdio.h>
 
-#include "drivers/files/destination.h"
-#include "drivers/files/staged.h"
-#include "mechanisms/readers/text.h"
+#include "base/text.h"
+#include "formats/destination.h"
+#include "formats/staged.h"
 #include "runtime/job.h"
 #include "runtime/schedulers.h"
 

@@ -1,6 +1,6 @@
 #include <hetchem/isa.h>
 
-#include "mechanisms/model/error.h"
+#include "base/error.h"
 
 const char *hc_isa_name(enum hc_isa isa)
 {

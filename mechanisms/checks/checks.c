@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "base/spelling.h"
 #include "mechanisms/checks/evaluator.h"
-#include "mechanisms/model/spelling.h"
 
 /* No two neutral molecules meet more often than this, in cm3 molecule-1 s-1. */
 #define COLLISION_LIMIT 1e-9

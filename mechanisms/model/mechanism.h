@@ -2,7 +2,7 @@
 #ifndef MECHANISMS_MODEL_MECHANISM_H
 #define MECHANISMS_MODEL_MECHANISM_H
 
-#include "mechanisms/model/error.h"
+#include "base/error.h"
 #include "mechanisms/model/expression.h"
 
 struct hc_atom_count {

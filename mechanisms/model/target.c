@@ -1,6 +1,6 @@
 /* Finds what a user's name for a species, an input or a rate constant means. */
+#include "base/spelling.h"
 #include "mechanisms/model/mechanism.h"
-#include "mechanisms/model/spelling.h"
 
 static void offer_species(const struct hc_mechanism *mechanism, struct hc_spelling *spelling)
 {

@@ -2,7 +2,7 @@
 #ifndef MECHANISMS_PLAN_METHODS_H
 #define MECHANISMS_PLAN_METHODS_H
 
-#include "mechanisms/model/error.h"
+#include "base/error.h"
 #include "mechanisms/plan/tables.h"
 
 /* NULL names the default. */

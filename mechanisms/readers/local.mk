@@ -1,6 +1,5 @@
 libmechanism_la_SOURCES += \
-    mechanisms/readers/read.c mechanisms/readers/read.h mechanisms/readers/text.c mechanisms/readers/text.h \
-    mechanisms/readers/yaml.c mechanisms/readers/yaml.h mechanisms/readers/kpp/commands.c \
+    mechanisms/readers/read.c mechanisms/readers/read.h mechanisms/readers/kpp/commands.c \
     mechanisms/readers/kpp/equations.c mechanisms/readers/kpp/kpp.c mechanisms/readers/kpp/kpp.h \
     mechanisms/readers/kpp/reader.h mechanisms/readers/kpp/scanner.c mechanisms/readers/kpp/species.c \
     mechanisms/readers/musica/lambda.c mechanisms/readers/musica/musica.c mechanisms/readers/musica/musica.h \

@@ -1,9 +1,9 @@
 #include "mechanisms/readers/read.h"
 
-#include "mechanisms/model/spelling.h"
+#include "base/spelling.h"
+#include "base/text.h"
 #include "mechanisms/readers/kpp/kpp.h"
 #include "mechanisms/readers/musica/musica.h"
-#include "mechanisms/readers/text.h"
 
 extern const char hc_text_saprc99_kpp[], hc_text_radm2_kpp[], hc_text_chapman_kpp[], hc_text_terminator_kpp[];
 

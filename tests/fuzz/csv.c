@@ -1,7 +1,7 @@
 /* Any bytes give a whole table of finite numbers, or an error. */
 #include <math.h>
 
-#include "drivers/files/csv.h"
+#include "formats/csv.h"
 #include "tests/fuzz/memory_file.h"
 
 static bool is_known(const char *name, G_GNUC_UNUSED const void *context, GError **error)

@@ -2,8 +2,8 @@
  * Link with --wrap=hc_yaml_load, so that whatever file a mechanism names is one of these. */
 #include <hetchem/mechanism.h>
 
+#include "base/yaml.h"
 #include "mechanisms/readers/musica/musica.h"
-#include "mechanisms/readers/yaml.h"
 #include "tests/fuzz/memory_file.h"
 
 enum { FILES = 3 };

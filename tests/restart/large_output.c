@@ -2,7 +2,7 @@
  * plus 1. Only the first and last tiles are written, unless a second argument asks for all. */
 #include <stdio.h>
 
-#include "drivers/files/output.h"
+#include "io/output.h"
 #include "runtime/job.h"
 
 static void *number_of(const struct hc_tile *tile, int variable G_GNUC_UNUSED, void *context)

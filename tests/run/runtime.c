@@ -1,7 +1,7 @@
 /* The runtime's arithmetic and tables, which need neither MPI nor StarPU to be started. */
 #include <float.h>
 
-#include "drivers/files/names.h"
+#include "formats/names.h"
 #include "runtime/placement.h"
 #include "runtime/speeds.h"
 #include "runtime/sum.h"

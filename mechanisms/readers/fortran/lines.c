@@ -1,7 +1,7 @@
 /* From source text to statements: comments, continuation, semicolons, includes and preprocessor conditions. */
+#include "base/text.h"
 #include "mechanisms/model/mechanism.h"
 #include "mechanisms/readers/fortran/syntax.h"
-#include "mechanisms/readers/text.h"
 
 enum { MAX_INCLUDE_DEPTH = 32, MAX_INCLUDES = 1000, MAX_FORTRAN_BYTES = 4 << 20 };
 

@@ -2,7 +2,7 @@
 #ifndef MECHANISMS_READERS_FORTRAN_MACHINE_H
 #define MECHANISMS_READERS_FORTRAN_MACHINE_H
 
-#include "mechanisms/model/spelling.h"
+#include "base/spelling.h"
 #include "mechanisms/readers/fortran/fortran.h"
 #include "mechanisms/readers/fortran/syntax.h"
 

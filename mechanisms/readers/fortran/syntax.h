@@ -2,7 +2,7 @@
 #ifndef MECHANISMS_READERS_FORTRAN_SYNTAX_H
 #define MECHANISMS_READERS_FORTRAN_SYNTAX_H
 
-#include "mechanisms/model/error.h"
+#include "base/error.h"
 
 enum { MAX_NESTING = 200 }; /* of parentheses, of constructs and of procedures */
 

@@ -1,7 +1,7 @@
 /* The commands of a KPP file, its includes and its inline blocks. */
-#include "mechanisms/model/spelling.h"
+#include "base/spelling.h"
+#include "base/text.h"
 #include "mechanisms/readers/kpp/reader.h"
-#include "mechanisms/readers/text.h"
 
 enum { MAX_INCLUDE_DEPTH = 32, MAX_INCLUDES = 1000 };
 

@@ -1,8 +1,8 @@
 /* Reads a KPP mechanism: first its text, then its initial values, its Fortran and its rates. */
 #include "mechanisms/readers/kpp/kpp.h"
 
+#include "base/text.h"
 #include "mechanisms/readers/kpp/reader.h"
-#include "mechanisms/readers/text.h"
 
 /* A fixed species that the file gives no value stays without one: zero would silently turn its reactions off. */
 static void scale_initial_values(const struct reader *reader)

@@ -2,8 +2,8 @@
 #ifndef MECHANISMS_READERS_MUSICA_READER_H
 #define MECHANISMS_READERS_MUSICA_READER_H
 
+#include "base/yaml.h"
 #include "mechanisms/model/mechanism.h"
-#include "mechanisms/readers/yaml.h"
 
 #define HC_GAS_CONSTANT 8.31446261815324       /* J mol-1 K-1 */
 #define HC_MOLECULES_PER_MOLE_M3 6.02214076e17 /* molecule cm-3 in 1 mol m-3 */

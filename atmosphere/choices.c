@@ -1,0 +1,104 @@
+#include "atmosphere/choices.h"
+
+#include <glob.h>
+
+#include "base/keys.h"
+#include "formats/dataset.h"
+#include "formats/units.h"
+
+enum { MOST_FILES = 20000 };
+
+static void add_files(GPtrArray *files, const char *pattern, const struct hc_yaml *node, GError **error)
+{
+    glob_t found = {0};
+    if (g_file_test(pattern, G_FILE_TEST_EXISTS) || !strpbrk(pattern, "*?["))
+        g_ptr_array_add(files, g_strdup(pattern));
+    else if (glob(pattern, 0, NULL, &found) != 0)
+        hc_yaml_refuse(error, node, "no weather file matches %s", pattern);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        g_ptr_array_add(files, g_strdup(found.gl_pathv[i]));
+    globfree(&found);
+}
+
+static char **list_files(const struct hc_keys *keys)
+{
+    GPtrArray *files = g_ptr_array_new();
+    const struct hc_yaml *node = hc_key(keys, "files");
+    for (int i = 0; i < hc_item_count(node) && !*keys->error; i++)
+        add_files(files, hc_yaml_text(hc_item(node, i), "", keys->error), hc_item(node, i), keys->error);
+    if (files->len < 1 || files->len > MOST_FILES)
+        hc_yaml_refuse(keys->error, keys->map, "weather needs from 1 to %d files, under `files` or after --met",
+                       MOST_FILES);
+    g_ptr_array_add(files, NULL);
+    return (char **)g_ptr_array_free(files, FALSE);
+}
+
+static struct hc_span read_span(const struct hc_keys *keys, const char *key, enum hc_range range, int fewest, int most)
+{
+    struct hc_span span = {.node = hc_key(keys, key)};
+    if (hc_key_numbers(keys, key, range, fewest, most, span.ends) == 1)
+        span.ends[1] = span.ends[0];
+    if (span.ends[1] < span.ends[0] && !g_str_equal(key, "longitude"))
+        hc_yaml_refuse(keys->error, span.node, "%s needs its lower end first", key);
+    return span;
+}
+
+/* In hPa, unless it names a unit. */
+static struct hc_span read_top(const struct hc_keys *keys)
+{
+    struct hc_span top = {.node = hc_key(keys, "top")};
+    char *unit;
+    double pascals = 100;
+    const double number = g_ascii_strtod(hc_yaml_text(top.node, "1", keys->error), &unit);
+    if (!(number > 0) || (*unit && !hc_units_factor(unit, "Pa", &pascals)))
+        hc_yaml_refuse(keys->error, top.node, "top needs a pressure, such as 100 hPa");
+    top.ends[0] = top.ends[1] = number * pascals;
+    return top;
+}
+
+static void read_window(struct hc_choices *choices, const struct hc_yaml *node, GError **error)
+{
+    const struct hc_keys keys =
+        hc_keys_open(node, "window", HC_NAMES("latitude", "longitude", "x", "y", "top", "layers"), error);
+    choices->degrees[0] = read_span(&keys, "longitude", HC_ANY, 2, 2);
+    choices->degrees[1] = read_span(&keys, "latitude", HC_ANY, 2, 2);
+    choices->columns[0] = read_span(&keys, "x", HC_COUNT, 2, 2);
+    choices->columns[1] = read_span(&keys, "y", HC_COUNT, 2, 2);
+    choices->layers = read_span(&keys, "layers", HC_COUNT, 1, 1);
+    choices->top = read_top(&keys);
+    for (int axis = 0; axis < 2; axis++) {
+        const struct hc_span *span = &choices->degrees[axis];
+        const int limit = axis ? 90 : 360;
+        if (MIN(span->ends[0], span->ends[1]) < -limit || MAX(span->ends[0], span->ends[1]) > limit)
+            hc_yaml_refuse(error, span->node, "%s must lie between -%d and %d", axis ? "latitude" : "longitude", limit,
+                           limit);
+    }
+}
+
+bool hc_choices_read(struct hc_choices *choices, const struct hc_yaml *section, GError **error)
+{
+    const struct hc_keys keys = hc_keys_open(
+        section, "weather", HC_NAMES("files", "variables", "units", "records", "moving_nest", "window", "lid"), error);
+    *choices = (struct hc_choices){.section = section,
+                                   .variables = hc_key(&keys, "variables"),
+                                   .unit_nodes = hc_keys_open(hc_key(&keys, "units"), "units", NULL, error).map,
+                                   .units = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                                   .lid = HC_LID_UNSAID};
+    for (int i = 0; i < hc_yaml_count(choices->unit_nodes, HC_YAML_MAP, error); i++)
+        g_hash_table_insert(choices->units, g_strdup(hc_yaml_key(choices->unit_nodes, i)->text),
+                            g_strdup(hc_yaml_text(hc_yaml_item(choices->unit_nodes, i), "", error)));
+    int nest = -1;
+    hc_read_choice(hc_key(&keys, "moving_nest"), "moving_nest", HC_NAMES("overlap"), &nest, error);
+    choices->overlap = nest == 0;
+    hc_read_choice(hc_key(&keys, "lid"), "lid", HC_NAMES("open", "closed"), &choices->lid, error);
+    choices->records = read_span(&keys, "records", HC_COUNT, 1, 2);
+    read_window(choices, hc_key(&keys, "window"), error);
+    choices->files = list_files(&keys);
+    return !*error;
+}
+
+void hc_choices_clear(struct hc_choices *choices)
+{
+    g_clear_pointer(&choices->files, g_strfreev);
+    g_clear_pointer(&choices->units, g_hash_table_unref);
+}

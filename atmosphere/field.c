@@ -1,0 +1,354 @@
+#include "atmosphere/field.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "formats/dates.h"
+#include "formats/units.h"
+
+#define IN_DIGITS "day as %Y%m%d"
+enum { MOST_ALONG = 1 << 24, MOST_MERGED = 100 };
+
+char *hc_units_of(const struct hc_variable *variable, GHashTable *units)
+{
+    const char *given = units ? g_hash_table_lookup(units, variable->name) : NULL;
+    char *text = given ? g_strdup(given) : hc_variable_text(variable, "units");
+    if (text && !*text)
+        g_clear_pointer(&text, g_free);
+    return text;
+}
+
+/* ---- Roles */
+
+static bool lies_along(const struct hc_variable *variable, const char *dimension)
+{
+    return variable->rank == 1 && variable->dimensions[0] == dimension && !variable->is_text;
+}
+
+/* The variable of the dimension's name, or else a latitude or longitude along it. */
+static bool coordinate_of(struct hc_dataset *dataset, const char *dimension, struct hc_variable *coordinate)
+{
+    if (hc_variable_named(dataset, dimension, coordinate) && lies_along(coordinate, dimension))
+        return true;
+    for (const char *const *name = HC_NAMES("lat", "latitude", "lon", "longitude"); *name; name++)
+        if (hc_variable_named(dataset, *name, coordinate) && lies_along(coordinate, dimension))
+            return true;
+    *coordinate = (struct hc_variable){0};
+    return false;
+}
+
+static bool name_fits(const char *pattern, const char *name)
+{
+    return g_regex_match_simple(pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* HC_ROLES if nothing tells. */
+static enum hc_role role_of(struct hc_dataset *dataset, const char *dimension)
+{
+    struct hc_variable coordinate;
+    if (coordinate_of(dataset, dimension, &coordinate)) {
+        g_autofree char *units = hc_variable_text(&coordinate, "units");
+        g_autofree char *positive = hc_variable_text(&coordinate, "positive");
+        if (hc_is_longitude(&coordinate))
+            return HC_ROLE_X;
+        if (hc_is_latitude(&coordinate))
+            return HC_ROLE_Y;
+        if (hc_variable_says(&coordinate, "axis", "T") || (units && strstr(units, " since ")))
+            return HC_ROLE_TIME;
+        if (hc_variable_says(&coordinate, "axis", "Z") || positive ||
+            (units && hc_units_factor(units, "Pa", &(double){0})))
+            return HC_ROLE_Z;
+    }
+    return name_fits("^(t|time\\d*|times|valid_time|date|month|t?step)$", dimension)             ? HC_ROLE_TIME
+           : name_fits("^(z|p|pres.*|.*lev.*|lay.*|bottom_top.*|.*zdim|isobaric.*)$", dimension) ? HC_ROLE_Z
+           : name_fits("^(x|west_east.*|col)$", dimension)                                       ? HC_ROLE_X
+           : name_fits("^(y|south_north.*|row)$", dimension)                                     ? HC_ROLE_Y
+           : g_str_equal(dimension, "expver")                                                    ? HC_ROLE_VERSION
+           : g_str_equal(dimension, "sector")                                                    ? HC_ROLE_SECTOR
+                                                                                                 : HC_ROLES;
+}
+
+bool hc_has_layers(const struct hc_variable *variable)
+{
+    for (int i = 0; i < variable->rank; i++)
+        if (role_of(variable->dataset, variable->dimensions[i]) == HC_ROLE_Z)
+            return true;
+    return false;
+}
+
+static bool assign_roles(struct hc_file_field *field, GError **error)
+{
+    const struct hc_variable *variable = &field->variable;
+    for (int role = 0; role < HC_ROLES; role++) {
+        field->places[role] = -1;
+        field->lengths[role] = 1;
+    }
+    for (int i = variable->rank - 1; i >= 0; i--) {
+        const size_t length = variable->lengths[i];
+        enum hc_role role = role_of(variable->dataset, variable->dimensions[i]);
+        if (role == HC_ROLES && i >= variable->rank - 2 && field->places[variable->rank - 1 - i] < 0)
+            role = variable->rank - 1 - i;
+        const bool taken = role == HC_ROLES || field->lengths[role] > 1;
+        if (length < 1 || length > (role >= HC_ROLE_VERSION && !taken ? MOST_MERGED : MOST_ALONG))
+            return hc_variable_refuse(error, variable, "has %zu entries along %s, which is too %s", length,
+                                      variable->dimensions[i], length ? "many" : "few");
+        if (taken && length > 1)
+            return hc_variable_refuse(error, variable,
+                                      "has %zu entries along %s, which is not its time, level, latitude or longitude; "
+                                      "cut one out, as `ncks -d %s,0` does",
+                                      length, variable->dimensions[i], variable->dimensions[i]);
+        if (!taken) {
+            field->places[role] = i;
+            field->lengths[role] = (int)length;
+        }
+    }
+    return (field->places[HC_ROLE_X] >= 0 && field->places[HC_ROLE_Y] >= 0 && !variable->is_text) ||
+           hc_variable_refuse(error, variable, "is not a field of numbers with two horizontal dimensions");
+}
+
+static bool coordinate_for(const struct hc_file_field *field, enum hc_role role, struct hc_variable *coordinate)
+{
+    return field->places[role] >= 0 &&
+           coordinate_of(field->variable.dataset, field->variable.dimensions[field->places[role]], coordinate);
+}
+
+/* ---- Coordinates */
+
+static bool read_horizontal(struct hc_file_field *field, GError **error)
+{
+    struct hc_variable longitude, latitude;
+    field->on_sphere = coordinate_for(field, HC_ROLE_X, &longitude) && hc_is_longitude(&longitude) &&
+                       coordinate_for(field, HC_ROLE_Y, &latitude) && hc_is_latitude(&latitude);
+    if (!field->on_sphere)
+        return true;
+    if (!hc_coordinates_read(&longitude, &latitude, field->coordinates, error))
+        return false;
+    field->lengths[HC_ROLE_X] = field->coordinates[HC_ROLE_X].count;
+    return true;
+}
+
+/* CAM labels such levels with the pressures that they would have over the sea, so units do not tell. */
+static bool is_model_level(const struct hc_variable *vertical)
+{
+    for (const char *const *name = HC_NAMES("formula_terms", "standard_name", "long_name"); *name; name++) {
+        g_autofree char *text = hc_variable_text(vertical, *name);
+        if (text && name_fits("hybrid|sigma|model.level|ps *:", text))
+            return true;
+    }
+    return false;
+}
+
+static bool read_levels(struct hc_file_field *field, GHashTable *units, GError **error)
+{
+    double pascals;
+    if (!coordinate_for(field, HC_ROLE_Z, &field->vertical))
+        return true;
+    field->vertical_units = hc_units_of(&field->vertical, units);
+    field->of_model = is_model_level(&field->vertical);
+    if (!field->vertical_units || field->of_model || !hc_units_factor(field->vertical_units, "Pa", &pascals)) {
+        field->top_first = hc_variable_says(&field->vertical, "positive", "down");
+        return true;
+    }
+    g_autofree double *values = hc_variable_read(&field->vertical, NULL, NULL, error);
+    const int count = field->lengths[HC_ROLE_Z];
+    if (!values)
+        return false;
+    field->top_first = values[0] < values[count - 1];
+    field->levels = g_new(double, count);
+    for (int z = 0; z < count; z++) {
+        const double value = values[field->top_first ? count - 1 - z : z];
+        field->levels[z] = pascals * value;
+        if (!(value > 0) || (z > 0 && field->levels[z] >= field->levels[z - 1]))
+            return hc_variable_refuse(error, &field->vertical, "must hold pressures in order, and holds %g", value);
+    }
+    return true;
+}
+
+static double *dates_in_text(const struct hc_variable *clock, int count, GError **error)
+{
+    g_auto(GStrv) rows = hc_variable_rows(clock, error);
+    g_autofree double *dates = g_new(double, count);
+    if (!rows || (int)g_strv_length(rows) != count)
+        return NULL;
+    for (int i = 0; i < count; i++)
+        if (!hc_parse_date(rows[i], &dates[i]))
+            return NULL;
+    return g_steal_pointer(&dates);
+}
+
+/* As in 20050828.5, which CDO and ERA5's monthly means write. */
+static bool decode_digits(double *values, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (!(values[i] >= 1e7 && values[i] < 1e8))
+            return false;
+        const int day = (int)values[i];
+        const double seconds = round((values[i] - day) * 86400);
+        g_autofree char *text = g_strdup_printf("%04d-%02d-%02d", day / 10000, day / 100 % 100, day % 100);
+        if (!hc_parse_date(text, &values[i]))
+            return false;
+        values[i] += seconds;
+    }
+    return true;
+}
+
+static double *dates_in_numbers(const struct hc_variable *clock, int count, GHashTable *given, GError **error)
+{
+    g_autofree char *units = hc_units_of(clock, given);
+    g_autofree char *calendar = hc_variable_text(clock, "calendar");
+    g_autofree double *dates = hc_variable_read(clock, NULL, NULL, error);
+    const bool in_digits = units ? g_str_has_prefix(units, IN_DIGITS) : g_str_equal(clock->name, "date");
+    const bool decoded =
+        dates && (in_digits ? decode_digits(dates, count) : units && hc_decode_dates(units, calendar, dates, count));
+    return decoded ? g_steal_pointer(&dates) : NULL;
+}
+
+/* The first of the usual names that gives dates. A forecast's `time` is when it began, so valid_time comes before. */
+static bool read_dates(struct hc_file_field *field, GHashTable *units, GError **error)
+{
+    const int place = field->places[HC_ROLE_TIME], count = field->lengths[HC_ROLE_TIME];
+    const char *dimension = place >= 0 ? field->variable.dimensions[place] : "time";
+    struct hc_variable clock;
+    for (const char *const *name = HC_NAMES("Times", "valid_time", dimension, "time", "XTIME"); *name; name++) {
+        if (field->dates || *error || !hc_variable_named(field->variable.dataset, *name, &clock))
+            continue;
+        size_t size = 1;
+        for (int i = 0; i < clock.rank - clock.is_text; i++)
+            size *= clock.lengths[i];
+        if (size != (size_t)count)
+            continue;
+        field->dates =
+            clock.is_text ? dates_in_text(&clock, count, error) : dates_in_numbers(&clock, count, units, error);
+        if (field->dates || !field->clock.name)
+            field->clock = clock;
+    }
+    return !*error;
+}
+
+bool hc_file_field_date_by_bounds(struct hc_file_field *field, double *end, GError **error)
+{
+    const struct hc_variable *clock = &field->clock;
+    const size_t count = field->lengths[HC_ROLE_TIME];
+    g_autofree char *name = field->dates ? hc_variable_text(clock, "bounds") : NULL;
+    struct hc_variable bounds;
+    if (!name || !hc_variable_named(clock->dataset, name, &bounds))
+        return true;
+    g_autofree char *units = hc_units_of(clock, NULL);
+    g_autofree char *calendar = hc_variable_text(clock, "calendar");
+    const bool paired = bounds.rank == 2 && bounds.lengths[0] == count && bounds.lengths[1] == 2;
+    g_autofree double *pairs = paired ? hc_variable_read(&bounds, NULL, NULL, error) : NULL;
+    const bool in_digits = units && g_str_has_prefix(units, IN_DIGITS);
+    if (!pairs || !units ||
+        !(in_digits ? decode_digits(pairs, 2 * (int)count) : hc_decode_dates(units, calendar, pairs, 2 * count)))
+        return hc_variable_refuse(error, &bounds, "must give two dates for each record, in the units of %s",
+                                  clock->name);
+    for (size_t i = 0; i < count; i++)
+        field->dates[i] = MIN(pairs[2 * i], pairs[2 * i + 1]);
+    const double last = MAX(pairs[2 * count - 2], pairs[2 * count - 1]);
+    *end = last > field->dates[count - 1] ? last : *end;
+    return true;
+}
+
+bool hc_file_field_open(struct hc_file_field *field, const struct hc_variable *variable, GHashTable *units,
+                        GError **error)
+{
+    *field = (struct hc_file_field){.variable = *variable};
+    return assign_roles(field, error) && read_horizontal(field, error) && read_levels(field, units, error) &&
+           read_dates(field, units, error);
+}
+
+void hc_file_field_clear(struct hc_file_field *field)
+{
+    hc_coordinate_clear(&field->coordinates[HC_ROLE_X]);
+    hc_coordinate_clear(&field->coordinates[HC_ROLE_Y]);
+    g_clear_pointer(&field->vertical_units, g_free);
+    g_clear_pointer(&field->levels, g_free);
+    g_clear_pointer(&field->dates, g_free);
+}
+
+/* ---- Values */
+
+static double merged(const struct hc_file_field *field, const double *first, const ptrdiff_t *strides)
+{
+    double value = NAN;
+    for (int version = 0; version < field->lengths[HC_ROLE_VERSION] && isnan(value); version++) {
+        value = 0;
+        for (int sector = 0; sector < field->lengths[HC_ROLE_SECTOR]; sector++)
+            value += first[version * strides[HC_ROLE_VERSION] + sector * strides[HC_ROLE_SECTOR]];
+    }
+    return value;
+}
+
+/* A box that does not wrap, into rows that are so long. */
+static bool read_piece(const struct hc_file_field *field, int record, struct hc_box box, double *to, size_t row,
+                       GError **error)
+{
+    const struct hc_variable *variable = &field->variable;
+    const bool reversed[HC_ROLES] = {field->coordinates[0].reversed, field->coordinates[1].reversed, field->top_first};
+    size_t start[HC_MOST_DIMENSIONS] = {0}, count[HC_MOST_DIMENSIONS];
+    memcpy(count, variable->lengths, sizeof count);
+    for (int role = HC_ROLE_X; role <= HC_ROLE_TIME; role++) {
+        const int place = field->places[role], first = role == HC_ROLE_TIME ? record : box.origin[role];
+        if (place < 0)
+            continue;
+        count[place] = role == HC_ROLE_TIME ? 1 : box.cells[role];
+        start[place] = reversed[role] ? variable->lengths[place] - first - count[place] : (size_t)first;
+    }
+    g_autofree double *values = hc_variable_read(variable, start, count, error);
+    if (!values)
+        return false;
+
+    const double *corner = values;
+    ptrdiff_t strides[HC_ROLES];
+    for (int role = 0; role < HC_ROLES; role++) {
+        strides[role] = 1;
+        for (int i = field->places[role] + 1; i < variable->rank; i++)
+            strides[role] *= count[i];
+        if (reversed[role]) {
+            corner += (box.cells[role] - 1) * strides[role];
+            strides[role] = -strides[role];
+        }
+    }
+    for (int z = 0; z < box.cells[2]; z++)
+        for (int y = 0; y < box.cells[1]; y++, to += row)
+            for (int x = 0; x < box.cells[0]; x++)
+                to[x] = merged(field, corner + x * strides[0] + y * strides[1] + z * strides[2], strides);
+    return true;
+}
+
+double *hc_file_field_read(const struct hc_file_field *field, int record, struct hc_box box, GError **error)
+{
+    g_autofree double *values = g_try_new(double, hc_box_cells(box));
+    if (!values) {
+        hc_variable_refuse(error, &field->variable, "is too large for this rank's memory");
+        return NULL;
+    }
+    struct hc_box piece = box;
+    for (int done = 0; done < box.cells[0]; done += piece.cells[0]) {
+        piece.origin[0] = hc_wrapped(box.origin[0] + done, field->lengths[HC_ROLE_X]);
+        piece.cells[0] = MIN(box.cells[0] - done, field->lengths[HC_ROLE_X] - piece.origin[0]);
+        if (!read_piece(field, record, piece, values + done, box.cells[0], error))
+            return NULL;
+    }
+    return g_steal_pointer(&values);
+}
+
+char *hc_file_field_place(const struct hc_file_field *field, int record, struct hc_box box, size_t index)
+{
+    const int x = hc_wrapped(box.origin[0] + (int)(index % box.cells[0]), field->lengths[HC_ROLE_X]);
+    const int y = box.origin[1] + (int)(index / box.cells[0] % box.cells[1]);
+    const int z = box.origin[2] + (int)(index / box.cells[0] / box.cells[1]);
+    GString *text = g_string_new(NULL);
+    if (field->on_sphere)
+        g_string_printf(text, "at latitude %g, longitude %g", field->coordinates[1].centres[y],
+                        field->coordinates[0].centres[x]);
+    else
+        g_string_printf(text, "at x %d, y %d", x + 1, y + 1);
+    if (field->levels)
+        g_string_append_printf(text, ", %g hPa", field->levels[z] / 100);
+    else if (field->places[HC_ROLE_Z] >= 0)
+        g_string_append_printf(text, ", level %d", z + 1);
+    if (field->dates)
+        g_string_append_printf(text, " on %s", hc_spell_date(field->dates[record]).text);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,370 @@
+#include "atmosphere/gridded.h"
+
+#include "atmosphere/overlap.h"
+#include "atmosphere/weather.h"
+#include "base/spelling.h"
+
+/* Rounded coordinates make pieces this small of a column or a cell, so a fill value there is not in the window. */
+#define SLIVER 1e-3
+
+/* A column of the run: its pieces end at that index. */
+struct outline {
+    guint end;
+    double area;
+};
+
+/* How the columns of the last box that was read lie over a file's cells. Fields on one grid share it, as a g_rc_box. */
+struct tracing {
+    struct hc_box box;
+    GArray *overlaps; /* NULL if none is kept */
+    struct outline *outlines;
+};
+
+static void clear_tracing(void *pointer)
+{
+    struct tracing *tracing = pointer;
+    g_clear_pointer(&tracing->overlaps, g_array_unref);
+    g_clear_pointer(&tracing->outlines, g_free);
+}
+
+struct hc_gridded_source {
+    const struct hc_air *air;
+    struct hc_dataset *dataset;
+    struct hc_file_field field;
+    struct hc_conversion conversion;
+    enum { MEAN, FOR_EACH_AREA, FOR_EACH_CELL } kind;
+    struct hc_mesh mesh; /* of a field on the sphere */
+    int shift[2];        /* of any other: from a column of the run to the field's */
+    struct tracing *tracing;
+};
+
+/* ---- Opening */
+
+static bool find_variable(struct hc_dataset *dataset, const char *name, struct hc_variable *variable, GError **error)
+{
+    if (hc_variable_named(dataset, name, variable))
+        return true;
+    struct hc_spelling spelling = {.written = name};
+    for (int id = 0; id < dataset->variables; id++)
+        if (hc_variable_at(dataset, id, variable) && variable->rank >= 2)
+            hc_spelling_offer(&spelling, variable->name);
+    g_autofree char *hint = hc_spelling_hint(&spelling);
+    return hc_fail(error, HC_BAD_INPUT, "%s: %.80s is not a variable of this file%s", dataset->path, name, hint);
+}
+
+static bool convert_emission(struct hc_gridded_source *source, const char *units, double molar_mass, bool *of_mass)
+{
+    static const char *const wanted[] = {"mol m-2 s-1", "mol s-1", "kg m-2 s-1", "kg s-1"};
+    for (int i = 0; i < 4; i++)
+        if (hc_units_factor(units, wanted[i], &source->conversion.scale)) {
+            source->kind = i % 2 ? FOR_EACH_CELL : FOR_EACH_AREA;
+            *of_mass = i >= 2;
+            source->conversion.scale /= *of_mass && molar_mass > 0 ? molar_mass : 1;
+            return true;
+        }
+    return false;
+}
+
+/* To UDUNITS a ratio of masses is a plain number, like one of moles. */
+static bool is_mass_ratio(const char *units)
+{
+    return hc_units_factor(units, "1", &(double){0}) &&
+           g_regex_match_simple("(^|[^a-z])[kmunp]?g([^a-z]|$)|gram", units, G_REGEX_RAW, 0);
+}
+
+static bool convert_mean(struct hc_gridded_source *source, const char *units, const struct hc_gridded_request *request,
+                         bool *of_mass)
+{
+    if (!hc_units_convert(units, request->units, &source->conversion))
+        return false;
+    *of_mass = is_mass_ratio(units) && !is_mass_ratio(request->units);
+    source->conversion.scale *= *of_mass && request->molar_mass > 0 ? HC_AIR_MOLAR_MASS / request->molar_mass : 1;
+    return true;
+}
+
+static bool settle_units(struct hc_gridded_source *source, const struct hc_gridded_request *request, GError **error)
+{
+    const struct hc_variable *variable = &source->field.variable;
+    g_autofree char *units = request->file_units ? g_strdup(request->file_units) : hc_units_of(variable, NULL);
+    bool of_mass = false;
+    if (units && (request->units ? convert_mean(source, units, request, &of_mass)
+                                 : convert_emission(source, units, request->molar_mass, &of_mass)))
+        return !of_mass || request->molar_mass > 0 ||
+               hc_variable_refuse(error, variable, "is in \"%.80s\", which counts mass; give its molar mass", units);
+    g_autofree char *fault = units ? g_strdup_printf("is in \"%.80s\"", units) : g_strdup("has no units");
+    return hc_variable_refuse(error, variable,
+                              "%s, and needs units like %s; give the right ones in the case, as units: UNITS", fault,
+                              request->units ? request->units : "mol m-2 s-1, kg m-2 s-1 or mol s-1");
+}
+
+/* A file may give each column's place, as WRF's do. Two corners tell whether it is the run's. */
+static bool check_places(const struct hc_gridded_source *source, GError **error)
+{
+    static const char *const names[][2] = {{"XLAT", "XLONG"}, {"lat", "lon"}, {"latitude", "longitude"}};
+    const struct hc_air *air = source->air;
+    struct hc_variable places[2];
+    size_t pair = 0;
+    while (pair < G_N_ELEMENTS(names) && !(hc_variable_named(source->dataset, names[pair][0], &places[0]) &&
+                                           hc_variable_named(source->dataset, names[pair][1], &places[1]) &&
+                                           places[0].rank >= 2 && places[1].rank >= 2))
+        pair++;
+    for (int corner = 0; corner < 2 && pair < G_N_ELEMENTS(names) && air->kind != HC_GRID_BOX && !*error; corner++) {
+        const int x = corner * (air->cells[HC_X] - 1), y = corner * (air->cells[HC_Y] - 1);
+        const struct hc_box box = {{x + source->shift[0], y + source->shift[1]}, {1, 1, 1}};
+        double said[2] = {NAN, NAN};
+        for (int i = 0; i < 2 && !*error; i++) {
+            struct hc_file_field field;
+            g_autofree double *value =
+                hc_file_field_open(&field, &places[i], NULL, error) ? hc_file_field_read(&field, 0, box, error) : NULL;
+            said[i] = value ? *value : NAN;
+            hc_file_field_clear(&field);
+        }
+        const struct hc_air_column column = hc_air_column(air, x, y);
+        const double slack = 0.25 * sqrt(column.area) / (HC_EARTH_RADIUS * HC_DEGREE);
+        const double east = remainder(said[1] - column.longitude, 360) * cos(column.latitude * HC_DEGREE);
+        if (!(fabs(said[0] - column.latitude) <= slack && fabs(east) <= slack))
+            hc_variable_refuse(error, &source->field.variable,
+                               "is not on the run's grid: %s and %s put a column at %g, %g, where the run has %g, %g",
+                               places[0].name, places[1].name, said[0], said[1], column.latitude, column.longitude);
+    }
+    return !*error;
+}
+
+static bool settle_grid(struct hc_gridded_source *source, GError **error)
+{
+    const struct hc_air *air = source->air;
+    const int *has = source->field.lengths;
+    if (source->field.on_sphere) {
+        source->mesh = hc_mesh_of(source->field.coordinates);
+        return true;
+    }
+    if (air->kind == HC_GRID_PROJECTED && !memcmp(has, air->weather->map.whole, sizeof source->shift))
+        memcpy(source->shift, air->weather->map.origin, sizeof source->shift);
+    else if (memcmp(has, air->cells, sizeof source->shift) != 0)
+        return hc_variable_refuse(error, &source->field.variable,
+                                  "has %dx%d columns, and the run %dx%d; it needs the run's grid, or a dimension each "
+                                  "of latitudes and longitudes",
+                                  has[HC_X], has[HC_Y], air->cells[HC_X], air->cells[HC_Y]);
+    return check_places(source, error);
+}
+
+/* Layers are not interpolated, so pressures or heights that the file gives must be the run's. */
+static bool settle_layers(struct hc_gridded *gridded, GError **error)
+{
+    const struct hc_air *air = gridded->source->air;
+    const struct hc_file_field *field = &gridded->source->field;
+    const int count = field->lengths[HC_ROLE_Z];
+    gridded->layers = MIN(count, air->cells[HC_Z]);
+    if (count > gridded->layers && (gridded->source->kind != MEAN || air->kind == HC_GRID_BOX))
+        return hc_variable_refuse(error, &field->variable, "has %d layers, and the run only %d", count,
+                                  gridded->layers);
+    double metres;
+    const bool of_heights = field->vertical_units && hc_units_factor(field->vertical_units, "m", &metres);
+    if (count == 1 || !(of_heights || field->levels))
+        return true;
+    g_autofree double *heights = of_heights ? hc_variable_read(&field->vertical, NULL, NULL, error) : NULL;
+    for (int z = 0; z < gridded->layers && !*error; z++) {
+        const double given = heights ? metres * heights[field->top_first ? count - 1 - z : z] : field->levels[z];
+        const double own = heights ? (z + 0.5) * air->spacing[HC_Z] : air->levels ? air->levels[z] : 0;
+        if (!(fabs(given - own) <= 1e-3 * own))
+            hc_variable_refuse(error, &field->variable,
+                               "has a level at %g %s, which is not the run's layer %d; put it on the run's layers",
+                               given, heights ? "m" : "Pa", z + 1);
+    }
+    return !*error;
+}
+
+/* An emission is a mean over a time, which inventories often date by its middle. */
+static bool settle_dates(struct hc_gridded *gridded, GError **error)
+{
+    struct hc_file_field *field = &gridded->source->field;
+    gridded->end = NAN;
+    gridded->records = field->lengths[HC_ROLE_TIME];
+    if (gridded->records == 1)
+        return true;
+    if (gridded->source->kind != MEAN && !hc_file_field_date_by_bounds(field, &gridded->end, error))
+        return false;
+    gridded->dates = field->dates;
+    for (int i = 1; i < gridded->records; i++)
+        if (!field->dates || field->dates[i] <= field->dates[i - 1])
+            return hc_variable_refuse(error, &field->variable,
+                                      "has %d records, and needs ascending dates for them, in units such as \"hours "
+                                      "since 2000-01-01\" on the standard or noleap calendar",
+                                      gridded->records);
+    return true;
+}
+
+static bool same_mesh(const struct hc_file_field *one, const struct hc_file_field *other)
+{
+    bool same = one->on_sphere && other->on_sphere;
+    for (int axis = 0; axis < 2 && same; axis++) {
+        const struct hc_coordinate *a = &one->coordinates[axis], *b = &other->coordinates[axis];
+        same = a->count == b->count;
+        for (int i = 0; i <= a->count && same; i++)
+            same = a->edges[i] == b->edges[i];
+    }
+    return same;
+}
+
+struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gridded_request *request, GError **error)
+{
+    struct hc_gridded *gridded = g_new0(struct hc_gridded, 1);
+    struct hc_gridded_source *source = gridded->source = g_new0(struct hc_gridded_source, 1);
+    struct hc_variable variable;
+    source->air = air;
+    source->dataset = hc_dataset_open(request->path, error);
+    if (source->dataset && find_variable(source->dataset, request->variable, &variable, error) &&
+        hc_file_field_open(&source->field, &variable, NULL, error) && settle_units(source, request, error) &&
+        settle_grid(source, error) && settle_layers(gridded, error) && settle_dates(gridded, error) &&
+        (source->kind != MEAN || source->field.lengths[HC_ROLE_SECTOR] == 1 ||
+         hc_variable_refuse(error, &variable, "has sectors, and only emissions add up"))) {
+        const struct hc_gridded_source *like = request->neighbour ? request->neighbour->source : NULL;
+        source->tracing = like && same_mesh(&like->field, &source->field) ? g_rc_box_acquire(like->tracing)
+                                                                          : g_rc_box_new0(struct tracing);
+        return gridded;
+    }
+    hc_gridded_free(gridded);
+    return NULL;
+}
+
+void hc_gridded_free(struct hc_gridded *field)
+{
+    if (!field)
+        return;
+    if (field->source->tracing)
+        g_rc_box_release_full(field->source->tracing, clear_tracing);
+    hc_mesh_clear(&field->source->mesh);
+    hc_file_field_clear(&field->source->field);
+    hc_dataset_free(field->source->dataset);
+    g_free(field->source);
+    g_free(field);
+}
+
+void hc_gridded_rest(struct hc_gridded *field)
+{
+    clear_tracing(field->source->tracing);
+    hc_dataset_rest(field->source->dataset);
+}
+
+/* ---- Reading */
+
+static bool outline_column(const struct hc_gridded_source *source, int x, int y, GArray *overlaps,
+                           struct outline *outline, GError **error)
+{
+    if (!source->field.on_sphere) {
+        const double area = hc_air_column(source->air, x, y).area;
+        g_array_append_vals(overlaps, &(struct hc_overlap){x + source->shift[0], y + source->shift[1], area, area}, 1);
+        *outline = (struct outline){overlaps->len, area};
+        return true;
+    }
+    struct hc_point corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = hc_air_corner(source->air, x + (i == 1 || i == 2), y + i / 2);
+    for (int i = 1; i < 4 && source->air->kind == HC_GRID_PROJECTED; i++)
+        corners[i].longitude -= 360 * round((corners[i].longitude - corners[i - 1].longitude) / 360);
+    if (source->air->kind == HC_GRID_PROJECTED && fabs(corners[3].longitude - corners[0].longitude) > 180)
+        return hc_variable_refuse(error, &source->field.variable,
+                                  "cannot be regridded to a column that holds a pole; put it on the run's grid");
+    outline->area = hc_mesh_overlaps(&source->mesh, corners, overlaps);
+    outline->end = overlaps->len;
+    return true;
+}
+
+static bool trace(const struct hc_gridded_source *source, struct hc_box box, GError **error)
+{
+    struct tracing *tracing = source->tracing;
+    if (tracing->overlaps && memcmp(&tracing->box, &box, sizeof box) == 0)
+        return true;
+    const int width = box.cells[HC_X], columns = width * box.cells[HC_Y];
+    clear_tracing(tracing);
+    *tracing =
+        (struct tracing){box, g_array_new(FALSE, FALSE, sizeof(struct hc_overlap)), g_new0(struct outline, columns)};
+    for (int i = 0; i < columns && !*error; i++)
+        outline_column(source, box.origin[HC_X] + i % width, box.origin[HC_Y] + i / width, tracing->overlaps,
+                       &tracing->outlines[i], error);
+    if (*error)
+        clear_tracing(tracing);
+    return !*error;
+}
+
+/* The least box of the file's cells that holds the pieces. It wraps round the widest gap between them. */
+static struct hc_box box_under(const struct hc_file_field *field, const GArray *overlaps, int layers)
+{
+    const int count = field->lengths[HC_ROLE_X];
+    g_autofree bool *needed = g_new0(bool, count);
+    int south = INT_MAX, north = 0, widest = 0, first = 0;
+    for (guint i = 0; i < overlaps->len; i++) {
+        const struct hc_overlap *overlap = &g_array_index(overlaps, struct hc_overlap, i);
+        needed[overlap->x] = true;
+        south = MIN(south, overlap->y);
+        north = MAX(north, overlap->y);
+    }
+    for (int x = 0, gap = 0; x < 2 * count; x++) {
+        gap = needed[x % count] ? 0 : gap + 1;
+        first = gap > widest ? (x + 1) % count : first;
+        widest = MAX(widest, gap);
+    }
+    return (struct hc_box){{first, south, 0}, {count - widest, north - south + 1, layers}};
+}
+
+struct gathering {
+    const struct hc_gridded_source *source;
+    int record;
+    struct hc_box box; /* in the file */
+    const double *values;
+    const struct hc_overlap *overlaps;
+};
+
+/* The sum of a column's pieces from first on. covered gets the area that they count. */
+static double gather(const struct gathering *from, guint first, struct outline outline, int z, double *covered,
+                     GError **error)
+{
+    const struct hc_gridded_source *source = from->source;
+    const struct hc_box box = from->box;
+    double sum = *covered = 0;
+    for (guint i = first; i < outline.end && !*error; i++) {
+        const struct hc_overlap *piece = &from->overlaps[i];
+        const size_t row = (size_t)z * box.cells[HC_Y] + (piece->y - box.origin[HC_Y]);
+        const size_t index =
+            row * box.cells[HC_X] + hc_wrapped(piece->x - box.origin[HC_X], source->field.lengths[HC_ROLE_X]);
+        if (!isnan(from->values[index])) {
+            sum += from->values[index] * (source->kind == FOR_EACH_CELL ? piece->area / piece->cell_area : piece->area);
+            *covered += piece->area;
+        } else if (piece->area > SLIVER * MIN(piece->cell_area, outline.area)) {
+            g_autofree char *place = hc_file_field_place(&source->field, from->record, box, index);
+            hc_variable_refuse(error, &source->field.variable,
+                               "has a fill value %s, inside the run's grid; if it means none, put 0 there, as "
+                               "`cdo setmisstoc,0` does",
+                               place);
+        }
+    }
+    return sum;
+}
+
+bool hc_gridded_read(struct hc_gridded *field, int record, struct hc_box box, double *values, GError **error)
+{
+    const struct hc_gridded_source *source = field->source;
+    const int width = box.cells[HC_X], columns = width * box.cells[HC_Y];
+    if (!trace(source, box, error))
+        return false;
+    const GArray *overlaps = source->tracing->overlaps;
+    const struct outline *outlines = source->tracing->outlines;
+    const struct hc_box under = overlaps->len ? box_under(&source->field, overlaps, field->layers) : box;
+    g_autofree double *read = overlaps->len ? hc_file_field_read(&source->field, record, under, error) : NULL;
+    const struct gathering gathering = {source, record, under, read, (const struct hc_overlap *)overlaps->data};
+    for (int z = 0; z < field->layers; z++)
+        for (int i = 0; i < columns && !*error; i++) {
+            double covered;
+            const double sum = gather(&gathering, i ? outlines[i - 1].end : 0, outlines[i], z, &covered, error);
+            if (source->kind == MEAN && !(covered > 0.499 * outlines[i].area)) {
+                const struct hc_air_column column =
+                    hc_air_column(source->air, box.origin[HC_X] + i % width, box.origin[HC_Y] + i / width);
+                return hc_variable_refuse(error, &source->field.variable,
+                                          "does not reach the run's column at latitude %g, longitude %g",
+                                          column.latitude, column.longitude);
+            }
+            *values++ =
+                source->conversion.scale * (source->kind == MEAN ? sum / covered : sum) + source->conversion.offset;
+        }
+    return !*error;
+}

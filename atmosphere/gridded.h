@@ -1,0 +1,35 @@
+/* A field from a user's netCDF file, on the run's grid. The file has that grid, or one of latitudes and longitudes,
+ * from which the field is regridded by overlapping areas. Nothing here is collective, and all is for one thread. */
+#ifndef ATMOSPHERE_GRIDDED_H
+#define ATMOSPHERE_GRIDDED_H
+
+#include "atmosphere/air.h"
+
+struct hc_gridded_request {
+    const char *path, *variable;
+    const char *file_units; /* NULL, or what to believe in place of the variable's own */
+    const char *units;      /* of the values to be read, which are means over each cell. NULL asks for an emission: */
+    double molar_mass;      /* mol s-1 into each cell, from moles, molecules or, if this is not 0 (kg mol-1), mass; */
+                            /* for each unit of area or for each of the file's cells. It is 0 outside the file */
+
+    const struct hc_gridded *neighbour; /* NULL, or an open field of the same air that may have the same grid */
+};
+
+struct hc_gridded {
+    int layers;    /* 1 for a field on the ground; else the lowest so many of the run's */
+    int records;   /* at least 1 */
+    double *dates; /* ascending, in s since 1970 as hc_air.start is; NULL if there is one record, which always holds */
+    double end;    /* of an emission's last record, or NaN if the file does not say */
+    struct hc_gridded_source *source;
+};
+
+/* Messages start with the file and the variable. The air must outlive the field. */
+struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gridded_request *request, GError **error);
+void hc_gridded_free(struct hc_gridded *field);
+/* Closes its file, and frees what is kept between reads. It can still be read. */
+void hc_gridded_rest(struct hc_gridded *field);
+
+/* Reads only what the box's columns need, into values[layer][y][x]. Refuses fill values there. */
+bool hc_gridded_read(struct hc_gridded *field, int record, struct hc_box box, double *values, GError **error);
+
+#endif

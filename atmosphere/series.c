@@ -1,0 +1,328 @@
+#include "atmosphere/series.h"
+
+#include <limits.h>
+#include <math.h>
+
+#include "formats/dates.h"
+
+static const struct hc_yaml *mapping_of(const struct hc_quantity *quantity, const struct hc_choices *choices)
+{
+    return hc_yaml_find(choices->variables, quantity->key);
+}
+
+/* Lower is better, and INT_MAX is no match. A standard name says more than a usual name. */
+static int rank_of(const struct hc_quantity *quantity, const struct hc_variable *variable)
+{
+    enum { MORE_THAN_NAMES = 100 };
+    if (!quantity->names)
+        return g_str_equal(variable->name, quantity->key) ? 0 : INT_MAX;
+    int place = 0;
+    while (quantity->names[place] && g_ascii_strcasecmp(variable->name, quantity->names[place]) != 0)
+        place++;
+    g_autofree char *standard_name = hc_variable_text(variable, "standard_name");
+    const bool standard = hc_variable_says(variable, "standard_name", quantity->standard_name);
+    const bool denied = !standard && standard_name && strstr(standard_name, "potential_temperature");
+    if ((!standard && !quantity->names[place]) || denied || variable->rank < 2 ||
+        hc_has_layers(variable) != quantity->layered)
+        return INT_MAX;
+    return place + (standard ? 0 : MORE_THAN_NAMES);
+}
+
+static bool find_variable(const struct hc_quantity *quantity, struct hc_dataset *dataset,
+                          const struct hc_choices *choices, struct hc_variable *found, GError **error)
+{
+    const char *mapped = hc_yaml_text(mapping_of(quantity, choices), NULL, error), *rival = NULL;
+    if (mapped)
+        return !g_str_equal(mapped, "none") && hc_variable_named(dataset, mapped, found);
+    int best = INT_MAX;
+    struct hc_variable variable;
+    for (int id = 0; id < dataset->variables; id++) {
+        const int rank = hc_variable_at(dataset, id, &variable) ? rank_of(quantity, &variable) : INT_MAX;
+        if (rank < best) {
+            *found = variable;
+            rival = NULL;
+            best = rank;
+        } else if (rank == best && best < INT_MAX) {
+            rival = variable.name;
+        }
+    }
+    if (rival)
+        return hc_variable_refuse(
+            error, found, "and %s could both be the %s; to take the first, " HC_SETTLED_BY("variables: {%s: %s}"),
+            rival, quantity->what, quantity->key, found->name);
+    return best < INT_MAX;
+}
+
+static bool plausible(const struct hc_quantity *quantity, struct hc_conversion conversion, double value)
+{
+    const double converted = conversion.scale * value + conversion.offset;
+    return !(converted < quantity->least || converted > quantity->most);
+}
+
+/* The first of the usual units in which all the values are plausible, or NULL. */
+static const char *fitting_units(const struct hc_quantity *quantity, const double *values, size_t count)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(quantity->units) && quantity->units[i]; i++) {
+        struct hc_conversion conversion;
+        bool fits = hc_units_convert(quantity->units[i], quantity->units[0], &conversion);
+        for (size_t at = 0; at < count && fits; at++)
+            fits = plausible(quantity, conversion, values[at]);
+        if (fits)
+            return quantity->units[i];
+    }
+    return NULL;
+}
+
+/* The lowest level's first row hints at what a missing or wrong label should be. */
+static bool refuse_units(const struct hc_quantity *quantity, const struct hc_part *part, GError **error)
+{
+    const struct hc_box row = {.cells = {part->field.lengths[HC_ROLE_X], 1, 1}};
+    g_autofree double *values = hc_file_field_read(&part->field, 0, row, error);
+    const char *fitting = values ? fitting_units(quantity, values, hc_box_cells(row)) : NULL;
+    g_autofree char *fault =
+        part->units ? g_strdup_printf("is in \"%.80s\", which is no unit of %s", part->units, quantity->what)
+                    : g_strdup("has no units");
+    fitting = fitting ? fitting : quantity->units[0];
+    return hc_variable_refuse(error, &part->field.variable, "%s; if it is in %s, " HC_SETTLED_BY("units: {%s: %s}"),
+                              fault, fitting, part->field.variable.name, fitting);
+}
+
+static bool settle_units(const struct hc_quantity *quantity, struct hc_part *part, const struct hc_choices *choices,
+                         GError **error)
+{
+    part->units = hc_units_of(&part->field.variable, choices->units);
+    if (!part->units && quantity->needs_no_label)
+        part->units = g_strdup(quantity->units[0]);
+    /* No weather is in coulombs. */
+    const char *meant = g_strcmp0(part->units, "C") == 0 ? "degC" : part->units;
+    return (meant && hc_units_convert(meant, quantity->units[0], &part->conversion)) ||
+           refuse_units(quantity, part, error);
+}
+
+static bool refuse_dates(const struct hc_file_field *field, const struct hc_choices *choices, GError **error)
+{
+    const struct hc_variable *clock = &field->clock;
+    const int records = field->lengths[HC_ROLE_TIME];
+    if (!clock->name || clock->is_text)
+        return hc_variable_refuse(error, &field->variable,
+                                  "has %d records, and %s their dates; to hold the first, " HC_SETTLED_BY("records: 1"),
+                                  records, clock->name ? "Times does not give all" : "no variable gives");
+    g_autofree char *units = hc_units_of(clock, choices->units);
+    g_autofree char *calendar = hc_variable_text(clock, "calendar");
+    if (!hc_decode_dates("days since 2000-01-01", calendar, (double[]){0}, 1))
+        return hc_variable_refuse(error, clock,
+                                  "is on the calendar \"%.80s\", whose dates are not the real ones; to hold the first "
+                                  "of its %d records, " HC_SETTLED_BY("records: 1"),
+                                  calendar, records);
+    return hc_variable_refuse(error, clock,
+                              "gives no dates with the units \"%.80s\"; `units: {%s: UNIT since DATE}` would mend them "
+                              "or, to hold the first of its %d records, " HC_SETTLED_BY("records: 1"),
+                              units ? units : "", clock->name, records);
+}
+
+/* Of several records that have no dates, the case must choose one. */
+static void add_entries(struct hc_records *series, struct hc_part *part, const struct hc_choices *choices,
+                        GError **error)
+{
+    const struct hc_file_field *field = &part->field;
+    const struct hc_span *chosen = &choices->records;
+    const int count = field->lengths[HC_ROLE_TIME];
+    if (field->dates) {
+        for (int record = 0; record < count; record++)
+            g_array_append_vals(series->entries, &(struct hc_entry){field->dates[record], part, record}, 1);
+    } else if (count > 1 && !(chosen->node && chosen->ends[0] == chosen->ends[1])) {
+        refuse_dates(field, choices, error);
+    } else if (count > 1 && chosen->ends[0] > count) {
+        hc_yaml_refuse(error, chosen->node, "there is no record %g: %s has %d", chosen->ends[0],
+                       field->variable.dataset->path, count);
+    } else {
+        g_array_append_vals(series->entries, &(struct hc_entry){NAN, part, count > 1 ? (int)chosen->ends[0] - 1 : 0},
+                            1);
+    }
+}
+
+static void free_part(void *pointer)
+{
+    struct hc_part *part = pointer;
+    hc_file_field_clear(&part->field);
+    g_free(part->units);
+    g_free(part);
+}
+
+bool hc_records_add(struct hc_records *series, struct hc_dataset *dataset, const struct hc_choices *choices,
+                    GError **error)
+{
+    struct hc_variable variable;
+    if (!find_variable(series->quantity, dataset, choices, &variable, error))
+        return *error != NULL;
+    if (!series->parts) {
+        series->parts = g_ptr_array_new_with_free_func(free_part);
+        series->entries = g_array_new(FALSE, FALSE, sizeof(struct hc_entry));
+    }
+    struct hc_part *part = g_new0(struct hc_part, 1);
+    const struct hc_file_field *field = &part->field;
+    g_ptr_array_add(series->parts, part);
+    if (!hc_file_field_open(&part->field, &variable, choices->units, error) ||
+        !settle_units(series->quantity, part, choices, error))
+        return true;
+    if (field->lengths[HC_ROLE_SECTOR] > 1 || (!series->quantity->layered && field->lengths[HC_ROLE_Z] > 1))
+        hc_variable_refuse(error, &variable, "has too many dimensions for the %s", series->quantity->what);
+    add_entries(series, part, choices, error);
+    return true;
+}
+
+static bool refuse_missing(const struct hc_quantity *quantity, const struct hc_choices *choices, GError **error)
+{
+    const struct hc_yaml *mapping = mapping_of(quantity, choices);
+    const char *others = choices->files[1] ? " or the files after it" : "";
+    if (mapping && !g_str_equal(mapping->text, "none"))
+        return hc_yaml_refuse(error, mapping, "there is no variable %.80s in %s%s", mapping->text, choices->files[0],
+                              others);
+    if (quantity->optional)
+        return true;
+    if (mapping)
+        return hc_yaml_refuse(error, mapping, "a run cannot do without the %s", quantity->what);
+    g_autofree char *names = quantity->names ? g_strjoinv(", ", (char **)quantity->names) : NULL;
+    g_autofree char *sought = names ? g_strdup_printf("on pressure levels has the standard name %s or is called %s",
+                                                      quantity->standard_name, names)
+                                    : g_strdup_printf("is called %s", quantity->key);
+    return hc_fail(error, HC_BAD_INPUT,
+                   "%s: the %s is missing: no variable here%s %s; give its file too or, with its name, " HC_SETTLED_BY(
+                       "variables: {%s: NAME}"),
+                   choices->files[0], quantity->what, others, sought, quantity->key);
+}
+
+static int by_date(const void *one, const void *other)
+{
+    const struct hc_entry *a = one, *b = other;
+    return (a->date > b->date) - (a->date < b->date);
+}
+
+static bool ends_its_file(const struct hc_entry *entry)
+{
+    return entry->record > 0 && entry->record == entry->part->field.lengths[HC_ROLE_TIME] - 1;
+}
+
+bool hc_records_settle(struct hc_records *series, const struct hc_choices *choices, GError **error)
+{
+    if (!series->parts)
+        return refuse_missing(series->quantity, choices, error);
+    for (guint i = 0; i < series->parts->len && series->parts->len > 1; i++) {
+        const struct hc_file_field *field = &hc_records_part(series, i)->field;
+        if (!field->dates && series->quantity->fixed) {
+            g_array_set_size(series->entries, 1);
+            g_array_index(series->entries, struct hc_entry, 0).date = NAN;
+            return true;
+        }
+        if (!field->dates)
+            return hc_variable_refuse(error, &field->variable, "has no date, and %s holds the %s too",
+                                      hc_records_part(series, i == 0)->field.variable.dataset->path,
+                                      series->quantity->what);
+    }
+    g_array_sort(series->entries, by_date);
+    for (guint i = series->entries->len - 1; i > 0; i--) {
+        const struct hc_entry *before = &g_array_index(series->entries, struct hc_entry, i - 1), *after = before + 1;
+        if (before->date != after->date)
+            continue;
+        /* A file often begins with the record that ends the one before. */
+        if (ends_its_file(before) && after->record == 0 && after->part != before->part)
+            g_array_remove_index(series->entries, i - 1);
+        else if (ends_its_file(after) && before->record == 0 && after->part != before->part)
+            g_array_remove_index(series->entries, i);
+        else
+            return hc_variable_refuse(error, &after->part->field.variable,
+                                      "has a record for %s, and so has %s in %s; give each date once",
+                                      hc_spell_date(after->date).text, before->part->field.variable.name,
+                                      before->part->field.variable.dataset->path);
+    }
+    return true;
+}
+
+void hc_records_clear(struct hc_records *series)
+{
+    g_clear_pointer(&series->parts, g_ptr_array_unref);
+    g_clear_pointer(&series->entries, g_array_unref);
+}
+
+const struct hc_entry *hc_records_at(const struct hc_records *series, double date, GError **error)
+{
+    const struct hc_entry *first = &g_array_index(series->entries, struct hc_entry, 0);
+    const guint count = series->entries->len;
+    const struct hc_entry *found =
+        count == 1 && (isnan(first->date) || isnan(date))
+            ? first
+            : bsearch(&(struct hc_entry){.date = date}, first, count, sizeof *first, by_date);
+    if (found && (count == 1 || !isnan(date)))
+        return found;
+    hc_variable_refuse(error, &first->part->field.variable,
+                       "has no record for %s, which the wind has; its own run from %s to %s", hc_spell_date(date).text,
+                       hc_spell_date(first->date).text, hc_spell_date(first[count - 1].date).text);
+    return NULL;
+}
+
+/* Whether some values are plausible, and all the others are the same. */
+static bool marks_gaps(const struct hc_quantity *quantity, const struct hc_reading *reading, double value)
+{
+    size_t marked = 0;
+    for (size_t i = 0; i < hc_box_cells(reading->box); i++) {
+        if (reading->values[i] == value)
+            marked++;
+        else if (!plausible(quantity, reading->entry->part->conversion, reading->values[i]))
+            return false;
+    }
+    return marked < hc_box_cells(reading->box);
+}
+
+static bool refuse_value(const struct hc_quantity *quantity, const struct hc_reading *reading, size_t index,
+                         GError **error)
+{
+    const struct hc_part *part = reading->entry->part;
+    const struct hc_variable *variable = &part->field.variable;
+    const char *fitting = marks_gaps(quantity, reading, reading->values[index])
+                              ? NULL
+                              : fitting_units(quantity, reading->values, hc_box_cells(reading->box));
+    g_autofree char *place = hc_file_field_place(&part->field, reading->entry->record, reading->box, index);
+    g_autofree char *advice =
+        fitting ? g_strdup_printf("its values fit %s, and if that is their unit, " HC_SETTLED_BY("units: {%s: %s}"),
+                                  fitting, variable->name, fitting)
+                : g_strdup("if it marks a gap, mend the file or choose a window or dates without it");
+    return hc_variable_refuse(error, variable,
+                              "is labelled \"%.80s\" and holds %g %s, but a plausible %s lies between %g and %g %s; %s",
+                              part->units, reading->values[index], place, quantity->what, quantity->least,
+                              quantity->most, quantity->units[0], advice);
+}
+
+bool hc_records_read(const struct hc_records *series, double date, struct hc_box box, struct hc_reading *reading,
+                     GError **error)
+{
+    *reading = (struct hc_reading){.entry = hc_records_at(series, date, error), .box = box};
+    if (!reading->entry)
+        return false;
+    const struct hc_part *part = reading->entry->part;
+    for (int axis = 0; axis < 2; axis++)
+        reading->box.origin[axis] += part->shift[axis];
+    double *values = reading->values = hc_file_field_read(&part->field, reading->entry->record, reading->box, error);
+    const size_t count = values ? hc_box_cells(box) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (!plausible(series->quantity, part->conversion, values[i]))
+            return refuse_value(series->quantity, reading, i, error);
+    for (size_t i = 0; i < count; i++)
+        values[i] = part->conversion.scale * values[i] + part->conversion.offset;
+    return values != NULL;
+}
+
+bool hc_reading_refuse(const struct hc_reading *reading, size_t index, const char *advice, GError **error)
+{
+    const struct hc_file_field *field = &reading->entry->part->field;
+    g_autofree char *place = hc_file_field_place(field, reading->entry->record, reading->box, index);
+    return hc_variable_refuse(error, &field->variable, "has a fill value %s; %schoose a window or dates without it",
+                              place, advice);
+}
+
+bool hc_reading_is_whole(const struct hc_reading *reading, GError **error)
+{
+    for (size_t i = 0; i < hc_box_cells(reading->box); i++)
+        if (isnan(reading->values[i]))
+            return hc_reading_refuse(reading, i, "", error);
+    return true;
+}

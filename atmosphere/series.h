@@ -1,0 +1,81 @@
+/* One quantity of the weather, through all the files that hold it. For one thread. */
+#ifndef ATMOSPHERE_SERIES_H
+#define ATMOSPHERE_SERIES_H
+
+#include "atmosphere/choices.h"
+#include "atmosphere/field.h"
+#include "formats/units.h"
+
+struct hc_quantity {
+    const char *key;      /* under the case's `variables` */
+    const char *what;     /* for messages */
+    const char *units[3]; /* those wanted, and then those that a wrong label usually stands for */
+    double least, most;   /* of a plausible value */
+    bool layered, optional;
+    bool fixed;          /* whether several files may hold it with no date */
+    bool needs_no_label; /* whether the wanted units hold where a file names none */
+    const char *standard_name;
+    const char *const *names; /* the usual ones, best first; NULL for the key alone */
+};
+
+/* What one file holds of it. */
+struct hc_part {
+    struct hc_file_field field;
+    char *units;
+    struct hc_conversion conversion;
+    int shift[2]; /* from a column of the run to the field's */
+};
+
+struct hc_entry {
+    double date; /* NaN if it has none, and then it is the only one */
+    struct hc_part *part;
+    int record;
+};
+
+/* Starts as {quantity}. It has no parts if no file holds it. */
+struct hc_records {
+    const struct hc_quantity *quantity;
+    GPtrArray *parts;
+    GArray *entries;
+};
+
+/* Returns true if the file holds the quantity, or on an error. */
+bool hc_records_add(struct hc_records *series, struct hc_dataset *dataset, const struct hc_choices *choices,
+                    GError **error);
+/* After the last file: sorts the entries, and refuses a quantity that is needed and missing. */
+bool hc_records_settle(struct hc_records *series, const struct hc_choices *choices, GError **error);
+void hc_records_clear(struct hc_records *series);
+
+static inline struct hc_part *hc_records_part(const struct hc_records *series, guint index)
+{
+    return series->parts && index < series->parts->len ? series->parts->pdata[index] : NULL;
+}
+
+/* Values in the wanted units, all of them plausible or NaN. */
+struct hc_reading {
+    const struct hc_entry *entry;
+    struct hc_box box; /* in the field */
+    double *values;
+};
+
+/* NULL on an error. An undated entry stands for any date. */
+const struct hc_entry *hc_records_at(const struct hc_records *series, double date, GError **error);
+/* The box is in the run's columns. The values are to be freed. */
+bool hc_records_read(const struct hc_records *series, double date, struct hc_box box, struct hc_reading *reading,
+                     GError **error);
+/* Refuses the fill value of that index. */
+bool hc_reading_refuse(const struct hc_reading *reading, size_t index, const char *advice, GError **error);
+/* Refuses any fill value. */
+bool hc_reading_is_whole(const struct hc_reading *reading, GError **error);
+
+static inline size_t hc_reading_index(const struct hc_reading *reading, int x, int y, int z)
+{
+    return ((size_t)z * reading->box.cells[1] + y) * reading->box.cells[0] + x;
+}
+
+static inline double hc_reading_at(const struct hc_reading *reading, int x, int y, int z)
+{
+    return reading->values[hc_reading_index(reading, x, y, z)];
+}
+
+#endif

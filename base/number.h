@@ -1,0 +1,19 @@
+/* Numbers and choices, to and from text. */
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include "base/error.h"
+
+/* Reads the whole of an option's text as a finite number; Fortran's D exponents are allowed. */
+bool hc_parse_number(const char *option, const char *text, double *value, GError **error);
+bool hc_parse_positive(const char *option, const char *text, double *value, GError **error);
+/* The place of text in a NULL-terminated list of choices. */
+bool hc_parse_choice(const char *option, const char *text, const char *const *choices, int *choice, GError **error);
+
+/* The shortest decimal that reads back as the same number. */
+struct hc_decimal {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+};
+struct hc_decimal hc_spell_number(double value);
+
+#endif

@@ -1,0 +1,18 @@
+/* Users' files as text. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/error.h"
+
+#define HC_MAX_MECHANISM_BYTES ((size_t)64 << 20)
+
+/* A file or pipe of at most limit bytes, as valid UTF-8 with plain spaces, "\n" line ends and no byte-order mark, to
+ * be freed. asker is the place that names the file. */
+char *hc_read_text(const char *path, size_t limit, struct hc_place asker, GError **error);
+
+/* The path of a name that is relative to another file's folder, to be freed. */
+char *hc_path_beside(const char *other, const char *name);
+/* The same, but NULL unless a file is there. */
+char *hc_file_beside(const char *other, const char *name);
+
+#endif

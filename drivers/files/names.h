@@ -1,9 +1,0 @@
-/* Names for netCDF variables. */
-#ifndef DRIVERS_FILES_NAMES_H
-#define DRIVERS_FILES_NAMES_H
-
-/* A name for each text that netCDF accepts, unique and unlike the coordinates'. Legal names stay as they are. For
- * g_strfreev. */
-char **hc_legal_names(const char *const *texts, int count);
-
-#endif

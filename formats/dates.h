@@ -1,0 +1,22 @@
+/* Dates are in s since 1970-01-01 00:00 UTC, on the Gregorian calendar. */
+#ifndef FORMATS_DATES_H
+#define FORMATS_DATES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* "2005-08-28", with or without "12:00" or "12:00:00" after a space, T or _, and then a zone such as Z or +02:00. */
+bool hc_parse_date(const char *text, double *date);
+
+/* "2005-08-28 12:00:00" */
+struct hc_date_text {
+    char text[32];
+};
+
+struct hc_date_text hc_spell_date(double date);
+
+/* Turns the values of a CF time coordinate into dates, to the second. calendar may be NULL. False if the units or the
+ * calendar give no Gregorian dates. */
+bool hc_decode_dates(const char *units, const char *calendar, double *values, size_t count);
+
+#endif

@@ -1,0 +1,21 @@
+/* Where the sun stands, to about 0.01 degrees from 1950 to 2050, without refraction. It takes only the vector
+ * primitive's functions, and so has the same bits on every machine. */
+#ifndef FORMATS_SUN_H
+#define FORMATS_SUN_H
+
+/* A unit vector from the Earth's centre: x through longitude 0, y through 90 east, and z through the north pole. */
+struct hc_direction {
+    double x, y, z;
+};
+
+/* date is in s since 1970, UTC. */
+struct hc_direction hc_sun_at(double date);
+/* Both are in degrees. */
+struct hc_direction hc_zenith_at(double latitude, double longitude);
+
+static inline double hc_cosine_between(struct hc_direction a, struct hc_direction b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* CF netCDF output, written by every rank through PnetCDF. All calls are collective. */
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
+
+#include <stdint.h>
+
+#include <hetchem/isa.h>
+
+#include "runtime/tiles.h"
+
+struct hc_output_variable {
+    const char *name; /* any text: it is kept as long_name, and made legal for the variable's own */
+    const char *units;
+    const char *standard_name; /* or NULL */
+};
+
+/* In place of equal cells along an axis. */
+struct hc_output_axis {
+    const double *values;
+    struct hc_output_variable about;
+    bool downward; /* the values of z grow towards the ground */
+};
+
+enum { HC_MAP_LATITUDE, HC_MAP_LONGITUDE, HC_MAP_AREA, HC_MAPS };
+
+struct hc_output_layout {
+    int cells[3];
+    double origin[3], spacing[3]; /* of the grid's low corner, and of its cells */
+    const char *length_units, *time_units;
+    enum hc_precision precision;
+    const struct hc_output_variable *variables; /* each is (time, z, y, x) */
+    int variable_count;
+    double records;                /* about how many, to see that the disk has room */
+    const char *const *attributes; /* global: a name, its text, and so on up to a NULL */
+
+    /* Optional: */
+    struct hc_output_axis axes[3];
+    bool mapped;
+    const double *maps;         /* if so, on rank 0: [map][y][x], in degrees and m2 */
+    int first_mean, mean_count; /* the variables that are means over the time before each record */
+};
+
+struct hc_output;
+
+/* Creates the file under another name, so that one at the path is unharmed until hc_output_close succeeds. */
+struct hc_output *hc_output_open(const char *path, const struct hc_output_layout *layout, GError **error);
+
+/* A tile's values of one variable, [z][y][x] in the layout's precision. They must stay until hc_output_write returns,
+ * and may be byte-swapped meanwhile. */
+typedef void *hc_output_values(const struct hc_tile *tile, int variable, void *context);
+
+/* Writes variables first to first + count - 1 at a time. Variable 0 begins a record, and the last ends it. */
+bool hc_output_write(struct hc_output *output, double time, const struct hc_tiles *tiles, int first, int count,
+                     hc_output_values *values, void *context, GError **error);
+
+/* Where the means of the next record begin. */
+void hc_output_begin_means(struct hc_output *output, double time);
+
+/* The whole records so far, and the time of the last, which is NaN if there is none. */
+int64_t hc_output_records(const struct hc_output *output);
+double hc_output_last_time(const struct hc_output *output);
+
+/* How a checkpoint knows its output again. */
+struct hc_output_mark {
+    int64_t records;
+    uint64_t checksum; /* of the last of them */
+};
+
+/* Also flushes the file to the disk. */
+struct hc_output_mark hc_output_mark(struct hc_output *output, const struct hc_tiles *tiles);
+/* Puts the file in place, where later records are added. */
+bool hc_output_publish(struct hc_output *output, GError **error);
+/* Before any record. If a file is at the path, the output goes on in that one from the mark, dropping later records.
+ * It takes those of this run's global attributes that fit. A file that has another layout or lacks the mark is refused,
+ * and left as it is. */
+bool hc_output_continue(struct hc_output *output, struct hc_output_mark mark, const struct hc_tiles *tiles,
+                        GError **error);
+
+/* Puts the file in place if no rank has *error set. After a failure while running, the records so far are kept under
+ * the other name, which is added to the message. output may be NULL. */
+bool hc_output_close(struct hc_output *output, GError **error);
+
+#endif
