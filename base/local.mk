@@ -1,3 +1,3 @@
 libmechanism_la_SOURCES += \
-    base/error.c base/error.h base/json.c base/json.h base/keys.c base/keys.h base/number.c base/number.h \
+    base/emit.c base/emit.h base/error.c base/error.h base/keys.c base/keys.h base/number.c base/number.h \
     base/spelling.c base/spelling.h base/text.c base/text.h base/yaml.c base/yaml.h

@@ -14,6 +14,10 @@ struct hc_yaml {
     char *text;       /* of a scalar, or "" */
     GPtrArray *items; /* a list's items; a map's keys and values in turn */
     size_t weight;    /* nodes below here, with aliases expanded */
+
+    /* For base/emit.h: */
+    bool is_number;
+    const char *comment; /* of a key: NULL, or interned, as "# text" */
 };
 
 /* origin is where the file was named, or HC_NOWHERE. Returns NULL on an error. */
@@ -21,6 +25,8 @@ struct hc_yaml *hc_yaml_load(const char *path, struct hc_place origin, GError **
 /* name stands for the file in messages. */
 struct hc_yaml *hc_yaml_parse(const char *text, const char *name, GError **error);
 void hc_yaml_free(struct hc_yaml *root);
+typedef struct hc_yaml hc_yaml_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(hc_yaml_t, hc_yaml_free)
 
 /* hc_refuse at the node's line. */
 bool hc_yaml_refuse(GError **error, const struct hc_yaml *node, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,7 +1,7 @@
 /* Prints results as aligned columns, or as a JSON object on each line. */
 #include <stdio.h>
 
-#include "base/json.h"
+#include "base/emit.h"
 #include "bench/bench.h"
 
 void hc_bench_heading(const struct hc_bench *bench, const char *title, const struct hc_column *columns)
@@ -16,6 +16,7 @@ void hc_bench_heading(const struct hc_bench *bench, const char *title, const str
 
 void hc_bench_row(const struct hc_bench *bench, const struct hc_column *columns, ...)
 {
+    g_autoptr(hc_yaml_t) row = hc_yaml_new_map();
     va_list values;
     va_start(values, columns);
     for (const struct hc_column *column = columns; column->key; column++) {
@@ -23,17 +24,14 @@ void hc_bench_row(const struct hc_bench *bench, const struct hc_column *columns,
         const char *text = column->format ? NULL : va_arg(values, const char *);
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
         if (bench->json)
-            printf("%s\"%s\": ", column == columns ? "{" : ", ", column->key);
-        if (bench->json && column->format)
-            hc_json_print_number(number);
-        else if (bench->json)
-            hc_json_print_string(text);
+            hc_yaml_set(row, column->key, column->format ? hc_yaml_new_number(number) : hc_yaml_new_text(text));
         else if (column->format)
             printf("  %*s", column->width, g_ascii_formatd(digits, sizeof digits, column->format, number));
         else
             printf("  %-*s", column->width, text);
     }
     va_end(values);
-    puts(bench->json ? "}" : "");
+    g_autofree char *line = bench->json ? hc_json_line(row) : NULL;
+    puts(line ? line : "");
     fflush(stdout);
 }

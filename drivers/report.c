@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include <config.h>
-#include <libfyaml.h>
 
 #include "drivers/options.h"
 #include "drivers/progress.h"
@@ -51,70 +50,35 @@ static GArray *gather_workers(void)
     return hc_job_gather(rows->data, (int)rows->len, sizeof(struct worker_row));
 }
 
-/* Takes the value. Creates the mappings on the way to the key. */
-static void put(struct fy_node *mapping, const char *key, struct fy_node *value)
-{
-    struct fy_document *document = fy_node_document(mapping);
-    const char *slash = strchr(key, '/');
-    const size_t length = slash ? (size_t)(slash - key) : strlen(key);
-    struct fy_node_pair *pair = fy_node_mapping_lookup_pair_by_simple_key(mapping, key, length);
-    if (pair && slash) {
-        put(fy_node_pair_value(pair), slash + 1, value);
-    } else if (pair) {
-        fy_node_pair_set_value(pair, value);
-    } else {
-        struct fy_node *child = slash ? fy_node_create_mapping(document) : value;
-        fy_node_mapping_append(mapping, fy_node_create_scalar_copy(document, key, length), child);
-        if (slash)
-            put(child, slash + 1, value);
-    }
-}
-
-static void put_number(struct fy_node *mapping, const char *key, double value)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE] = "null";
-    if (isfinite(value))
-        g_ascii_dtostr(text, sizeof text, value);
-    put(mapping, key, fy_node_build_from_malloc_string(fy_node_document(mapping), strdup(text), FY_NT));
-}
-
-static void put_text(struct fy_node *mapping, const char *key, const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    put(mapping, key, fy_node_create_scalar_copy(fy_node_document(mapping), valid, FY_NT));
-}
-
 void hc_report_number(struct hc_report *report, const char *key, double value)
 {
     if (report->document)
-        put_number(fy_document_root(report->document), key, value);
+        hc_yaml_set_path(report->document, key, hc_yaml_new_number(value));
 }
 
 void hc_report_text(struct hc_report *report, const char *key, const char *text)
 {
     if (report->document)
-        put_text(fy_document_root(report->document), key, text);
+        hc_yaml_set_path(report->document, key, hc_yaml_new_text(text));
 }
 
 static void add_workers(struct hc_report *report)
 {
-    struct fy_node *list = fy_node_create_sequence(report->document);
+    struct hc_yaml *list = hc_yaml_set(report->document, "workers", hc_yaml_new_list());
     for (guint i = 0; i < report->workers->len; i++) {
         const struct worker_row *row = &g_array_index(report->workers, struct worker_row, i);
-        struct fy_node *entry = fy_node_create_mapping(report->document);
-        put_number(entry, "rank", row->rank);
-        put_text(entry, "kind", hc_worker_kind_name(row->kind));
-        put_number(entry, "tasks", (double)row->tally.tasks);
-        put_number(entry, "busy_seconds", busy_seconds(row));
-        put_number(entry, "chemistry_seconds", row->tally.seconds[HC_PHASE_CHEMISTRY]);
-        put_number(entry, "sweep_seconds", row->tally.seconds[HC_PHASE_SWEEPS]);
-        put_number(entry, "transfer_seconds", row->tally.transfer_seconds);
-        fy_node_sequence_append(list, entry);
+        struct hc_yaml *entry = hc_yaml_append(list, hc_yaml_new_map());
+        hc_yaml_set(entry, "rank", hc_yaml_new_number(row->rank));
+        hc_yaml_set(entry, "kind", hc_yaml_new_text(hc_worker_kind_name(row->kind)));
+        hc_yaml_set(entry, "tasks", hc_yaml_new_number((double)row->tally.tasks));
+        hc_yaml_set(entry, "busy_seconds", hc_yaml_new_number(busy_seconds(row)));
+        hc_yaml_set(entry, "chemistry_seconds", hc_yaml_new_number(row->tally.seconds[HC_PHASE_CHEMISTRY]));
+        hc_yaml_set(entry, "sweep_seconds", hc_yaml_new_number(row->tally.seconds[HC_PHASE_SWEEPS]));
+        hc_yaml_set(entry, "transfer_seconds", hc_yaml_new_number(row->tally.transfer_seconds));
         report->transfer_seconds += row->tally.transfer_seconds;
         for (int phase = 0; phase < HC_PHASES; phase++)
             report->busy_seconds[phase] += row->tally.seconds[phase];
     }
-    put(fy_document_root(report->document), "workers", list);
 }
 
 static double span_of_tasks(void)
@@ -139,8 +103,7 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     if (hc_job.rank > 0)
         return;
 
-    report->document = fy_document_create(NULL);
-    fy_document_set_root(report->document, fy_node_create_mapping(report->document));
+    report->document = hc_yaml_new_map();
     hc_report_text(report, "source", PACKAGE_STRING);
     hc_report_number(report, "cells", (double)session->cells[0] * session->cells[1] * session->cells[2]);
     hc_report_number(report, "tiles", tiles->tiling->count);
@@ -245,9 +208,9 @@ void hc_report_print(const struct hc_report *report)
     print_use(report, all_busy);
 }
 
-static bool write_report(struct fy_document *document, const char *path, GError **error)
+static bool write_report(const struct hc_yaml *document, const char *path, GError **error)
 {
-    g_autofree char *text = fy_emit_document_to_string(document, FYECF_MODE_JSON | FYECF_INDENT_2 | FYECF_WIDTH_INF);
+    g_autofree char *text = hc_json_document(document);
     return hc_write_text(path, text, error);
 }
 
@@ -257,7 +220,7 @@ bool hc_report_end(struct hc_report *report, const struct hc_session *session, G
     if (!report->document)
         return traced;
     const bool written = (!session->report || write_report(report->document, session->report, error)) && traced;
-    fy_document_destroy(report->document);
+    hc_yaml_free(report->document);
     g_array_unref(report->workers);
     return written;
 }

@@ -2,6 +2,7 @@
 #ifndef DRIVERS_REPORT_H
 #define DRIVERS_REPORT_H
 
+#include "base/emit.h"
 #include "drivers/session.h"
 
 struct hc_report {
@@ -12,7 +13,7 @@ struct hc_report {
     double transfer_seconds; /* summed like the busy ones */
     /* On rank 0 alone: */
     GArray *workers;
-    struct fy_document *document;
+    struct hc_yaml *document;
 };
 
 /* Collective, after hc_tasks_wait. It fills in the keys that every run has, with zeros for the counts of work. */

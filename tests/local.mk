@@ -13,6 +13,7 @@ check_PROGRAMS += $(UNIT_TESTS)
 TESTS += $(UNIT_TESTS) $(COMMAND_TESTS)
 EXTRA_DIST += $(COMMAND_TESTS) tests/built.py tests/conftest.py tests/emulator.h tests/unit.h
 
+include tests/base/local.mk
 include tests/solver/local.mk
 include tests/readers/local.mk
 include tests/box/local.mk

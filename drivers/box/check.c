@@ -1,8 +1,7 @@
 /* hetchem check: what a mechanism holds, what it needs, and what is probably wrong with it. */
 #include <math.h>
 
-#include "base/error.h"
-#include "base/json.h"
+#include "base/emit.h"
 #include "drivers/commands.h"
 #include "drivers/recipe.h"
 #include "drivers/serial.h"
@@ -80,98 +79,82 @@ static void print_text(const struct survey *survey, const char *source)
         puts(*warning);
 }
 
-static void print_json_list(const char *key, char **items, const char *separator)
+static struct hc_yaml *list_of(char **texts)
 {
-    printf("  \"%s\": [", key);
-    for (char **item = items; *item; item++) {
-        fputs(item > items ? separator : "", stdout);
-        hc_json_print_string(*item);
-    }
-    puts("],");
+    struct hc_yaml *list = hc_yaml_new_list();
+    for (char **text = texts; *text; text++)
+        hc_yaml_append(list, hc_yaml_new_text(*text));
+    return list;
 }
 
-static void print_json_values(const struct survey *survey)
+static struct hc_yaml *values_of(const struct survey *survey)
 {
-    const char *separator = "";
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    fputs("  \"values\": {", stdout);
+    struct hc_yaml *values = hc_yaml_new_map();
     for (char **const *list = (char **[]){survey->variable, survey->fixed, survey->inputs, NULL}; *list; list++)
-        for (char **name = *list; *name; name++) {
-            if (!g_hash_table_add(seen, *name))
-                continue;
-            fputs(separator, stdout);
-            hc_json_print_string(*name);
-            fputs(": ", stdout);
-            hc_json_print_number(hc_mechanism_value(survey->mechanism, *name));
-            separator = ", ";
-        }
-    puts("},");
+        for (char **name = *list; *name; name++)
+            hc_yaml_set(values, *name, hc_yaml_new_number(hc_mechanism_value(survey->mechanism, *name)));
+    return values;
 }
 
-static void print_json_terms(const struct hc_mechanism *mechanism, int reaction, const char *key, int first, int count)
+static struct hc_yaml *terms_of(const struct hc_mechanism *mechanism, int reaction, int first, int count)
 {
-    printf(", \"%s\": [", key);
+    struct hc_yaml *terms = hc_yaml_new_list();
     for (int i = 0; i < count; i++) {
         double coefficient;
-        fputs(i > 0 ? ", [" : "[", stdout);
-        hc_json_print_string(hc_mechanism_term(mechanism, reaction, first + i, &coefficient));
-        fputs(", ", stdout);
-        hc_json_print_number(coefficient);
-        putchar(']');
+        struct hc_yaml *term = hc_yaml_append(terms, hc_yaml_new_list());
+        hc_yaml_append(term, hc_yaml_new_text(hc_mechanism_term(mechanism, reaction, first + i, &coefficient)));
+        hc_yaml_append(term, hc_yaml_new_number(coefficient));
     }
-    putchar(']');
+    return terms;
 }
 
-static void print_json_equations(const struct survey *survey)
+static struct hc_yaml *equations_of(const struct survey *survey)
 {
-    fputs("  \"equations\": [", stdout);
+    struct hc_yaml *equations = hc_yaml_new_list();
     for (int r = 0; r < survey->equations; r++) {
         const struct hc_equation equation = hc_mechanism_equation(survey->mechanism, r);
-        printf("%s\n    {\"number\": %d, \"tag\": ", r > 0 ? "," : "", equation.number);
-        hc_json_print_string(equation.tag);
-        fputs(", \"file\": ", stdout);
-        hc_json_print_string(equation.file);
-        printf(", \"line\": %d", equation.line);
-        print_json_terms(survey->mechanism, r, "reactants", 0, equation.reactant_count);
-        print_json_terms(survey->mechanism, r, "products", equation.reactant_count, equation.product_count);
-        if (survey->rate_constants) {
-            fputs(", \"rate_constant\": ", stdout);
-            hc_json_print_number(survey->rate_constants[r]);
-        }
-        putchar('}');
+        struct hc_yaml *entry = hc_yaml_append(equations, hc_yaml_new_map());
+        hc_yaml_set(entry, "number", hc_yaml_new_number(equation.number));
+        hc_yaml_set(entry, "tag", hc_yaml_new_text(equation.tag));
+        hc_yaml_set(entry, "file", hc_yaml_new_text(equation.file));
+        hc_yaml_set(entry, "line", hc_yaml_new_number(equation.line));
+        hc_yaml_set(entry, "reactants", terms_of(survey->mechanism, r, 0, equation.reactant_count));
+        hc_yaml_set(entry, "products", terms_of(survey->mechanism, r, equation.reactant_count, equation.product_count));
+        if (survey->rate_constants)
+            hc_yaml_set(entry, "rate_constant", hc_yaml_new_number(survey->rate_constants[r]));
     }
-    puts("\n  ]");
+    return equations;
 }
 
 /* One per reaction: the sum over its branches. */
-static void print_json_rate_constants(const struct survey *survey)
+static struct hc_yaml *rate_constants_of(const struct survey *survey)
 {
     g_autofree double *totals = g_new0(double, survey->equations);
     for (int r = 0; r < survey->equations; r++)
         totals[hc_mechanism_equation(survey->mechanism, r).number - 1] += survey->rate_constants[r];
-    fputs("  \"rate_constants\": [", stdout);
-    for (int r = 0; r < survey->reactions; r++) {
-        fputs(r > 0 ? ", " : "", stdout);
-        hc_json_print_number(totals[r]);
-    }
-    puts("],");
+    struct hc_yaml *list = hc_yaml_new_list();
+    for (int r = 0; r < survey->reactions; r++)
+        hc_yaml_append(list, hc_yaml_new_number(totals[r]));
+    return list;
 }
 
 static void print_json(const struct survey *survey)
 {
-    puts("{");
-    print_json_list("variable_species", survey->variable, ", ");
-    print_json_list("fixed_species", survey->fixed, ", ");
-    printf("  \"reactions\": %d,\n  \"jacobian_nonzeros\": %d,\n  \"lu_nonzeros\": %d,\n", survey->reactions,
-           survey->jacobian_nonzeros, survey->lu_nonzeros);
-    print_json_list("inputs", survey->inputs, ", ");
-    print_json_list("missing", survey->missing, ", ");
-    print_json_list("warnings", survey->warnings, ",\n    ");
+    g_autoptr(hc_yaml_t) root = hc_yaml_new_map();
+    hc_yaml_set(root, "variable_species", list_of(survey->variable));
+    hc_yaml_set(root, "fixed_species", list_of(survey->fixed));
+    hc_yaml_set(root, "reactions", hc_yaml_new_number(survey->reactions));
+    hc_yaml_set(root, "jacobian_nonzeros", hc_yaml_new_number(survey->jacobian_nonzeros));
+    hc_yaml_set(root, "lu_nonzeros", hc_yaml_new_number(survey->lu_nonzeros));
+    hc_yaml_set(root, "inputs", list_of(survey->inputs));
+    hc_yaml_set(root, "missing", list_of(survey->missing));
+    hc_yaml_set(root, "warnings", list_of(survey->warnings));
     if (survey->rate_constants)
-        print_json_rate_constants(survey);
-    print_json_values(survey);
-    print_json_equations(survey);
-    puts("}");
+        hc_yaml_set(root, "rate_constants", rate_constants_of(survey));
+    hc_yaml_set(root, "values", values_of(survey));
+    hc_yaml_set(root, "equations", equations_of(survey));
+    g_autofree char *text = hc_json_document(root);
+    fputs(text, stdout);
 }
 
 static bool read_options(int argc, char **argv, struct hc_recipe *recipe, gboolean *json, GError **error)

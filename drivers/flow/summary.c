@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-#include <libfyaml.h>
-
 #include "drivers/options.h"
 #include "drivers/report.h"
 #include "runtime/job.h"
@@ -100,14 +98,14 @@ static void print_summary(const struct hc_flow *flow, const struct hc_flow_log *
 
 static void report_interface(const struct hc_report *report, const GArray *history)
 {
-    struct fy_node *rows = fy_node_create_sequence(report->document);
+    struct hc_yaml *rows = hc_yaml_set(report->document, "interface", hc_yaml_new_list());
     for (guint i = 0; i < history->len; i++) {
         const struct hc_interface *row = &g_array_index(history, struct hc_interface, i);
-        fy_node_sequence_append(rows, fy_node_buildf(report->document, "{time: %.17g, radius: %.17g, mix_width: %.17g}",
-                                                     row->time, row->radius, row->width));
+        struct hc_yaml *entry = hc_yaml_append(rows, hc_yaml_new_map());
+        hc_yaml_set(entry, "time", hc_yaml_new_number(row->time));
+        hc_yaml_set(entry, "radius", hc_yaml_new_number(row->radius));
+        hc_yaml_set(entry, "mix_width", hc_yaml_new_number(row->width));
     }
-    fy_node_mapping_append(fy_document_root(report->document),
-                           fy_node_create_scalar(report->document, "interface", FY_NT), rows);
 }
 
 static void fill_report(struct hc_report *report, const struct hc_flow *flow, const struct hc_flow_log *log,

@@ -139,7 +139,7 @@ static void read_city(struct hc_case *c, GError **error)
         for (const char *const *key = (const char *[]){"centre", "source_depth", "dome_depth", "excess", NULL}; *key;
              key++)
             if (hc_is_none(hc_yaml_find(city, *key)))
-                hc_tree_put_key((struct hc_yaml *)city, *key, NULL);
+                hc_yaml_set((struct hc_yaml *)city, *key, NULL);
         read_numbers(c, "city", numbers + 3, (const char *[]){"place", "emits", NULL}, error);
         return;
     }
@@ -204,13 +204,13 @@ static void complete(struct hc_yaml *tree, const struct hc_yaml *own)
 {
     struct hc_yaml *weather = hc_tree_find(tree, "weather");
     if (weather && weather->kind != HC_YAML_MAP) {
-        struct hc_yaml *map = hc_tree_node(HC_YAML_MAP, NULL, weather->place);
-        hc_tree_put_key(map, "files", g_rc_box_acquire(weather));
+        struct hc_yaml *map = hc_yaml_new(HC_YAML_MAP, NULL, weather->place);
+        hc_yaml_set(map, "files", g_rc_box_acquire(weather));
         hc_tree_put(tree, "weather", map);
     }
     const struct hc_yaml *emissions = hc_yaml_find(own, "emissions");
     if (emissions && !hc_yaml_find(own, "city"))
-        hc_tree_put(tree, "city", hc_tree_node(HC_YAML_SCALAR, "none", emissions->place));
+        hc_tree_put(tree, "city", hc_yaml_new(HC_YAML_SCALAR, "none", emissions->place));
 }
 
 static void read_tree(struct hc_case *c, GError **error)
@@ -289,9 +289,9 @@ bool hc_case_settle_times(struct hc_case *setting, double first, double last, do
 
     hc_tree_put(setting->tree, "time/end", NULL);
     hc_tree_put(setting->tree, "time/start",
-                hc_tree_node(HC_YAML_SCALAR, hc_spell_date(setting->date).text, HC_NOWHERE));
+                hc_yaml_new(HC_YAML_SCALAR, hc_spell_date(setting->date).text, HC_NOWHERE));
     hc_tree_put(setting->tree, "time/duration",
-                hc_tree_node(HC_YAML_SCALAR, hc_spell_number(setting->duration).text, HC_NOWHERE));
+                hc_yaml_new(HC_YAML_SCALAR, hc_spell_number(setting->duration).text, HC_NOWHERE));
     return !*error;
 }
 

@@ -131,10 +131,10 @@ static bool is_flag(const struct hc_yaml *node)
 
 static struct hc_yaml *list_of(const char *text, const char *marks, struct hc_place place)
 {
-    struct hc_yaml *list = hc_tree_node(HC_YAML_LIST, NULL, place);
+    struct hc_yaml *list = hc_yaml_new(HC_YAML_LIST, NULL, place);
     g_auto(GStrv) items = g_strsplit_set(*text ? text : ",", marks, -1);
     for (char **item = items; *item; item++)
-        g_ptr_array_add(list->items, hc_tree_node(HC_YAML_SCALAR, g_strstrip(*item), place));
+        g_ptr_array_add(list->items, hc_yaml_new(HC_YAML_SCALAR, g_strstrip(*item), place));
     return list;
 }
 
@@ -145,15 +145,15 @@ static void lay_assignment(struct hc_yaml *root, const struct link *link, const 
     const char *value;
     g_autofree char *name = hc_split_assignment(link->flag, text, &value, error);
     if (name && !hc_tree_find(root, link->path))
-        hc_tree_put(root, link->path, hc_tree_node(HC_YAML_MAP, NULL, place));
+        hc_tree_put(root, link->path, hc_yaml_new(HC_YAML_MAP, NULL, place));
     for (const struct link *other = links; name && other < links + G_N_ELEMENTS(links); other++) {
         struct hc_yaml *map = other->form == ASSIGNMENT ? hc_tree_find(root, other->path) : NULL;
         if (!map || map->kind != HC_YAML_MAP)
             continue;
         if (other == link || !is_flag(hc_yaml_find(map, name)))
-            hc_tree_put_key(map, name, NULL);
+            hc_yaml_set(map, name, NULL);
         if (other == link)
-            hc_tree_put_key(map, name, hc_tree_node(HC_YAML_SCALAR, value, place));
+            hc_yaml_set(map, name, hc_yaml_new(HC_YAML_SCALAR, value, place));
     }
 }
 
@@ -166,12 +166,12 @@ static void lay_flag(struct hc_yaml *root, const struct link *link, const char *
         hc_tree_put(root, link->path, list_of(text, link->form == SPLIT ? "," : "xX", place));
     } else if (link->form == REPEATED) {
         if (!is_flag(hc_tree_find(root, link->path)))
-            hc_tree_put(root, link->path, hc_tree_node(HC_YAML_LIST, NULL, place));
+            hc_tree_put(root, link->path, hc_yaml_new(HC_YAML_LIST, NULL, place));
         struct hc_yaml *list = hc_tree_find(root, link->path);
         if (list)
-            g_ptr_array_add(list->items, hc_tree_node(HC_YAML_SCALAR, text, place));
+            g_ptr_array_add(list->items, hc_yaml_new(HC_YAML_SCALAR, text, place));
     } else {
-        hc_tree_put(root, link->path, hc_tree_node(HC_YAML_SCALAR, text, place));
+        hc_tree_put(root, link->path, hc_yaml_new(HC_YAML_SCALAR, text, place));
     }
 }
 

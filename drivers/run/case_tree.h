@@ -2,6 +2,7 @@
 #ifndef DRIVERS_RUN_CASE_TREE_H
 #define DRIVERS_RUN_CASE_TREE_H
 
+#include "base/emit.h"
 #include "base/keys.h"
 
 /* A path names a node by its keys, as in "time/step". */
@@ -20,11 +21,8 @@ bool hc_is_none(const struct hc_yaml *node);
 /* NULL if the node is absent or `none`. */
 struct hc_yaml *hc_tree_find(const struct hc_yaml *root, const char *path);
 
-struct hc_yaml *hc_tree_node(enum hc_yaml_kind kind, const char *text, struct hc_place place);
 /* Takes the value, which replaces the node at the path or, if NULL, removes it. Maps are made on the way. */
 void hc_tree_put(struct hc_yaml *root, const char *path, struct hc_yaml *value);
-/* The same for one key of a map, which may hold a slash. */
-void hc_tree_put_key(struct hc_yaml *map, const char *key, struct hc_yaml *value);
 
 /* Without the nodes at those paths, up to a NULL. The built-in case's comments stay. To be freed. */
 char *hc_tree_text(const struct hc_yaml *root, const char *const *omitted);

@@ -58,7 +58,7 @@ static GArray *read_species(struct hc_case *setting, const struct hc_mechanism *
     for (int species = 0; species < count; species++) {
         g_array_append_val(chosen, species);
         g_ptr_array_add(list->items,
-                        hc_tree_node(HC_YAML_SCALAR, hc_mechanism_species_name(mechanism, species), list->place));
+                        hc_yaml_new(HC_YAML_SCALAR, hc_mechanism_species_name(mechanism, species), list->place));
     }
     return chosen;
 }
