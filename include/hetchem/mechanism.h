@@ -45,13 +45,14 @@ HC_API const char *hc_mechanism_term(const struct hc_mechanism *mechanism, int r
 HC_API void hc_mechanism_rate_constants(const struct hc_mechanism *mechanism, double *rate_constants);
 
 enum hc_list {
-    HC_LIST_FIXED_SPECIES, /* those that equations use */
-    HC_LIST_INPUTS,        /* what rates read and a host may supply */
-    HC_LIST_MISSING,       /* the inputs that have no value, and unknown functions */
-    HC_LIST_REACTIONS,     /* "reaction 3 <TAG> (A + B = C)" */
-    HC_LIST_WARNINGS,      /* about how the files were read */
-    HC_LIST_FINDINGS,      /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
-    HC_LIST_RATE_CONSTANTS /* "k(#1)" and so on: a solver's inputs, if the host works out every rate constant */
+    HC_LIST_FIXED_SPECIES,  /* those that equations use */
+    HC_LIST_INPUTS,         /* what rates read and a host may supply */
+    HC_LIST_MISSING,        /* the inputs that have no value, and unknown functions */
+    HC_LIST_REACTIONS,      /* "reaction 3 <TAG> (A + B = C)" */
+    HC_LIST_WARNINGS,       /* about how the files were read */
+    HC_LIST_FINDINGS,       /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
+    HC_LIST_RATE_CONSTANTS, /* "k(#1)" and so on: a solver's inputs, if the host works out every rate constant */
+    HC_LIST_FILES           /* the path of each file that was read, includes and rate laws too */
 };
 
 /* A NULL-terminated list, for hc_list_free. */

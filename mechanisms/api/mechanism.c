@@ -129,7 +129,7 @@ static void list_unsupplied(const struct hc_mechanism *mechanism, enum hc_list l
 
 char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list)
 {
-    if (!mechanism || (unsigned)list > HC_LIST_RATE_CONSTANTS)
+    if (!mechanism || (unsigned)list > HC_LIST_FILES)
         return g_new0(char *, 1);
     HC_IN_DEFAULT_MODE;
     GPtrArray *items = g_ptr_array_new();
@@ -143,9 +143,10 @@ char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list
     } else if (list == HC_LIST_RATE_CONSTANTS) {
         for (guint r = 0; r < mechanism->reactions->len; r++)
             g_ptr_array_add(items, g_strdup_printf("k(#%u)", r + 1));
-    } else if (list == HC_LIST_WARNINGS) {
-        for (guint i = 0; i < mechanism->warnings->len; i++)
-            g_ptr_array_add(items, g_strdup(mechanism->warnings->pdata[i]));
+    } else if (list == HC_LIST_WARNINGS || list == HC_LIST_FILES) {
+        const GPtrArray *texts = list == HC_LIST_FILES ? mechanism->files : mechanism->warnings;
+        for (guint i = 0; i < texts->len; i++)
+            g_ptr_array_add(items, g_strdup(texts->pdata[i]));
     } else {
         list_unsupplied(mechanism, list, items);
     }

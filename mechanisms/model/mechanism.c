@@ -36,6 +36,7 @@ struct hc_mechanism *hc_model_new(const char *name, bool ignore_case)
         .reactions = g_ptr_array_new_with_free_func(free_reaction),
         .state = g_array_new(FALSE, FALSE, sizeof(int)),
         .warnings = g_ptr_array_new_with_free_func(g_free),
+        .files = g_ptr_array_new_with_free_func(g_free),
         .ignore_case = ignore_case,
         .molecules_per_unit = 1,
         .species_numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -57,6 +58,7 @@ void hc_model_free(struct hc_mechanism *mechanism)
     g_ptr_array_unref(mechanism->reactions);
     g_array_unref(mechanism->state);
     g_ptr_array_unref(mechanism->warnings);
+    g_ptr_array_unref(mechanism->files);
     g_hash_table_unref(mechanism->species_numbers);
     g_hash_table_unref(mechanism->input_numbers);
     g_free(mechanism);
@@ -125,6 +127,12 @@ struct hc_reaction *hc_model_add_reaction(struct hc_mechanism *mechanism, const 
                                      .rate_constant = HC_NO_NODE};
     g_ptr_array_add(mechanism->reactions, reaction);
     return reaction;
+}
+
+void hc_model_add_file(struct hc_mechanism *mechanism, const char *path)
+{
+    if (!g_ptr_array_find_with_equal_func(mechanism->files, path, g_str_equal, NULL))
+        g_ptr_array_add(mechanism->files, g_strdup(path));
 }
 
 static void mark_used(struct hc_mechanism *mechanism, const GArray *terms)

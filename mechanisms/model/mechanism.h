@@ -51,6 +51,7 @@ struct hc_mechanism {
     GPtrArray *species, *inputs, *reactions;
     GArray *state;       /* int: the species of each state_index */
     GPtrArray *warnings; /* whole messages */
+    GPtrArray *files;    /* the path of each file that was read, once */
     bool ignore_case;
     double molecules_per_unit; /* molecule cm-3 in one unit of concentration */
     double start_time;         /* s */
@@ -74,6 +75,7 @@ int hc_model_find_input(const struct hc_mechanism *mechanism, const char *name);
 int hc_model_add_species(struct hc_mechanism *mechanism, const char *name, bool fixed, struct hc_place place);
 int hc_model_add_input(struct hc_mechanism *mechanism, const char *name, struct hc_place place);
 struct hc_reaction *hc_model_add_reaction(struct hc_mechanism *mechanism, const char *tag, struct hc_place place);
+void hc_model_add_file(struct hc_mechanism *mechanism, const char *path);
 /* Marks the species that equations use and numbers the state, once every reaction is added. */
 bool hc_model_finish(struct hc_mechanism *mechanism, GError **error);
 

@@ -56,7 +56,10 @@ struct hc_mechanism *hc_read_mechanism(const char *source, const char *const *ra
     if (!text)
         return NULL;
     /* In a KPP file, a brace opens a comment. */
-    return g_regex_match_simple("^\\s*\\{\\s*\"[^\"\\n]*\"\\s*:", text, 0, 0)
-               ? read_musica(source, rate_laws, error)
-               : hc_read_kpp(source, text, rate_laws, error);
+    if (g_regex_match_simple("^\\s*\\{\\s*\"[^\"\\n]*\"\\s*:", text, 0, 0))
+        return read_musica(source, rate_laws, error);
+    struct hc_mechanism *mechanism = hc_read_kpp(source, text, rate_laws, error);
+    if (mechanism)
+        hc_model_add_file(mechanism, source);
+    return mechanism;
 }

@@ -1,4 +1,6 @@
 /* The KPP grammar: what a file means, and how a bad one is refused. */
+#include <glib/gstdio.h>
+
 #include "tests/readers/support.h"
 
 #define HEAD "#DEFVAR A; B; D2O; O; NO2;\n#EQUATIONS\n"
@@ -151,6 +153,37 @@ static void faults_are_refused_at_their_line(G_GNUC_UNUSED void **state)
         expect_refusal(cases[i][0], cases[i][1]);
 }
 
+static void every_file_that_is_read_is_listed(G_GNUC_UNUSED void **state)
+{
+    const char *const files[][2] = {
+        {"m.kpp", "#MODEL m\n#INCLUDE atoms\n#INLINE F90_RATES\ninclude 'a.inc'\n#ENDINLINE"},
+        {"m.def", "#INCLUDE m.eqn"},
+        {"m.eqn", HEAD "A = B : 1;"},
+        {"a.inc", ""},
+        {"laws.f90", "#include \"b.h\"\n#include \"a.inc\""},
+        {"b.h", ""},
+        {"config.yaml", "camp-files: [data.yaml]"},
+        {"data.yaml", "camp-data: [{type: CHEM_SPEC, name: A}, {type: ARRHENIUS, reactants: {A: {}}, products: {}}]"}};
+    g_autofree char *home = g_get_current_dir(), *folder = g_dir_make_tmp(NULL, NULL);
+    assert_int_equal(g_chdir(folder), 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        assert_true(g_file_set_contents(files[i][0], files[i][1], -1, NULL));
+    const char *const expected[][3] = {{"m.kpp", "laws.f90", "m.def|m.eqn|a.inc|laws.f90|b.h|m.kpp"},
+                                       {"config.yaml", NULL, "config.yaml|data.yaml"},
+                                       {"chapman", NULL, ""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        struct hc_mechanism *mechanism;
+        assert_int_equal(hc_mechanism_load(expected[i][0], (const char *[]){expected[i][1], NULL}, &mechanism, NULL),
+                         HC_OK);
+        expect_list(mechanism, HC_LIST_FILES, expected[i][2]);
+        hc_mechanism_free(mechanism);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        assert_int_equal(g_remove(files[i][0]), 0);
+    assert_int_equal(g_chdir(home), 0);
+    assert_int_equal(g_rmdir(folder), 0);
+}
+
 /* Cut and spliced copies of the fuzzers' seeds either load or are refused with a place. */
 static void damaged_files_never_crash(G_GNUC_UNUSED void **state)
 {
@@ -189,6 +222,7 @@ int main(void)
         cmocka_unit_test(only_the_target_languages_blocks_count),
         cmocka_unit_test(rate_constants_are_found_by_tag_or_number),
         cmocka_unit_test(faults_are_refused_at_their_line),
+        cmocka_unit_test(every_file_that_is_read_is_listed),
         cmocka_unit_test(damaged_files_never_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -59,7 +59,7 @@ struct hc_fortran *hc_fortran_of(struct hc_mechanism *mechanism)
                              .journal = g_array_new(FALSE, FALSE, sizeof(struct journal_entry)),
                              .zero = hc_constant(mechanism->graph, 0),
                              .one = hc_constant(mechanism->graph, 1)};
-    hc_syntax_init(&f->syntax, mechanism->warnings);
+    hc_syntax_init(&f->syntax, mechanism);
     for (int role = 0; role < HC_CODE_ROLES; role++)
         f->lines[role] = g_array_new(FALSE, FALSE, sizeof(struct line));
     f->scope = hc_syntax_allocate(&f->syntax, sizeof *f->scope);

@@ -1,5 +1,4 @@
 /* From source text to statements: comments, continuation, semicolons, includes and preprocessor conditions. */
-#include "mechanisms/model/mechanism.h"
 #include "mechanisms/readers/fortran/syntax.h"
 #include "mechanisms/readers/text.h"
 
@@ -81,7 +80,7 @@ static bool include(struct splitter *splitter, const char *quoted, struct hc_pla
     g_autofree char *name = g_strndup(quoted + 1, strcspn(quoted + 1, "\"'>"));
     g_autofree char *path = hc_file_beside(place.file, name);
     if (!path) {
-        hc_add_warning(splitter->syntax->warnings, place,
+        hc_add_warning(splitter->syntax->mechanism->warnings, place,
                        "the Fortran include file '%s' is absent, so what it defines must be supplied", name);
         return true;
     }
@@ -89,6 +88,7 @@ static bool include(struct splitter *splitter, const char *quoted, struct hc_pla
         return hc_refuse(error, place, "'%s' is past the limit of %d includes, %d deep; is there a cycle?", name,
                          MAX_INCLUDES, MAX_INCLUDE_DEPTH);
     g_autofree char *text = hc_read_text(path, MAX_FORTRAN_BYTES, place, error);
+    hc_model_add_file(splitter->syntax->mechanism, path);
     end_statement(splitter);
     const struct splitter inner = {splitter->syntax, splitter->lines, splitter->fixed_form,
                                    .depth = splitter->depth + 1};

@@ -9,7 +9,7 @@ static void free_unit(gpointer data)
     g_free(unit);
 }
 
-void hc_syntax_init(struct syntax *syntax, GPtrArray *warnings)
+void hc_syntax_init(struct syntax *syntax, struct hc_mechanism *mechanism)
 {
     *syntax = (struct syntax){.memory = g_ptr_array_new_with_free_func(g_free),
                               .units = g_ptr_array_new_with_free_func(free_unit),
@@ -17,7 +17,7 @@ void hc_syntax_init(struct syntax *syntax, GPtrArray *warnings)
                               .components = g_hash_table_new(g_str_hash, g_str_equal),
                               .macros = g_hash_table_new(g_str_hash, g_str_equal),
                               .literals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                              .warnings = warnings};
+                              .mechanism = mechanism};
     syntax->everywhere = hc_syntax_new_unit(syntax, NULL);
 }
 

@@ -2,7 +2,7 @@
 #ifndef MECHANISMS_READERS_FORTRAN_SYNTAX_H
 #define MECHANISMS_READERS_FORTRAN_SYNTAX_H
 
-#include "mechanisms/model/error.h"
+#include "mechanisms/model/mechanism.h"
 
 enum { MAX_NESTING = 200 }; /* of parentheses, of constructs and of procedures */
 
@@ -112,11 +112,11 @@ struct line {
 struct syntax {
     GPtrArray *memory, *units;
     GStringChunk *strings;
-    struct unit *everywhere; /* the variables and procedures of all the user's modules and blocks */
-    GHashTable *components;  /* of all derived types: key -> struct declaration */
-    GHashTable *macros;      /* the names that #define has given */
-    GHashTable *literals;    /* string -> the number that stands for it, which can only be compared */
-    GPtrArray *warnings;     /* the mechanism's */
+    struct unit *everywhere;        /* the variables and procedures of all the user's modules and blocks */
+    GHashTable *components;         /* of all derived types: key -> struct declaration */
+    GHashTable *macros;             /* the names that #define has given */
+    GHashTable *literals;           /* string -> the number that stands for it, which can only be compared */
+    struct hc_mechanism *mechanism; /* which is told of warnings and included files */
     size_t bytes;
     int includes;
 };
@@ -138,7 +138,7 @@ struct parser {
 };
 
 /* syntax.c */
-void hc_syntax_init(struct syntax *syntax, GPtrArray *warnings);
+void hc_syntax_init(struct syntax *syntax, struct hc_mechanism *mechanism);
 void hc_syntax_clear(struct syntax *syntax);
 void *hc_syntax_allocate(struct syntax *syntax, size_t size);
 const char *hc_syntax_printf(struct syntax *syntax, const char *format, ...) G_GNUC_PRINTF(2, 3);

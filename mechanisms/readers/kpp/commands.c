@@ -65,6 +65,7 @@ static bool include_file(struct reader *reader, const char *extension)
     if (g_ptr_array_find_with_equal_func(reader->open_files, whole_path, g_str_equal, NULL))
         return hc_refuse(&reader->error, place, "'%s' includes itself; break the cycle", name);
     g_autofree char *text = hc_read_text(path, HC_MAX_MECHANISM_BYTES, place, &reader->error);
+    hc_model_add_file(reader->mechanism, path);
     return text && hc_kpp_read_file(reader, path, text);
 }
 

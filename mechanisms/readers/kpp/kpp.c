@@ -18,12 +18,14 @@ static void scale_initial_values(const struct reader *reader)
     }
 }
 
-static bool add_rate_laws(struct hc_fortran *fortran, const char *path, GError **error)
+static bool add_rate_laws(struct hc_mechanism *mechanism, const char *path, GError **error)
 {
     const bool fixed_form = g_str_has_suffix(path, ".f") || g_str_has_suffix(path, ".for");
     g_autofree char *text = hc_read_text(path, HC_MAX_MECHANISM_BYTES, HC_NOWHERE, error);
-    return text && hc_fortran_add(fortran, HC_CODE_DEFINITIONS, fixed_form ? HC_FIXED_FORM : HC_FREE_FORM, text,
-                                  (struct hc_place){g_intern_string(path), 1}, error);
+    hc_model_add_file(mechanism, path);
+    return text &&
+           hc_fortran_add(hc_fortran_of(mechanism), HC_CODE_DEFINITIONS, fixed_form ? HC_FIXED_FORM : HC_FREE_FORM,
+                          text, (struct hc_place){g_intern_string(path), 1}, error);
 }
 
 static bool evaluate_rates(struct reader *reader, const char *const *rate_laws)
@@ -36,7 +38,7 @@ static bool evaluate_rates(struct reader *reader, const char *const *rate_laws)
             return false;
     }
     for (const char *const *path = rate_laws; path && *path; path++)
-        if (!add_rate_laws(fortran, *path, &reader->error))
+        if (!add_rate_laws(reader->mechanism, *path, &reader->error))
             return false;
     if (!hc_fortran_run(fortran, reader->cfactor, &reader->error))
         return false;

@@ -294,6 +294,8 @@ struct hc_mechanism *hc_read_musica(const char *path, GError **error)
     struct hc_musica reader = {
         .mechanism = hc_model_new(path, false), .gas_phase = "gas", .properties = properties, .error = &cause};
     gather(&reader, &contents, root);
+    for (guint i = 0; i < files->len; i++)
+        hc_model_add_file(reader.mechanism, ((const struct hc_yaml *)files->pdata[i])->place.file);
     build(&reader, &contents, (struct hc_place){root->place.file, 0});
     if (cause) {
         g_propagate_error(error, cause);
