@@ -4,6 +4,8 @@ libmechanism_la_SOURCES += \
     mechanisms/model/mechanism.c mechanisms/model/mechanism.h \
     mechanisms/model/spelling.c mechanisms/model/spelling.h mechanisms/model/target.c \
     mechanisms/checks/checks.c mechanisms/checks/checks.h mechanisms/checks/evaluator.c mechanisms/checks/evaluator.h \
+    mechanisms/checks/conditions.c mechanisms/checks/conditions.h \
+    mechanisms/checks/findings.c mechanisms/checks/findings.h mechanisms/checks/rate_constants.c \
     mechanisms/plan/algebra.c mechanisms/plan/bind.c mechanisms/plan/bind.h \
     mechanisms/plan/levels.c mechanisms/plan/levels.h \
     mechanisms/plan/methods.c mechanisms/plan/methods.h mechanisms/plan/network.c mechanisms/plan/network.h \

@@ -12,7 +12,8 @@ module hetchem
   integer(c_int), parameter, public :: HC_EXECUTOR_AUTO = 0, HC_EXECUTOR_TABLE = 1, HC_EXECUTOR_GENERATED = 2
   integer(c_int), parameter, public :: HC_ENGINE_CALLER = 0, HC_ENGINE_OPENMP = 1, HC_ENGINE_STARPU = 2
   integer(c_int), parameter, public :: HC_LIST_FIXED_SPECIES = 0, HC_LIST_INPUTS = 1, HC_LIST_MISSING = 2, &
-    HC_LIST_REACTIONS = 3, HC_LIST_WARNINGS = 4, HC_LIST_FINDINGS = 5, HC_LIST_RATE_CONSTANTS = 6, HC_LIST_FILES = 7
+    HC_LIST_REACTIONS = 3, HC_LIST_WARNINGS = 4, HC_LIST_FINDINGS = 5, HC_LIST_RATE_CONSTANTS = 6, HC_LIST_FILES = 7, &
+    HC_LIST_FINDING_KINDS = 8, HC_LIST_CONDITIONS = 9
 
   ! Assigning a mechanism or a solver copies only its handle: free each once.
   type, public :: hc_mechanism

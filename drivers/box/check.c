@@ -8,15 +8,63 @@
 #include "drivers/recipe.h"
 #include "drivers/serial.h"
 
-enum { LINE_WIDTH = 100 };
+enum { LINE_WIDTH = 100, SHOWN_OF_A_KIND = 5 };
+
+#define READING "How the files were read"
 
 struct survey {
     const struct hc_mechanism *mechanism;
-    char **variable, **fixed, **inputs, **missing, **warnings;
+    char **variable, **fixed, **inputs, **missing;
+    char **warnings, **kinds; /* a kind's warnings follow each other */
+    GArray *values;           /* double: of the variable species, the fixed ones and the inputs */
     int equations, reactions; /* a reaction with two sets of products has two equations */
     int jacobian_nonzeros, lu_nonzeros;
-    double *rate_constants; /* of each equation; NULL while an input is missing */
+    double *rate_constants;       /* of each equation; NULL while an input is missing */
+    char **conditions;            /* NAME=VALUE */
+    double *usual_rate_constants; /* of each equation, at those conditions */
 };
+
+struct request {
+    struct hc_recipe recipe;
+    gboolean json, all;
+};
+
+static void add_list(GStrvBuilder *builder, const struct hc_mechanism *mechanism, enum hc_list list,
+                     const char *in_place)
+{
+    char **items = hc_mechanism_list(mechanism, list);
+    for (char **item = items; *item; item++)
+        g_strv_builder_add(builder, in_place ? in_place : *item);
+    hc_list_free(items);
+}
+
+static void gather_warnings(struct survey *survey)
+{
+    g_autoptr(GStrvBuilder) warnings = g_strv_builder_new(), kinds = g_strv_builder_new();
+    add_list(warnings, survey->mechanism, HC_LIST_WARNINGS, NULL);
+    add_list(kinds, survey->mechanism, HC_LIST_WARNINGS, READING);
+    add_list(warnings, survey->mechanism, HC_LIST_FINDINGS, NULL);
+    add_list(kinds, survey->mechanism, HC_LIST_FINDING_KINDS, NULL);
+    survey->warnings = g_strv_builder_end(warnings);
+    survey->kinds = g_strv_builder_end(kinds);
+}
+
+/* Puts the mechanism under the usual conditions, so it comes after all else that is surveyed. */
+static bool survey_usual_rates(struct survey *survey, struct hc_mechanism *mechanism, GError **error)
+{
+    survey->conditions = hc_mechanism_list(mechanism, HC_LIST_CONDITIONS);
+    for (char **condition = survey->conditions; *condition; condition++) {
+        const char *value;
+        struct hc_error cause;
+        g_autofree char *name = hc_split_assignment("a condition", *condition, &value, error);
+        if (!name ||
+            !hc_error_import(hc_mechanism_set(mechanism, name, g_ascii_strtod(value, NULL), &cause), &cause, error))
+            return false;
+    }
+    survey->usual_rate_constants = g_new(double, survey->equations);
+    hc_mechanism_rate_constants(mechanism, survey->usual_rate_constants);
+    return true;
+}
 
 static struct survey take_survey(const struct hc_mechanism *mechanism)
 {
@@ -25,19 +73,17 @@ static struct survey take_survey(const struct hc_mechanism *mechanism)
                             .inputs = hc_mechanism_list(mechanism, HC_LIST_INPUTS),
                             .missing = hc_mechanism_list(mechanism, HC_LIST_MISSING),
                             .equations = hc_mechanism_reaction_count(mechanism)};
-    g_autoptr(GStrvBuilder) variable = g_strv_builder_new(), warnings = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) variable = g_strv_builder_new();
     for (int s = 0; s < hc_mechanism_species_count(mechanism); s++)
         g_strv_builder_add(variable, hc_mechanism_species_name(mechanism, s));
     survey.variable = g_strv_builder_end(variable);
-    for (enum hc_list kind = HC_LIST_WARNINGS; kind <= HC_LIST_FINDINGS; kind++) {
-        char **list = hc_mechanism_list(mechanism, kind);
-        for (char **warning = list; *warning; warning++)
-            g_strv_builder_add(warnings, *warning);
-        hc_list_free(list);
-    }
-    survey.warnings = g_strv_builder_end(warnings);
+    gather_warnings(&survey);
     for (int r = 0; r < survey.equations; r++)
         survey.reactions += hc_mechanism_equation(mechanism, r).number == r + 1;
+    survey.values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (char **const *list = (char **[]){survey.variable, survey.fixed, survey.inputs, NULL}; *list; list++)
+        for (char **name = *list; *name; name++)
+            g_array_append_vals(survey.values, &(double){hc_mechanism_value(mechanism, *name)}, 1);
     hc_mechanism_nonzeros(mechanism, &survey.jacobian_nonzeros, &survey.lu_nonzeros);
     if (!survey.missing[0]) {
         survey.rate_constants = g_new(double, survey.equations);
@@ -53,7 +99,11 @@ static void clear_survey(struct survey *survey)
     hc_list_free(survey->inputs);
     hc_list_free(survey->missing);
     g_strfreev(survey->warnings);
+    g_strfreev(survey->kinds);
+    g_array_unref(survey->values);
     g_free(survey->rate_constants);
+    hc_list_free(survey->conditions);
+    g_free(survey->usual_rate_constants);
 }
 
 static void print_names(const char *heading, char **names)
@@ -67,17 +117,58 @@ static void print_names(const char *heading, char **names)
     putchar('\n');
 }
 
-static void print_text(const struct survey *survey, const char *source)
+/* How many warnings, from first on, are of its kind. */
+static int count_kind(const struct survey *survey, int first)
 {
-    printf("%s: %u variable species, %u fixed species, %d reactions\n", source, g_strv_length(survey->variable),
-           g_strv_length(survey->fixed), survey->reactions);
+    int end = first;
+    while (survey->kinds[end] && g_str_equal(survey->kinds[end], survey->kinds[first]))
+        end++;
+    return end - first;
+}
+
+static void print_warnings(const struct survey *survey, bool all)
+{
+    printf("Warnings (%u):\n", g_strv_length(survey->warnings));
+    for (int first = 0, count; survey->kinds[first]; first += count) {
+        count = count_kind(survey, first);
+        const int shown = all || g_str_equal(survey->kinds[first], READING) ? count : MIN(count, SHOWN_OF_A_KIND);
+        printf("  %s (%d):\n", survey->kinds[first], count);
+        for (int i = 0; i < shown; i++)
+            printf("    %s\n", survey->warnings[first + i]);
+        if (shown < count)
+            printf("    and %d more, which --all lists\n", count - shown);
+    }
+}
+
+static void print_rate_constants(const struct survey *survey)
+{
+    printf("Rate constants in the mechanism's units, at t = %g s", hc_mechanism_start_time(survey->mechanism));
+    for (char **condition = survey->conditions; *condition; condition++) {
+        const char *value;
+        g_autofree char *name = hc_split_assignment("a condition", *condition, &value, NULL);
+        printf(", %s = %g", name, g_ascii_strtod(value, NULL));
+    }
+    puts(":");
+    char **reactions = hc_mechanism_list(survey->mechanism, HC_LIST_REACTIONS);
+    for (int r = 0; r < survey->equations; r++)
+        if (isnan(survey->usual_rate_constants[r]))
+            printf("  %10s  %s\n", "no value", reactions[r]);
+        else
+            printf("  %10.3e  %s\n", survey->usual_rate_constants[r], reactions[r]);
+    hc_list_free(reactions);
+}
+
+/* The rate constants come first, so that a terminal is left showing the rest. */
+static void print_text(const struct survey *survey, const struct request *request)
+{
+    print_rate_constants(survey);
+    printf("%s: %u variable species, %u fixed species, %d reactions\n", request->recipe.source,
+           g_strv_length(survey->variable), g_strv_length(survey->fixed), survey->reactions);
     printf("Nonzeros: %d in the Jacobian, %d in its LU factors\n", survey->jacobian_nonzeros, survey->lu_nonzeros);
     print_names("Fixed species", survey->fixed);
     print_names("Inputs", survey->inputs);
     print_names("Missing", survey->missing);
-    printf("Warnings (%u):\n", g_strv_length(survey->warnings));
-    for (char **warning = survey->warnings; *warning; warning++)
-        puts(*warning);
+    print_warnings(survey, request->all);
 }
 
 static void print_json_list(const char *key, char **items, const char *separator)
@@ -94,15 +185,16 @@ static void print_json_values(const struct survey *survey)
 {
     const char *separator = "";
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const double *value = (void *)survey->values->data;
     fputs("  \"values\": {", stdout);
     for (char **const *list = (char **[]){survey->variable, survey->fixed, survey->inputs, NULL}; *list; list++)
-        for (char **name = *list; *name; name++) {
+        for (char **name = *list; *name; name++, value++) {
             if (!g_hash_table_add(seen, *name))
                 continue;
             fputs(separator, stdout);
             hc_json_print_string(*name);
             fputs(": ", stdout);
-            hc_json_print_number(hc_mechanism_value(survey->mechanism, *name));
+            hc_json_print_number(*value);
             separator = ", ";
         }
     puts("},");
@@ -144,17 +236,41 @@ static void print_json_equations(const struct survey *survey)
 }
 
 /* One per reaction: the sum over its branches. */
-static void print_json_rate_constants(const struct survey *survey)
+static void print_json_rate_constants(const struct survey *survey, const char *key, const double *rate_constants)
 {
     g_autofree double *totals = g_new0(double, survey->equations);
     for (int r = 0; r < survey->equations; r++)
-        totals[hc_mechanism_equation(survey->mechanism, r).number - 1] += survey->rate_constants[r];
-    fputs("  \"rate_constants\": [", stdout);
+        totals[hc_mechanism_equation(survey->mechanism, r).number - 1] += rate_constants[r];
+    printf("  \"%s\": [", key);
     for (int r = 0; r < survey->reactions; r++) {
         fputs(r > 0 ? ", " : "", stdout);
         hc_json_print_number(totals[r]);
     }
     puts("],");
+}
+
+static void print_json_kinds(const struct survey *survey)
+{
+    fputs("  \"warning_kinds\": {", stdout);
+    for (int first = 0; survey->kinds[first]; first += count_kind(survey, first)) {
+        fputs(first > 0 ? ", " : "", stdout);
+        hc_json_print_string(survey->kinds[first]);
+        printf(": %d", count_kind(survey, first));
+    }
+    puts("},");
+}
+
+static void print_json_conditions(const struct survey *survey)
+{
+    fputs("  \"usual_conditions\": {", stdout);
+    for (char **condition = survey->conditions; *condition; condition++) {
+        const char *value;
+        g_autofree char *name = hc_split_assignment("a condition", *condition, &value, NULL);
+        fputs(condition > survey->conditions ? ", " : "", stdout);
+        hc_json_print_string(name);
+        printf(": %s", value);
+    }
+    puts("},");
 }
 
 static void print_json(const struct survey *survey)
@@ -167,54 +283,60 @@ static void print_json(const struct survey *survey)
     print_json_list("inputs", survey->inputs, ", ");
     print_json_list("missing", survey->missing, ", ");
     print_json_list("warnings", survey->warnings, ",\n    ");
+    print_json_kinds(survey);
     if (survey->rate_constants)
-        print_json_rate_constants(survey);
+        print_json_rate_constants(survey, "rate_constants", survey->rate_constants);
+    print_json_conditions(survey);
+    print_json_rate_constants(survey, "usual_rate_constants", survey->usual_rate_constants);
     print_json_values(survey);
     print_json_equations(survey);
     puts("}");
 }
 
-static bool read_options(int argc, char **argv, struct hc_recipe *recipe, gboolean *json, GError **error)
+static bool read_options(int argc, char **argv, struct request *request, GError **error)
 {
+    struct hc_recipe *recipe = &request->recipe;
     g_autoptr(GOptionContext) context = g_option_context_new("MECHANISM");
     g_option_context_set_summary(context,
                                  "Lists what a mechanism holds and needs, and what is probably wrong with it.\n"
                                  "MECHANISM is a built-in name, or a KPP or MUSICA file.");
     hc_recipe_add_options(recipe, context);
+    g_auto(GStrv) named = NULL;
     const GOptionEntry entries[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, json, "Print one JSON object, with the equations and rate constants", NULL},
-        {"mechanism", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &recipe->source, NULL, NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &request->json,
+         "Print one JSON object, with the equations and rate constants", NULL},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &request->all, "List every warning, not only the first of each kind", NULL},
+        {"mechanism", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME_ARRAY, &named, NULL, NULL},
         {0},
     };
     g_option_context_add_main_entries(context, entries, NULL);
     if (!hc_parse_command(context, &argc, &argv, error))
         return false;
-    if (argc != (recipe->source ? 1 : 2))
+    if (argc + (named ? g_strv_length(named) : 0) != 2)
         return hc_refuse(error, HC_NOWHERE, "check needs one mechanism, as in `hetchem check saprc99`");
-    if (!recipe->source)
-        recipe->source = g_strdup(argv[1]);
+    recipe->source = g_strdup(named ? named[0] : argv[1]);
     return true;
 }
 
 static bool check(int argc, char **argv, GError **error)
 {
-    struct hc_recipe recipe = {0};
-    gboolean json = FALSE;
+    struct request request = {0};
     struct hc_mechanism *mechanism =
-        read_options(argc, argv, &recipe, &json, error) ? hc_recipe_load(&recipe, error) : NULL;
+        read_options(argc, argv, &request, error) ? hc_recipe_load(&request.recipe, error) : NULL;
     struct hc_destination output;
     bool done = mechanism && hc_destination_open(&output, NULL, error);
     if (done) {
         struct survey survey = take_survey(mechanism);
-        if (json)
+        done = survey_usual_rates(&survey, mechanism, error);
+        if (done && request.json)
             print_json(&survey);
-        else
-            print_text(&survey, recipe.source);
+        else if (done)
+            print_text(&survey, &request);
         clear_survey(&survey);
-        done = hc_destination_commit(&output, error);
+        done = done && hc_destination_commit(&output, error);
     }
     hc_mechanism_free(mechanism);
-    hc_recipe_clear(&recipe);
+    hc_recipe_clear(&request.recipe);
     return done;
 }
 

@@ -52,7 +52,9 @@ enum hc_list {
     HC_LIST_WARNINGS,       /* about how the files were read */
     HC_LIST_FINDINGS,       /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
     HC_LIST_RATE_CONSTANTS, /* "k(#1)" and so on: a solver's inputs, if the host works out every rate constant */
-    HC_LIST_FILES           /* the path of each file that was read, includes and rate laws too */
+    HC_LIST_FILES,          /* the path of each file that was read, includes and rate laws too */
+    HC_LIST_FINDING_KINDS,  /* a heading for each finding, in which those of one kind follow each other */
+    HC_LIST_CONDITIONS      /* "TEMP=298" and so on: the air in which rate constants are judged */
 };
 
 /* A NULL-terminated list, for hc_list_free. */

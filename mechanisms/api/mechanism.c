@@ -3,7 +3,7 @@
 
 #include "mechanisms/api/float_mode.h"
 #include "mechanisms/checks/checks.h"
-#include "mechanisms/checks/evaluator.h"
+#include "mechanisms/checks/conditions.h"
 #include "mechanisms/plan/bind.h"
 #include "mechanisms/plan/sparsity.h"
 
@@ -111,8 +111,13 @@ static void list_unsupplied(const struct hc_mechanism *mechanism, enum hc_list l
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(struct hc_target));
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct hc_target));
     hc_find_inputs(mechanism, read, missing);
-    if (list == HC_LIST_FINDINGS) {
-        hc_check_mechanism(mechanism, missing, items);
+    if (list == HC_LIST_FINDINGS || list == HC_LIST_FINDING_KINDS) {
+        hc_check_mechanism(mechanism, read, missing, list == HC_LIST_FINDINGS ? items : NULL,
+                           list == HC_LIST_FINDINGS ? NULL : items);
+        return;
+    }
+    if (list == HC_LIST_CONDITIONS) {
+        hc_list_conditions(mechanism, read, items);
         return;
     }
     const GArray *targets = list == HC_LIST_MISSING ? missing : read;
@@ -129,7 +134,7 @@ static void list_unsupplied(const struct hc_mechanism *mechanism, enum hc_list l
 
 char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list)
 {
-    if (!mechanism || (unsigned)list > HC_LIST_FILES)
+    if (!mechanism || (unsigned)list > HC_LIST_CONDITIONS)
         return g_new0(char *, 1);
     HC_IN_DEFAULT_MODE;
     GPtrArray *items = g_ptr_array_new();

@@ -4,8 +4,9 @@
 
 #include "mechanisms/model/mechanism.h"
 
-/* Appends a message, "file:line: what is wrong", for each finding. missing holds the struct hc_target of each name
- * that rates read and nothing supplies. */
-void hc_check_mechanism(const struct hc_mechanism *mechanism, const GArray *missing, GPtrArray *findings);
+/* Appends "file:line: what is wrong" to messages for each finding, the gravest kind first, and its kind's heading to
+ * kinds. Either may be NULL. read and missing are those of hc_find_inputs. */
+void hc_check_mechanism(const struct hc_mechanism *mechanism, const GArray *read, const GArray *missing,
+                        GPtrArray *messages, GPtrArray *kinds);
 
 #endif

@@ -1,5 +1,7 @@
 """hetchem check: counts, inputs, and one planted fault for each kind of finding."""
 
+import json
+
 import pytest
 from box_tools import one_line, survey, write_kpp
 
@@ -88,3 +90,68 @@ def test_a_photolysis_duplicates_only_another_photolysis(hetchem, tmp_path, ligh
     equations = [*CYCLE, f"A + hv = B : 0.5*{light};", "A = B : J(7);"]
     (warning,) = survey(hetchem, write_kpp(tmp_path / "m.kpp", equations))["warnings"]
     assert "reaction 4 (A = B) is a duplicate of reaction 3" in warning
+
+
+def test_check_flags_a_rate_far_too_small(hetchem, tmp_path):
+    equations = ["A + OH = B : 2d-14*EXP(-8900/TEMP);", "B = A + OH : 1d-3;"]
+    (warning,) = survey(hetchem, write_kpp(tmp_path / "m.kpp", equations, "A B OH", initial=""))["warnings"]
+    assert "e-27 cm3 molecule-1 s-1 at 298 K, too small" in warning
+
+
+def size_warnings(found):
+    return [warning for warning in found["warnings"] if "has a rate constant of" in warning]
+
+
+@pytest.mark.parametrize("in_moles", [False, True])
+@pytest.mark.parametrize(
+    ("order", "small", "real", "large"), [(1, 1e-19, 1e-9, 1e17), (2, 1e-27, 1e-21, 1e-8), (3, 1e-50, 2e-38, 1e-20)]
+)
+def test_each_order_has_its_limits_in_the_mechanism_s_units(hetchem, tmp_path, in_moles, order, small, real, large):
+    if in_moles:
+        reactions = [
+            {"type": "ARRHENIUS", "A": k * 6.022e17 ** (order - 1), "products": []}
+            | {"reactants": [{"species name": "A", "coefficient": order}], "gas phase": "gas"}
+            for k in (small, real, large)
+        ]
+        parts = {"species": [{"name": "A"}], "phases": [{"name": "gas", "species": [{"name": "A"}]}]}
+        (tmp_path / "m.json").write_text(json.dumps({"version": "1.0.0", "reactions": reactions} | parts))
+    else:
+        write_kpp(tmp_path / "m.kpp", [f"{order} A = B : {k};" for k in (small, real, large)])
+    fast, slow = size_warnings(survey(hetchem, "m.json" if in_moles else "m.kpp"))
+    assert "reaction 3 " in fast and "above" in fast and "reaction 1 " in slow and "too small" in slow
+
+
+@pytest.mark.parametrize(
+    ("equations", "initial"),
+    [
+        (["A = B : 0;", "A + hv = B : 1d-30*SUN;", "A = B : 1d-40*C(ind_A);", "A + M = B : 1d-27;"], "A = 1e9;"),
+        (["A + B = A : 26.6;", "A + A = B : 1.2d4;", "A + B + B = A : 1d-3;"], "A = 0.2;"),
+    ],
+    ids=["switched off or beside air", "ppm"],
+)
+def test_sound_rate_constants_raise_no_alarm(hetchem, tmp_path, equations, initial):
+    assert not size_warnings(survey(hetchem, write_kpp(tmp_path / "m.kpp", equations, fixed="M", initial=initial)))
+
+
+def test_rate_constants_are_printed_at_usual_conditions(hetchem, tmp_path):
+    equations = ["A = B : 1d-3*TEMP;", "A = B : 1d-20*M*SUN;", "B = A : J(1);"]
+    name = write_kpp(tmp_path / "m.kpp", equations)
+    heading, *rows = hetchem("check", name).stdout.splitlines()[:4]
+    assert all(words in heading for words in ("TEMP = 298", "M = 2.46e+19", "SUN = 1"))
+    assert [row.partition("reaction")[0].strip() for row in rows] == ["2.980e-01", "2.460e-01", "no value"]
+    found = survey(hetchem, name, "--set=TEMP=250")
+    assert found["usual_conditions"] == {"TEMP": 250, "M": 2.46e19, "SUN": 1}
+    assert found["usual_rate_constants"] == [0.25, pytest.approx(0.246), None]
+    assert found["values"]["M"] is None and "M" in found["missing"] and "rate_constants" not in found
+
+
+def test_warnings_are_grouped_by_kind(hetchem, tmp_path):
+    ends = [f"END{i}" for i in range(40)]
+    name = write_kpp(
+        tmp_path / "m.kpp", [*CYCLE, *[f"A = {end} : 1;" for end in ends], CYCLE[0]], " ".join(["A B", *ends])
+    )
+    found = survey(hetchem, name)
+    assert found["warning_kinds"] == {"Duplicate equations": 1, "Species that are never lost": 40}
+    short, whole = hetchem("check", name).stdout, hetchem("check", name, "--all").stdout
+    assert "never lost (40):" in short and "and 35 more" in short and short.count("can only build up") == 5
+    assert len(found["warnings"]) == 41 and all(warning in whole for warning in found["warnings"])
