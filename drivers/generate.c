@@ -10,8 +10,8 @@
 
 struct order {
     struct hc_box_request request;
-    char *name, *folder, *isas, *origin;
-    char **named_inputs;
+    char *name, *folder, *origin;
+    char **named_inputs, **isas;
     gboolean rate_constants, fluxes, cache;
 
     struct hc_mechanism *mechanism;
@@ -27,7 +27,7 @@ static void clear_order(struct order *order)
     hc_mechanism_free(order->mechanism);
     g_strfreev(order->named_inputs);
     g_free(order->origin);
-    g_free(order->isas);
+    g_strfreev(order->isas);
     g_free(order->folder);
     g_free(order->name);
     hc_box_request_clear(&order->request);
@@ -55,7 +55,8 @@ static bool parse(struct order *order, int argc, char **argv, GError **error)
         {"rate-constants", 0, 0, flag, &order->rate_constants, "Each cell supplies every rate constant, first", NULL},
         {"fluxes", 0, 0, flag, &order->fluxes, "The solver can also integrate each reaction's rate", NULL},
         {"cache", 0, 0, flag, &order->cache, "Write no files, and compile the kernels into the cache", NULL},
-        {"isa", 0, 0, text, &order->isas, "With --cache: only these instruction sets (all but scalar)", "A,B"},
+        {"isa", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order->isas,
+         "With --cache: only these instruction sets (all but scalar)", "A,B"},
         {0}};
     g_autofree char *words = g_strjoinv(" ", argv);
     order->origin = g_strconcat("hetchem ", words, NULL);
@@ -154,7 +155,8 @@ static bool fill_cache(const struct order *order, GError **error)
         known[isa] = hc_isa_name(isa);
         wanted[isa] = !order->isas && isa != HC_ISA_SCALAR;
     }
-    g_auto(GStrv) names = order->isas ? g_strsplit(*order->isas ? order->isas : " ", ",", -1) : NULL;
+    g_autofree char *list = order->isas ? g_strjoinv(",", order->isas) : NULL;
+    g_auto(GStrv) names = list ? g_strsplit(*list ? list : " ", ",", -1) : NULL;
     for (int i = 0, isa; names && names[i]; i++) {
         if (!hc_parse_choice("--isa", g_strstrip(names[i]), known, &isa, error))
             return false;
@@ -185,8 +187,10 @@ static void print_names(const char *label, const GPtrArray *names, guint first)
 }
 
 /* A file of the same name that hetchem did not write, such as KPP's own, is never replaced. */
-static bool may_replace(const char *path, GError **error)
+static bool may_replace(const struct hc_mechanism *mechanism, const char *path, GError **error)
 {
+    if (hc_is_mechanism_file(mechanism, path))
+        return hc_refuse(error, HC_NOWHERE, "%s is part of the mechanism, and would be overwritten", path);
     g_autofree char *text = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
         return true;
@@ -210,7 +214,7 @@ static bool write_files(const struct order *order, GError **error)
     for (int i = 0; i < HC_STANDALONE_FILES && written; i++) {
         g_autofree char *file = g_strconcat(order->name, hc_standalone_endings[i], NULL);
         paths[i] = g_build_filename(order->folder ? order->folder : "", file, NULL);
-        written = may_replace(paths[i], error) && hc_destination_open(&files[i], paths[i], error) &&
+        written = may_replace(order->mechanism, paths[i], error) && hc_destination_open(&files[i], paths[i], error) &&
                   ((fputs(texts[i], files[i].stream) >= 0 && fflush(files[i].stream) == 0) ||
                    hc_cannot_write(paths[i], HC_FAILED, error));
     }

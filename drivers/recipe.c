@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "drivers/files/staged.h"
 #include "drivers/options.h"
 
 void hc_recipe_add_options(struct hc_recipe *recipe, GOptionContext *context)
@@ -75,6 +76,16 @@ void hc_print_warnings(const struct hc_mechanism *mechanism)
     for (char **warning = warnings; *warning; warning++)
         fprintf(stderr, "%s\n", *warning);
     hc_list_free(warnings);
+}
+
+bool hc_is_mechanism_file(const struct hc_mechanism *mechanism, const char *path)
+{
+    char **files = hc_mechanism_list(mechanism, HC_LIST_FILES);
+    bool found = false;
+    for (char **file = files; *file && !found; file++)
+        found = hc_same_file(*file, path);
+    hc_list_free(files);
+    return found;
 }
 
 bool hc_recipe_define(struct hc_recipe *recipe, struct hc_mechanism *mechanism, const char *name,

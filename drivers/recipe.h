@@ -21,6 +21,8 @@ void hc_recipe_clear(struct hc_recipe *recipe);
 struct hc_mechanism *hc_recipe_load(const struct hc_recipe *recipe, GError **error);
 /* On standard error. */
 void hc_print_warnings(const struct hc_mechanism *mechanism);
+/* Whether the mechanism was read from this file, under any name. path may be NULL. */
+bool hc_is_mechanism_file(const struct hc_mechanism *mechanism, const char *path);
 /* Makes one more definition, and records it. */
 bool hc_recipe_define(struct hc_recipe *recipe, struct hc_mechanism *mechanism, const char *name,
                       const char *expression, GError **error);

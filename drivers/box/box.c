@@ -78,7 +78,7 @@ static double row_time(const struct hc_box_request *request, size_t row)
 static bool integrate(struct hc_box_run *box, GError **error)
 {
     const struct hc_box_request *request = &box->request;
-    double elapsed = 0, knot = hc_series_apply(&box->series, request->start, 0, &box->ensemble);
+    double elapsed = 0, knot = hc_series_apply(&box->series, 0, &box->ensemble);
     hc_box_write_headers(box);
     for (size_t row = 0;; row++) {
         for (const double stop = row_time(request, row); elapsed < stop;) {
@@ -87,7 +87,7 @@ static bool integrate(struct hc_box_run *box, GError **error)
                 return false;
             elapsed = next;
             if (elapsed == knot)
-                knot = hc_series_apply(&box->series, request->start, elapsed, &box->ensemble);
+                knot = hc_series_apply(&box->series, elapsed, &box->ensemble);
         }
         if (!hc_box_write_rows(box, request->start + elapsed) || elapsed == request->duration ||
             box->failed_count == box->ensemble.count)

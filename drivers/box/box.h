@@ -32,6 +32,8 @@ struct hc_box_run {
 /* Reads and checks everything, and changes no file. A zeroed box is to be cleared even after an error. */
 bool hc_box_prepare(struct hc_box_run *box, int argc, char **argv, GError **error);
 void hc_box_clear(struct hc_box_run *box);
+/* Refuses a table's value that makes a rate constant negative and, in a lone cell, one that is not finite. */
+bool hc_box_check_rates(const struct hc_box_run *box, GError **error);
 /* Sets each to a value per species, to be freed, or to NULL if the request names none. */
 bool hc_box_read_tolerances(const struct hc_box_request *request, const struct hc_mechanism *mechanism, double **rtol,
                             double **atol, GError **error);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "drivers/box/values.h"
 #include "drivers/options.h"
 
 bool hc_mechanism_knows(const char *name, const void *mechanism, GError **error)
@@ -63,10 +64,9 @@ bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const stru
 {
     const int species = hc_mechanism_species_count(mechanism);
     *ensemble = (struct hc_ensemble){.count = 1, .species_count = species, .input_names = g_ptr_array_new()};
-    if (extra_inputs)
-        g_ptr_array_extend(ensemble->input_names, (GPtrArray *)extra_inputs, NULL, NULL);
+    g_ptr_array_extend(ensemble->input_names, (GPtrArray *)extra_inputs, NULL, NULL);
     const guint first_input = ensemble->input_names->len;
-    g_autoptr(GArray) input_columns = g_array_new(FALSE, FALSE, sizeof(int));
+    GArray *input_columns = ensemble->input_columns = g_array_new(FALSE, FALSE, sizeof(int));
     g_autofree int *species_columns = memset(g_new(int, species), -1, species * sizeof(int));
     if (path) {
         const struct hc_csv *table = ensemble->table = hc_csv_read(path, hc_mechanism_knows, mechanism, error);
@@ -77,6 +77,8 @@ bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const stru
         for (int column = 0; column < (int)table->names->len; column++) {
             if (hc_recipe_gives(recipe, mechanism, ids[column]))
                 continue;
+            if (!hc_check_column(table, column, 0, ensemble->count - 1, mechanism, error))
+                return false;
             if (ids[column] < species) {
                 species_columns[ids[column]] = column;
             } else {
@@ -98,6 +100,7 @@ void hc_ensemble_clear(struct hc_ensemble *ensemble)
 {
     hc_csv_free(ensemble->table);
     g_clear_pointer(&ensemble->input_names, g_ptr_array_unref);
+    g_clear_pointer(&ensemble->input_columns, g_array_unref);
     g_free(ensemble->concentrations);
     g_free(ensemble->inputs);
 }

@@ -12,10 +12,11 @@ struct hc_ensemble {
     size_t count;
     int species_count;
     GPtrArray *input_names;
+    GArray *input_columns;           /* int: the table's column for each input after the extra ones */
     double *concentrations, *inputs; /* cell after cell */
 };
 
-/* path may be NULL. What the recipe sets overrides a column. extra_inputs, which may be NULL, names more inputs for the
+/* path may be NULL. What the recipe sets overrides a column. extra_inputs names more inputs for the
  * caller to fill in; they come first. The ensemble is to be cleared even after an error. */
 bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const struct hc_mechanism *mechanism,
                       const struct hc_recipe *recipe, const GPtrArray *extra_inputs, GError **error);

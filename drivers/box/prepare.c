@@ -60,7 +60,9 @@ static double expected_solves(const struct hc_box_run *box)
     const struct hc_box_request *request = &box->request;
     const double tightness = request->solver.rtol > 0 ? cbrt(1e-3 / request->solver.rtol) : 1;
     const double rows = isnan(request->every) ? 0 : request->duration / request->every;
-    const double knots = box->series.table ? box->series.table->lines->len : 0;
+    double knots = 0;
+    for (int i = 0; i < box->series.file_count; i++)
+        knots += (double)(box->series.files[i].last - box->series.files[i].first);
     const double hours = fmin(request->duration / 3600, 1000); /* longer runs are of slow chemistry */
     const size_t cells = MAX(box->ensemble.count, 8);          /* fewer still take a whole vector's time */
     return (double)cells * (tightness * (1 + hours) + (rows + knots) / 12);
@@ -94,28 +96,6 @@ static bool allocate_cells(struct hc_box_run *box, GError **error)
            hc_refuse(error, HC_NOWHERE, "the fluxes of %zu cells do not fit in memory; split the table", count);
 }
 
-/* Without a table of cells, such a rate constant is the fault of the command and not of one cell among many. */
-static bool check_rate_constants(struct hc_box_run *box, GError **error)
-{
-    if (box->request.cells)
-        return true;
-    g_autofree double *rate_constants = g_new(double, box->reaction_count);
-    hc_series_apply(&box->series, box->request.start, 0, &box->ensemble);
-    hc_solver_rate_constants(box->solver, &box->cells, 0, box->request.start, rate_constants);
-    for (int r = 0; r < box->reaction_count; r++) {
-        if (isfinite(rate_constants[r]))
-            continue;
-        const struct hc_equation equation = hc_mechanism_equation(box->mechanism, r);
-        char **reactions = hc_mechanism_list(box->mechanism, HC_LIST_REACTIONS);
-        hc_refuse(error, (struct hc_place){equation.file, equation.line},
-                  "the rate constant of %s is not finite (%s); check the values that it reads", reactions[r],
-                  isnan(rate_constants[r]) ? "NaN" : "infinite");
-        hc_list_free(reactions);
-        return false;
-    }
-    return true;
-}
-
 static bool open_tables(struct hc_box_run *box, GError **error)
 {
     int on_stdout = 0;
@@ -137,14 +117,14 @@ bool hc_box_prepare(struct hc_box_run *box, int argc, char **argv, GError **erro
     box->reaction_count = hc_mechanism_reaction_count(box->mechanism);
     if (isnan(request->start))
         request->start = hc_mechanism_start_time(box->mechanism);
-    if (request->series && !hc_series_read(&box->series, request->series, box->mechanism, &request->recipe,
-                                           request->start, request->start + request->duration, error))
-        return false;
-    return hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, box->series.input_names,
+    return hc_box_check_outputs(request, box->mechanism, error) &&
+           hc_series_read(&box->series, request->series, box->mechanism, &request->recipe, request->start,
+                          request->start + request->duration, error) &&
+           hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, box->series.input_names,
                             error) &&
            hc_box_read_tolerances(request, box->mechanism, &box->species_rtol, &box->species_atol, error) &&
            read_budgets(box, error) && open_tables(box, error) && allocate_cells(box, error) &&
-           create_solver(box, error) && check_rate_constants(box, error);
+           create_solver(box, error) && hc_box_check_rates(box, error);
 }
 
 void hc_box_clear(struct hc_box_run *box)

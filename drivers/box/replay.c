@@ -31,12 +31,12 @@ static void write_number(FILE *script, const char *option, double value)
         fprintf(script, "    %s %s \\\n", option, hc_spell_number(value).text);
 }
 
-static void write_path(FILE *script, const char *option, const char *path)
+/* To be freed. A built-in mechanism keeps its name. */
+static char *absolute_path(const char *path)
 {
     const bool is_file = g_file_test(path, G_FILE_TEST_EXISTS) && !g_path_is_absolute(path);
     g_autofree char *folder = g_get_current_dir();
-    g_autofree char *absolute = is_file ? g_build_filename(folder, path, NULL) : g_strdup(path);
-    write_option(script, option, absolute);
+    return is_file ? g_build_filename(folder, path, NULL) : g_strdup(path);
 }
 
 static bool means_species(const struct hc_mechanism *mechanism, const char *name)
@@ -56,11 +56,17 @@ static void write_assignments(FILE *script, const struct hc_mechanism *mechanism
     }
 }
 
-static void write_recipe(FILE *script, const struct hc_recipe *recipe, const struct hc_mechanism *mechanism)
+static void write_command(FILE *script, const struct hc_recipe *recipe, const struct hc_mechanism *mechanism)
 {
-    write_path(script, "--mechanism", recipe->source);
-    for (char **path = recipe->rate_laws; path && *path; path++)
-        write_path(script, "--rate-laws", *path);
+    /* box takes only one --mechanism, and the script's arguments may name another. */
+    g_autofree char *source = absolute_path(recipe->source);
+    g_autofree char *quoted = g_shell_quote(source);
+    fprintf(script, "case \" $*\" in *\" --mechanism\"*) ;; *) set -- --mechanism %s \"$@\" ;; esac\n", quoted);
+    fputs("\"${HETCHEM:-$hetchem}\" box \\\n", script);
+    for (char **path = recipe->rate_laws; path && *path; path++) {
+        g_autofree char *laws = absolute_path(*path);
+        write_option(script, "--rate-laws", laws);
+    }
     write_assignments(script, mechanism, "--define", recipe->definitions);
     write_assignments(script, mechanism, "--set", recipe->settings);
 }
@@ -145,9 +151,9 @@ char *hc_replay_write(const struct hc_replay *replay, const char *path, GError *
         fprintf(script,
                 "#!/bin/sh\n# Repeats one cell's solve exactly. Arguments are passed on, so `sh FILE --method rodas4`\n"
                 "# tries another method. HETCHEM names another copy of the program.\n"
-                "hetchem=%s\n\"${HETCHEM:-$hetchem}\" box \\\n",
+                "hetchem=%s\n",
                 quoted_program);
-        write_recipe(script, replay->recipe, replay->mechanism);
+        write_command(script, replay->recipe, replay->mechanism);
         write_solver_options(script, replay);
         fprintf(script, "    --start %s --duration %s \\\n", hc_spell_number(replay->start).text,
                 hc_spell_number(replay->duration).text);

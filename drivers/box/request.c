@@ -30,6 +30,22 @@ static gboolean set_option(const char *option, const char *text, gpointer data, 
     return TRUE;
 }
 
+/* For the options whose second use would drop a file without a word. */
+static gboolean set_file(const char *option, const char *text, gpointer data, GError **error)
+{
+    struct hc_box_request *r = data;
+    char **path = g_str_equal(option, "--mechanism") ? &r->recipe.source
+                  : g_str_equal(option, "--cells")   ? &r->cells
+                  : g_str_equal(option, "--output")  ? &r->outputs[HC_BOX_CONCENTRATIONS]
+                  : g_str_equal(option, "--fluxes")  ? &r->outputs[HC_BOX_FLUXES]
+                                                     : &r->outputs[HC_BOX_RATE_CONSTANTS];
+    if (*path && !g_str_equal(*path, text))
+        return hc_refuse(error, HC_NOWHERE, "%s takes one file, but is given both '%s' and '%s'", option, *path, text);
+    if (!*path)
+        *path = g_strdup(text);
+    return TRUE;
+}
+
 static const GOptionArg file = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY, call = G_OPTION_ARG_CALLBACK;
 
 void hc_box_add_solver_options(struct hc_box_request *r, GOptionContext *context, const GOptionEntry *own)
@@ -54,15 +70,16 @@ void hc_box_add_solver_options(struct hc_box_request *r, GOptionContext *context
 static void add_options(struct hc_box_request *r, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
-        {"mechanism", 0, 0, file, &r->recipe.source, "A built-in name, or a KPP or MUSICA file", "M"},
+        {"mechanism", 0, G_OPTION_FLAG_FILENAME, call, set_file, "A built-in name, or a KPP or MUSICA file", "M"},
         {"duration", 0, 0, call, set_option, "Seconds to integrate", "S"},
         {"start", 0, 0, call, set_option, "The clock at the start (the file's TSTART, or 0)", "S"},
         {"every", 0, 0, call, set_option, "Write rows at this interval, not only at the end", "S"},
-        {"cells", 0, 0, file, &r->cells, "A row per cell, a column per species or input", "FILE.csv"},
-        {"series", 0, 0, file, &r->series, "Inputs that vary: a row per time, joined by straight lines", "FILE.csv"},
-        {"output", 0, 0, file, &r->outputs[HC_BOX_CONCENTRATIONS], "The concentrations (standard output)", "FILE.csv"},
-        {"fluxes", 0, 0, file, &r->outputs[HC_BOX_FLUXES], "Each reaction's rate, integrated over time", "FILE.csv"},
-        {"rate-constants", 0, 0, file, &r->outputs[HC_BOX_RATE_CONSTANTS], "Each reaction's rate constant", "FILE.csv"},
+        {"cells", 0, G_OPTION_FLAG_FILENAME, call, set_file, "A row per cell, a column per species or input",
+         "FILE.csv"},
+        {"series", 0, 0, list, &r->series, "Inputs that vary: a row per time, joined by straight lines", "FILE.csv"},
+        {"output", 0, G_OPTION_FLAG_FILENAME, call, set_file, "The concentrations (standard output)", "FILE.csv"},
+        {"fluxes", 0, G_OPTION_FLAG_FILENAME, call, set_file, "Each reaction's rate, integrated over time", "FILE.csv"},
+        {"rate-constants", 0, G_OPTION_FLAG_FILENAME, call, set_file, "Each reaction's rate constant", "FILE.csv"},
         {"budget", 0, 0, list, &r->budgets, "Print a species' largest sources and sinks", "SPECIES"},
         {"replay", 0, 0, file, &r->replay, "The script that repeats a failed cell (failed-cell.sh)", "FILE"},
         {"quiet", 0, 0, G_OPTION_ARG_NONE, &r->quiet, "Print no warnings", NULL},
@@ -77,16 +94,15 @@ static bool is_stream(const char *path)
            (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
 }
 
-static bool refuse_overwriting(const struct hc_box_request *r, GError **error)
+bool hc_box_check_outputs(const struct hc_box_request *r, const struct hc_mechanism *mechanism, GError **error)
 {
-    const char *files[] = {r->outputs[0], r->outputs[1], r->outputs[2],   r->replay,
-                           r->cells,      r->series,     r->recipe.source};
+    const char *files[] = {r->outputs[0], r->outputs[1], r->outputs[2], r->replay, r->cells};
     for (size_t output = 0; output <= HC_BOX_TABLES; output++) {
-        bool taken = false;
+        bool taken = hc_is_mechanism_file(mechanism, files[output]);
         for (size_t other = output + 1; other < G_N_ELEMENTS(files); other++)
             taken |= hc_same_file(files[output], files[other]);
-        for (char **laws = r->recipe.rate_laws; laws && *laws; laws++)
-            taken |= hc_same_file(files[output], *laws);
+        for (char **series = r->series; series && *series; series++)
+            taken |= hc_same_file(files[output], *series);
         if (taken && !is_stream(files[output]))
             return hc_refuse(error, HC_NOWHERE, "'%s' would be overwritten; give each output a file of its own",
                              files[output]);
@@ -113,14 +129,14 @@ bool hc_box_request_parse(struct hc_box_request *request, int argc, char **argv,
                          MAX_OUTPUT_TIMES);
     request->solver.concentration_unit = request->concentration_unit;
     request->solver.track_fluxes = request->outputs[HC_BOX_FLUXES] || request->budgets;
-    return refuse_overwriting(request, error);
+    return true;
 }
 
 void hc_box_request_clear(struct hc_box_request *request)
 {
     hc_recipe_clear(&request->recipe);
     g_free(request->cells);
-    g_free(request->series);
+    g_strfreev(request->series);
     g_free(request->replay);
     g_free(request->concentration_unit);
     for (int i = 0; i < HC_BOX_TABLES; i++)

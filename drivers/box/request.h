@@ -11,9 +11,9 @@ enum hc_box_table { HC_BOX_CONCENTRATIONS, HC_BOX_FLUXES, HC_BOX_RATE_CONSTANTS,
 struct hc_box_request {
     struct hc_recipe recipe;
     struct hc_solver_options solver;
-    char *cells, *series, *replay, *concentration_unit;
+    char *cells, *replay, *concentration_unit;
     char *outputs[HC_BOX_TABLES];
-    char **species_rtol, **species_atol, **budgets;
+    char **series, **species_rtol, **species_atol, **budgets;
     double start, duration, every; /* in s; NaN where not given */
     gboolean quiet;
 };
@@ -24,5 +24,7 @@ void hc_box_add_solver_options(struct hc_box_request *request, GOptionContext *c
 /* The request is to be cleared even after an error. */
 bool hc_box_request_parse(struct hc_box_request *request, int argc, char **argv, GError **error);
 void hc_box_request_clear(struct hc_box_request *request);
+/* Refuses an output that would replace another, or a file that the run reads. */
+bool hc_box_check_outputs(const struct hc_box_request *request, const struct hc_mechanism *mechanism, GError **error);
 
 #endif

@@ -21,6 +21,9 @@ bool hc_same_file(const char *one, const char *other)
 {
     if (!one || !other)
         return false;
+    GStatBuf a, b;
+    if (g_stat(one, &a) == 0 && g_stat(other, &b) == 0)
+        return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
     g_autofree char *first = resolve(one);
     g_autofree char *second = resolve(other);
     return g_str_equal(first, second);

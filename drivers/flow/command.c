@@ -72,6 +72,10 @@ static bool prepare(const struct request *request, struct hc_session *session, s
     for (guint i = 0; i < problem->files->len; i++)
         if (!hc_checkpoint_spares(&request->checkpoint, problem->files->pdata[i], error))
             return false;
+    g_auto(GStrv) sources = hc_mechanism_list(problem->mechanism, HC_LIST_FILES);
+    for (char **file = sources; *file; file++)
+        if (!hc_checkpoint_spares(&request->checkpoint, *file, error))
+            return false;
     if (!hc_checkpoint_spares(&request->checkpoint, problem->name, error) ||
         !hc_checkpoint_spares(&request->checkpoint, request->tuning, error))
         return false;

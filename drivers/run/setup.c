@@ -93,6 +93,9 @@ static bool check_files(const struct hc_run *run, const struct hc_checkpoint *ch
     g_ptr_array_add(inputs, (char *)tuning);
     for (char **file = run->air.files; file && *file; file++)
         g_ptr_array_add(inputs, *file);
+    g_auto(GStrv) sources = hc_mechanism_list(run->mechanism, HC_LIST_FILES);
+    for (char **file = sources; *file; file++)
+        g_ptr_array_add(inputs, *file);
     /* The session and the checkpoint have compared theirs. */
     enum { TABLES = 2 };
     const char *const outputs[] = {run->selection.budget, run->stations.path, run->session.output,
