@@ -82,11 +82,9 @@ contains
     end if
   end function
 
-  type(view) function view_of(data, extents)
-    type(c_ptr), intent(in) :: data
+  type(view) function view_of(extents)
     integer, intent(in) :: extents(:)
 
-    view_of%data = data
     view_of%rank = size(extents)
     view_of%extents(:size(extents)) = extents
   end function
@@ -97,7 +95,7 @@ contains
     logical, intent(in) :: items_first
     type(view) :: wanted
 
-    wanted = view_of(c_null_ptr, grid)
+    wanted = view_of(grid)
     if (items < 0) return
     wanted%rank = size(grid) + 1
     if (items_first) wanted%extents(2:wanted%rank) = grid
@@ -155,94 +153,145 @@ contains
     if (present(outcome)) outcome = result
   end subroutine
 
-  ! Fortran 2008 needs a procedure for each rank and kind. An array section is copied in and out by the compiler.
+  ! The compiler packs a section into these arrays of assumed size, and back. That is not left to the attribute
+  ! contiguous, since gfortran takes any associate name for contiguous and would pass it as it is.
+
+  subroutine packed_double(self, views, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
+      species_first, outcome, message)
+    class(hc_integrator), intent(inout) :: self
+    type(view), intent(inout) :: views(REPORT)
+    real(c_double), intent(inout), target :: concentrations(*)
+    real(c_double), intent(in) :: start, duration
+    integer, intent(out) :: status
+    real(c_double), intent(in), target, optional :: inputs(*)
+    real(c_double), intent(inout), target, optional :: step_sizes(*), fluxes(*)
+    integer(c_int), intent(inout), target, optional :: statuses(*)
+    logical, intent(in), optional :: species_first
+    type(hc_outcome), intent(out), optional :: outcome
+    character(*), intent(inout), optional :: message
+
+    views(STATE)%data = c_loc(concentrations)
+    if (present(inputs)) views(GIVEN)%data = c_loc(inputs)
+    if (present(fluxes)) views(FLUX)%data = c_loc(fluxes)
+    if (present(step_sizes)) views(STEP)%data = c_loc(step_sizes)
+    if (present(statuses)) views(REPORT)%data = c_loc(statuses)
+    call solve_views(self, views, HC_DOUBLE, start, duration, status, species_first, outcome, message)
+  end subroutine
+
+  subroutine packed_single(self, views, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
+      species_first, outcome, message)
+    class(hc_integrator), intent(inout) :: self
+    type(view), intent(inout) :: views(REPORT)
+    real(c_float), intent(inout), target :: concentrations(*)
+    real(c_double), intent(in) :: start, duration
+    integer, intent(out) :: status
+    real(c_float), intent(in), target, optional :: inputs(*)
+    real(c_float), intent(inout), target, optional :: step_sizes(*), fluxes(*)
+    integer(c_int), intent(inout), target, optional :: statuses(*)
+    logical, intent(in), optional :: species_first
+    type(hc_outcome), intent(out), optional :: outcome
+    character(*), intent(inout), optional :: message
+
+    views(STATE)%data = c_loc(concentrations)
+    if (present(inputs)) views(GIVEN)%data = c_loc(inputs)
+    if (present(fluxes)) views(FLUX)%data = c_loc(fluxes)
+    if (present(step_sizes)) views(STEP)%data = c_loc(step_sizes)
+    if (present(statuses)) views(REPORT)%data = c_loc(statuses)
+    call solve_views(self, views, HC_SINGLE, start, duration, status, species_first, outcome, message)
+  end subroutine
+
+  ! Fortran 2008 needs a procedure for each rank and kind.
 
   subroutine list_double(self, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
       species_first, outcome, message)
     class(hc_integrator), intent(inout) :: self
-    real(c_double), intent(inout), contiguous, target :: concentrations(:, :)
+    real(c_double), intent(inout) :: concentrations(:, :)
     real(c_double), intent(in) :: start, duration
     integer, intent(out) :: status
-    real(c_double), intent(in), contiguous, target, optional :: inputs(:, :)
-    real(c_double), intent(inout), contiguous, target, optional :: step_sizes(:), fluxes(:, :)
-    integer(c_int), intent(inout), contiguous, target, optional :: statuses(:)
+    real(c_double), intent(in), optional :: inputs(:, :)
+    real(c_double), intent(inout), optional :: step_sizes(:), fluxes(:, :)
+    integer(c_int), intent(inout), optional :: statuses(:)
     logical, intent(in), optional :: species_first
     type(hc_outcome), intent(out), optional :: outcome
     character(*), intent(inout), optional :: message
     type(view) :: views(REPORT)
 
-    views(STATE) = view_of(c_loc(concentrations), shape(concentrations))
-    if (present(inputs)) views(GIVEN) = view_of(c_loc(inputs), shape(inputs))
-    if (present(fluxes)) views(FLUX) = view_of(c_loc(fluxes), shape(fluxes))
-    if (present(step_sizes)) views(STEP) = view_of(c_loc(step_sizes), shape(step_sizes))
-    if (present(statuses)) views(REPORT) = view_of(c_loc(statuses), shape(statuses))
-    call solve_views(self, views, HC_DOUBLE, start, duration, status, species_first, outcome, message)
+    views(STATE) = view_of(shape(concentrations))
+    if (present(inputs)) views(GIVEN) = view_of(shape(inputs))
+    if (present(fluxes)) views(FLUX) = view_of(shape(fluxes))
+    if (present(step_sizes)) views(STEP) = view_of(shape(step_sizes))
+    if (present(statuses)) views(REPORT) = view_of(shape(statuses))
+    call packed_double(self, views, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
+      species_first, outcome, message)
   end subroutine
 
   subroutine list_single(self, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
       species_first, outcome, message)
     class(hc_integrator), intent(inout) :: self
-    real(c_float), intent(inout), contiguous, target :: concentrations(:, :)
+    real(c_float), intent(inout) :: concentrations(:, :)
     real(c_double), intent(in) :: start, duration
     integer, intent(out) :: status
-    real(c_float), intent(in), contiguous, target, optional :: inputs(:, :)
-    real(c_float), intent(inout), contiguous, target, optional :: step_sizes(:), fluxes(:, :)
-    integer(c_int), intent(inout), contiguous, target, optional :: statuses(:)
+    real(c_float), intent(in), optional :: inputs(:, :)
+    real(c_float), intent(inout), optional :: step_sizes(:), fluxes(:, :)
+    integer(c_int), intent(inout), optional :: statuses(:)
     logical, intent(in), optional :: species_first
     type(hc_outcome), intent(out), optional :: outcome
     character(*), intent(inout), optional :: message
     type(view) :: views(REPORT)
 
-    views(STATE) = view_of(c_loc(concentrations), shape(concentrations))
-    if (present(inputs)) views(GIVEN) = view_of(c_loc(inputs), shape(inputs))
-    if (present(fluxes)) views(FLUX) = view_of(c_loc(fluxes), shape(fluxes))
-    if (present(step_sizes)) views(STEP) = view_of(c_loc(step_sizes), shape(step_sizes))
-    if (present(statuses)) views(REPORT) = view_of(c_loc(statuses), shape(statuses))
-    call solve_views(self, views, HC_SINGLE, start, duration, status, species_first, outcome, message)
+    views(STATE) = view_of(shape(concentrations))
+    if (present(inputs)) views(GIVEN) = view_of(shape(inputs))
+    if (present(fluxes)) views(FLUX) = view_of(shape(fluxes))
+    if (present(step_sizes)) views(STEP) = view_of(shape(step_sizes))
+    if (present(statuses)) views(REPORT) = view_of(shape(statuses))
+    call packed_single(self, views, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
+      species_first, outcome, message)
   end subroutine
 
   subroutine grid_double(self, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
       species_first, outcome, message)
     class(hc_integrator), intent(inout) :: self
-    real(c_double), intent(inout), contiguous, target :: concentrations(:, :, :, :)
+    real(c_double), intent(inout) :: concentrations(:, :, :, :)
     real(c_double), intent(in) :: start, duration
     integer, intent(out) :: status
-    real(c_double), intent(in), contiguous, target, optional :: inputs(:, :, :, :)
-    real(c_double), intent(inout), contiguous, target, optional :: step_sizes(:, :, :), fluxes(:, :, :, :)
-    integer(c_int), intent(inout), contiguous, target, optional :: statuses(:, :, :)
+    real(c_double), intent(in), optional :: inputs(:, :, :, :)
+    real(c_double), intent(inout), optional :: step_sizes(:, :, :), fluxes(:, :, :, :)
+    integer(c_int), intent(inout), optional :: statuses(:, :, :)
     logical, intent(in), optional :: species_first
     type(hc_outcome), intent(out), optional :: outcome
     character(*), intent(inout), optional :: message
     type(view) :: views(REPORT)
 
-    views(STATE) = view_of(c_loc(concentrations), shape(concentrations))
-    if (present(inputs)) views(GIVEN) = view_of(c_loc(inputs), shape(inputs))
-    if (present(fluxes)) views(FLUX) = view_of(c_loc(fluxes), shape(fluxes))
-    if (present(step_sizes)) views(STEP) = view_of(c_loc(step_sizes), shape(step_sizes))
-    if (present(statuses)) views(REPORT) = view_of(c_loc(statuses), shape(statuses))
-    call solve_views(self, views, HC_DOUBLE, start, duration, status, species_first, outcome, message)
+    views(STATE) = view_of(shape(concentrations))
+    if (present(inputs)) views(GIVEN) = view_of(shape(inputs))
+    if (present(fluxes)) views(FLUX) = view_of(shape(fluxes))
+    if (present(step_sizes)) views(STEP) = view_of(shape(step_sizes))
+    if (present(statuses)) views(REPORT) = view_of(shape(statuses))
+    call packed_double(self, views, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
+      species_first, outcome, message)
   end subroutine
 
   subroutine grid_single(self, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
       species_first, outcome, message)
     class(hc_integrator), intent(inout) :: self
-    real(c_float), intent(inout), contiguous, target :: concentrations(:, :, :, :)
+    real(c_float), intent(inout) :: concentrations(:, :, :, :)
     real(c_double), intent(in) :: start, duration
     integer, intent(out) :: status
-    real(c_float), intent(in), contiguous, target, optional :: inputs(:, :, :, :)
-    real(c_float), intent(inout), contiguous, target, optional :: step_sizes(:, :, :), fluxes(:, :, :, :)
-    integer(c_int), intent(inout), contiguous, target, optional :: statuses(:, :, :)
+    real(c_float), intent(in), optional :: inputs(:, :, :, :)
+    real(c_float), intent(inout), optional :: step_sizes(:, :, :), fluxes(:, :, :, :)
+    integer(c_int), intent(inout), optional :: statuses(:, :, :)
     logical, intent(in), optional :: species_first
     type(hc_outcome), intent(out), optional :: outcome
     character(*), intent(inout), optional :: message
     type(view) :: views(REPORT)
 
-    views(STATE) = view_of(c_loc(concentrations), shape(concentrations))
-    if (present(inputs)) views(GIVEN) = view_of(c_loc(inputs), shape(inputs))
-    if (present(fluxes)) views(FLUX) = view_of(c_loc(fluxes), shape(fluxes))
-    if (present(step_sizes)) views(STEP) = view_of(c_loc(step_sizes), shape(step_sizes))
-    if (present(statuses)) views(REPORT) = view_of(c_loc(statuses), shape(statuses))
-    call solve_views(self, views, HC_SINGLE, start, duration, status, species_first, outcome, message)
+    views(STATE) = view_of(shape(concentrations))
+    if (present(inputs)) views(GIVEN) = view_of(shape(inputs))
+    if (present(fluxes)) views(FLUX) = view_of(shape(fluxes))
+    if (present(step_sizes)) views(STEP) = view_of(shape(step_sizes))
+    if (present(statuses)) views(REPORT) = view_of(shape(statuses))
+    call packed_single(self, views, concentrations, start, duration, status, inputs, step_sizes, fluxes, statuses, &
+      species_first, outcome, message)
   end subroutine
 
 end module

@@ -319,10 +319,11 @@ contains
     integer(c_int), intent(in), optional :: precision, executor, engine
     integer, intent(in), optional :: max_steps, threads
     real(c_double), intent(in), optional :: rtol, atol, first_step, expected_solves
-    real(c_double), intent(in), contiguous, target, optional :: species_rtol(:), species_atol(:)
+    real(c_double), intent(in), optional :: species_rtol(:), species_atol(:)
     logical, intent(in), optional :: hold_time, freeze_rates, track_fluxes
     character(*), intent(inout), optional :: message
     type(c_strings), target :: input_names, method_name, unit_name, controller_name
+    real(c_double), allocatable, target :: packed_rtol(:), packed_atol(:)
     type(hc_solver_options) :: options
     type(hc_cells) :: cells
     type(hc_outcome) :: outcome
@@ -330,8 +331,8 @@ contains
 
     call self%free()
     status = HC_BAD_INPUT
-    if (.not. one_per_species(species_rtol, options%species_rtol)) return
-    if (.not. one_per_species(species_atol, options%species_atol)) return
+    if (.not. one_per_species(species_rtol, packed_rtol, options%species_rtol)) return
+    if (.not. one_per_species(species_atol, packed_atol, options%species_atol)) return
     if (present(inputs)) then
       call to_c(inputs, input_names)
       options%inputs = c_loc(input_names%addresses)
@@ -372,15 +373,17 @@ contains
 
   contains
 
-    logical function one_per_species(tolerances, address)
-      real(c_double), intent(in), contiguous, target, optional :: tolerances(:)
+    logical function one_per_species(tolerances, packed, address)
+      real(c_double), intent(in), optional :: tolerances(:)
+      real(c_double), intent(inout), allocatable, target :: packed(:)
       type(c_ptr), intent(inout) :: address
 
       one_per_species = .true.
       if (.not. present(tolerances)) return
       one_per_species = size(tolerances) == mechanism%species_count()
       if (one_per_species) then
-        address = c_loc(tolerances)
+        allocate (packed(size(tolerances)), source=tolerances)
+        address = c_loc(packed)
       else if (present(message)) then
         message = 'species_rtol and species_atol need one value for each species'
       end if

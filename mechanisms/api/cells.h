@@ -52,13 +52,99 @@ static inline bool hc_array_overlaps(const struct hc_array *array, size_t cells,
            hc_strides_meet(array->item_stride, items, array->block_stride, blocks);
 }
 
-/* What is wrong with a call; and if it is an array, which. */
+/* An array as places in memory: its lowest address, and its axes in bytes, the widest first. */
+struct hc_footprint {
+    uintptr_t lowest, highest, size;
+    struct {
+        uintptr_t step, count;
+    } axes[3];
+};
+
+/* Leaves out a last block that is not whole. */
+static inline struct hc_footprint hc_footprint_of(const struct hc_array *array, size_t cells, size_t items)
+{
+    const bool blocked = array->block_stride && cells > 64;
+    const ptrdiff_t strides[] = {array->block_stride, array->cell_stride, array->item_stride};
+    const size_t counts[] = {blocked ? cells / 64 : 1, blocked ? 64 : cells, items};
+    struct hc_footprint footprint = {
+        (uintptr_t)array->data, (uintptr_t)array->data, array->type == HC_SINGLE ? 4 : 8, {{0}}};
+    for (int axis = 0; axis < 3; axis++) {
+        const uintptr_t step =
+            (strides[axis] < 0 ? -(uintptr_t)strides[axis] : (uintptr_t)strides[axis]) * footprint.size;
+        footprint.lowest -= strides[axis] < 0 ? step * (counts[axis] - 1) : 0;
+        footprint.highest += strides[axis] > 0 ? step * (counts[axis] - 1) : 0;
+        int place = axis;
+        for (; place > 0 && footprint.axes[place - 1].step < step; place--)
+            footprint.axes[place] = footprint.axes[place - 1];
+        footprint.axes[place].step = step;
+        footprint.axes[place].count = counts[axis];
+    }
+    return footprint;
+}
+
+static inline bool hc_footprint_holds(const struct hc_footprint *footprint, uintptr_t address)
+{
+    if (address < footprint->lowest || address >= footprint->highest + footprint->size)
+        return false;
+    uintptr_t rest = address - footprint->lowest;
+    for (int axis = 0; axis < 3 && footprint->axes[axis].step; axis++) {
+        const uintptr_t steps = rest / footprint->axes[axis].step, most = footprint->axes[axis].count - 1;
+        rest -= footprint->axes[axis].step * (steps < most ? steps : most);
+    }
+    return rest < footprint->size;
+}
+
+/* Whether a corner of one array is a value of the other. Arrays that interleave in one buffer do not meet. */
+static inline bool hc_corner_within(const struct hc_footprint *one, const struct hc_footprint *other)
+{
+    for (int corner = 0; corner < 8 && one->lowest < other->highest + other->size && one->highest >= other->lowest;
+         corner++) {
+        uintptr_t address = one->lowest;
+        for (int axis = 0; axis < 3; axis++)
+            address += corner >> axis & 1 ? one->axes[axis].step * (one->axes[axis].count - 1) : 0;
+        if (hc_footprint_holds(other, address))
+            return true;
+    }
+    return false;
+}
+
+/* What is wrong with a call; and if it is an array, which, and with which other it shares memory. */
 struct hc_fault {
-    enum { HC_NO_FAULT, HC_BAD_COUNT, HC_BAD_TIMES, HC_UNTRACKED_FLUXES, HC_NULL_ARRAY, HC_BAD_TYPE, HC_OVERLAP } kind;
+    enum {
+        HC_NO_FAULT,
+        HC_BAD_COUNT,
+        HC_BAD_TIMES,
+        HC_UNTRACKED_FLUXES,
+        HC_NULL_ARRAY,
+        HC_BAD_TYPE,
+        HC_OVERLAP,
+        HC_SHARED_MEMORY
+    } kind;
     const struct hc_array *array;
     const char *name;
     int items;
+    const char *other;
 };
+
+static inline struct hc_fault hc_find_shared_memory(const struct hc_fault arrays[4], const struct hc_cells *cells)
+{
+    const struct hc_array statuses = {cells->statuses, HC_SINGLE, sizeof *cells->statuses / sizeof(float), 0, 0};
+    struct hc_footprint footprints[5];
+    const char *names[5];
+    for (int i = 0, count = 0; i < 5 && cells->count; i++) {
+        if (i < 4 ? arrays[i].items == 0 : !cells->statuses)
+            continue;
+        footprints[count] =
+            hc_footprint_of(i < 4 ? arrays[i].array : &statuses, cells->count, i < 4 ? arrays[i].items : 1);
+        names[count] = i < 4 ? arrays[i].name : "statuses";
+        for (int j = 0; j < count; j++)
+            if (hc_corner_within(&footprints[count], &footprints[j]) ||
+                hc_corner_within(&footprints[j], &footprints[count]))
+                return (struct hc_fault){.kind = HC_SHARED_MEMORY, .name = names[j], .other = names[count]};
+        count++;
+    }
+    return (struct hc_fault){.kind = HC_NO_FAULT};
+}
 
 static inline struct hc_fault hc_find_fault(const struct hc_tables *tables, const struct hc_cells *cells, double start,
                                             double duration)
@@ -71,10 +157,10 @@ static inline struct hc_fault hc_find_fault(const struct hc_tables *tables, cons
     if (cells->fluxes.data && tables->unknowns == tables->species)
         return (struct hc_fault){.kind = HC_UNTRACKED_FLUXES};
     const struct hc_fault arrays[] = {
-        {HC_NO_FAULT, &cells->concentrations, "concentrations", tables->species},
-        {HC_NO_FAULT, &cells->inputs, "inputs", tables->input_count},
-        {HC_NO_FAULT, &cells->step_sizes, "step sizes", cells->step_sizes.data != NULL},
-        {HC_NO_FAULT, &cells->fluxes, "fluxes", cells->fluxes.data ? tables->reactions : 0}};
+        {HC_NO_FAULT, &cells->concentrations, "concentrations", tables->species, NULL},
+        {HC_NO_FAULT, &cells->inputs, "inputs", tables->input_count, NULL},
+        {HC_NO_FAULT, &cells->step_sizes, "step sizes", cells->step_sizes.data != NULL, NULL},
+        {HC_NO_FAULT, &cells->fluxes, "fluxes", cells->fluxes.data ? tables->reactions : 0, NULL}};
     for (size_t i = 0; cells->count && i < sizeof arrays / sizeof *arrays; i++) {
         struct hc_fault fault = arrays[i];
         const struct hc_array *array = fault.array;
@@ -90,7 +176,7 @@ static inline struct hc_fault hc_find_fault(const struct hc_tables *tables, cons
         if (fault.kind != HC_NO_FAULT)
             return fault;
     }
-    return (struct hc_fault){.kind = HC_NO_FAULT};
+    return hc_find_shared_memory(arrays, cells);
 }
 
 /* The array from a cell on. If it has blocks, it holds only the rest of a block unless that cell starts one. */

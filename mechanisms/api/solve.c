@@ -58,6 +58,8 @@ static bool accept_call(const struct hc_solver *solver, const struct hc_cells *g
                          "the %s overlap: %zu cells of %d values do not fit strides of %td between cells and %td "
                          "between items",
                          fault.name, cells->count, fault.items, fault.array->cell_stride, fault.array->item_stride);
+    case HC_SHARED_MEMORY:
+        return hc_refuse(error, HC_NOWHERE, "the %s and the %s overlap in memory", fault.name, fault.other);
     default:
         return true;
     }

@@ -69,6 +69,12 @@ static void wrong_sizes_are_refused_and_change_nothing(void **state G_GNUC_UNUSE
                                   "inputs is NULL", "inputs overlap",         "step sizes overlap",     "track_fluxes"};
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
         EXPECT_REFUSAL(hc_solver_solve(solver, &bad[i], 0, 60, NULL, &error), causes[i]);
+    struct hc_cells shared = good;
+    shared.step_sizes.data = &scene->rows[1].y[5];
+    EXPECT_REFUSAL(hc_solver_solve(solver, &shared, 0, 60, NULL, &error), "concentrations and the step sizes overlap");
+    shared = good;
+    shared.statuses = (void *)scene->rows[0].inputs;
+    EXPECT_REFUSAL(hc_solver_solve(solver, &shared, 0, 60, NULL, &error), "statuses overlap");
     EXPECT_REFUSAL(hc_solver_solve(solver, &good, NAN, 60, NULL, &error), "start");
     EXPECT_REFUSAL(hc_solver_solve(solver, &good, 0, -1, NULL, &error), "duration");
     assert_memory_equal(scene, before, sizeof *scene);
@@ -99,6 +105,30 @@ static void strides_overlap_exactly_when_two_values_share_a_place(void **state G
             *place = true;
         }
         assert_int_equal(hc_array_overlaps(&array, cells, items), shared);
+    }
+}
+
+/* Two ranges of a table's columns, each walked in any direction. */
+static void arrays_share_memory_exactly_when_their_columns_meet(void **state G_GNUC_UNUSED)
+{
+    static double table[8 * 12];
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int trial = 0; trial < 3000; trial++) {
+        const int cells = g_rand_int_range(random, 1, 9), cells_fast = g_rand_boolean(random);
+        const ptrdiff_t down = cells_fast ? 1 : 12, across = cells_fast ? 8 : 1;
+        int first[2], items[2];
+        struct hc_footprint footprints[2];
+        for (int i = 0; i < 2; i++) {
+            first[i] = g_rand_int_range(random, 0, 8);
+            items[i] = g_rand_int_range(random, 1, 5);
+            const int up = g_rand_boolean(random), back = g_rand_boolean(random);
+            const struct hc_array array = {table + up * (cells - 1) * down +
+                                               (first[i] + back * (items[i] - 1)) * across,
+                                           HC_DOUBLE, up ? -down : down, back ? -across : across, 0};
+            footprints[i] = hc_footprint_of(&array, cells, items[i]);
+        }
+        assert_int_equal(hc_corner_within(footprints, footprints + 1) || hc_corner_within(footprints + 1, footprints),
+                         first[0] < first[1] + items[1] && first[1] < first[0] + items[0]);
     }
 }
 
@@ -293,6 +323,7 @@ int main(void)
         cmocka_unit_test(null_pointers_are_refused_or_count_as_empty),
         cmocka_unit_test(wrong_sizes_are_refused_and_change_nothing),
         cmocka_unit_test(strides_overlap_exactly_when_two_values_share_a_place),
+        cmocka_unit_test(arrays_share_memory_exactly_when_their_columns_meet),
         cmocka_unit_test(bad_cells_keep_their_values_and_the_others_are_right),
         cmocka_unit_test(a_nan_that_a_rate_only_compares_is_still_reported),
         cmocka_unit_test(any_strides_and_either_type_give_the_same_values),

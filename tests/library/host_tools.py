@@ -3,6 +3,10 @@
 import csv
 import subprocess
 
+from built import BUILD
+
+LIBRARY, WITH_STARPU = BUILD / ".libs/libhetchem.so", BUILD / ".libs/libhetchem-starpu.so"
+LINK = (LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}")
 STRICT_FORTRAN = ("gfortran", "-std=f2008", "-Wall", "-Werror", "-fcheck=bounds,pointer")
 
 

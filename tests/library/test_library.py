@@ -8,11 +8,9 @@ from pathlib import Path
 
 import pytest
 from built import BUILD, SOURCE
-from host_tools import STRICT_FORTRAN, columns_of, output_of, write_cells
+from host_tools import LIBRARY, LINK, STRICT_FORTRAN, WITH_STARPU, columns_of, output_of, write_cells
 
 HERE = Path(__file__).parent
-LIBRARY, WITH_STARPU = BUILD / ".libs/libhetchem.so", BUILD / ".libs/libhetchem-starpu.so"
-LINK = (LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}")
 
 
 def test_the_library_links_no_runtime_and_the_engine_no_mpi():
