@@ -1,5 +1,6 @@
 /* The library's StarPU engine. Each core has one task, which works in the caller's arrays; devices are fed copies. */
 #include "codelets/engine/feeder.h"
+#include "mechanisms/api/cells.h"
 
 struct engine {
     struct hc_crew *crew;
@@ -15,6 +16,11 @@ static struct starpu_codelet codelet = {.name = "hetchem cells", .cpu_funcs = {w
 
 static bool start_engine(struct hc_solver *solver, GError **error)
 {
+    if (hc_pool_is_orphaned()) {
+        solver->crew = g_memdup2(&(struct engine){hc_crew_new(solver, 0), NULL}, sizeof(struct engine));
+        solver->engine_description = g_strdup("the calling thread, since StarPU does not survive a fork");
+        return true;
+    }
     const struct hc_pool *pool = hc_pool_join(solver->core->threads, error);
     if (!pool)
         return false;
@@ -38,10 +44,12 @@ static bool start_engine(struct hc_solver *solver, GError **error)
 static void stop_engine(struct hc_solver *solver)
 {
     struct engine *engine = solver->crew;
-    hc_pool_wake();
-    hc_feeder_free(engine->feeder);
-    hc_pool_rest();
-    hc_pool_leave();
+    if (!hc_pool_is_orphaned()) {
+        hc_pool_wake();
+        hc_feeder_free(engine->feeder);
+        hc_pool_rest();
+        hc_pool_leave();
+    }
     hc_crew_free(engine->crew);
     g_free(engine);
 }
@@ -64,6 +72,12 @@ static struct starpu_task *submit(struct hc_crew_member *member)
 static bool solve(struct hc_solver *solver, const struct hc_cells *cells, double start, double duration,
                   struct hc_outcome *outcome, GError **error)
 {
+    if (hc_pool_is_orphaned()) {
+        struct hc_cpu_job job = hc_solver_job(solver, cells, start, duration);
+        hc_solver_run(solver, &job);
+        hc_add_outcome(outcome, &job.outcome, 0);
+        return true;
+    }
     const struct engine *engine = solver->crew;
     struct starpu_task *tasks[STARPU_NMAXWORKERS];
     const int count = hc_crew_begin(engine->crew, cells, start, duration);

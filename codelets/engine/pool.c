@@ -1,5 +1,6 @@
 #include "codelets/engine/pool.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include "runtime/calibration.h"
@@ -10,6 +11,29 @@ static struct hc_calibration calibration;
 static GMutex mutex;
 static int members, awake;
 static bool hosted; /* the host started StarPU */
+
+static _Thread_local bool running_at_fork;
+static bool orphaned;
+
+static void before_fork(void)
+{
+    running_at_fork = orphaned || starpu_is_initialized();
+}
+
+static void in_child(void)
+{
+    orphaned = running_at_fork;
+}
+
+__attribute__((constructor)) static void watch_for_forks(void)
+{
+    pthread_atfork(before_fork, NULL, in_child);
+}
+
+bool hc_pool_is_orphaned(void)
+{
+    return orphaned;
+}
 
 static enum hc_worker_kind kind_of(int worker)
 {

@@ -12,6 +12,9 @@ struct hc_pool {
     struct hc_queue *queues[STARPU_NMAXWORKERS]; /* by StarPU's numbers; NULL for a core */
 };
 
+/* Whether this process was forked while StarPU ran. It then has no workers, and may call nothing else here. */
+bool hc_pool_is_orphaned(void);
+
 /* threads is the number of CPU workers, or 0 for the cores that the caller has. Returns NULL on an error. */
 const struct hc_pool *hc_pool_join(int threads, GError **error);
 void hc_pool_leave(void);
