@@ -82,7 +82,8 @@ bool hc_workload_make(struct hc_workload *w, const struct hc_bench *bench, const
     g_ptr_array_add(varied, "TEMP");
     g_ptr_array_add(varied, "SUN");
     struct hc_ensemble ensemble;
-    bool made = hc_ensemble_read(&ensemble, bench->cells, w->mechanism, &recipe, bench->cells ? NULL : varied, error);
+    const struct hc_shared_inputs shared = {.extra_names = bench->cells ? NULL : varied};
+    bool made = hc_ensemble_read(&ensemble, bench->cells, w->mechanism, &recipe, &shared, error);
     if (made) {
         w->input_names = g_ptr_array_new_with_free_func(g_free);
         for (guint i = 0; i < ensemble.input_names->len; i++)

@@ -37,20 +37,37 @@ static bool allocate(struct hc_ensemble *ensemble, GError **error)
            hc_refuse(error, HC_NOWHERE, "%zu cells do not fit in memory; split the table", ensemble->count);
 }
 
-/* columns holds each species' column, or -1. The mechanism's initial values may read a cell's inputs. */
-static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_mechanism *mechanism, const int *columns,
-                                guint first_input, GError **error)
+/* columns holds each species' column, or -1. The mechanism's initial values may read a cell's inputs. They alone are
+ * converted to the concentration unit, in which the user gives the others. */
+static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_mechanism *mechanism,
+                                const struct hc_recipe *recipe, const int *columns,
+                                const struct hc_shared_inputs *shared, GError **error)
 {
-    const guint inputs = ensemble->input_names->len;
-    const char *const *names = inputs ? (const char *const *)ensemble->input_names->pdata + first_input : NULL;
+    const guint inputs = ensemble->input_names->len, own = ensemble->input_columns->len;
+    const int species = ensemble->species_count,
+              count = (int)(own + (shared->start_names ? shared->start_names->len : 0));
+    g_autofree const char **names = g_new(const char *, count + 1);
+    g_autofree double *values = g_new(double, count + 1);
+    g_autofree double *ratios = g_new(double, species + 1);
+    g_autofree bool *converts = g_new(bool, species + 1);
+    for (guint i = 0; i < (guint)count; i++) {
+        names[i] = i < own ? ensemble->input_names->pdata[inputs - own + i] : shared->start_names->pdata[i - own];
+        values[i] = i < own ? 0 : g_array_index(shared->start_values, double, i - own);
+    }
+    for (int s = 0; s < species; s++)
+        converts[s] = shared->concentration_unit && !hc_recipe_gives(recipe, mechanism, s);
     for (size_t c = 0; c < ensemble->count; c++) {
-        double *concentrations = ensemble->concentrations + c * ensemble->species_count;
-        hc_mechanism_initial_state(mechanism, names, ensemble->inputs + c * inputs + first_input,
-                                   (int)(inputs - first_input), concentrations, NULL);
-        for (int s = 0; s < ensemble->species_count; s++) {
-            if (columns[s] >= 0)
-                concentrations[s] = hc_csv_at(ensemble->table, c, columns[s]);
-            else if (!isfinite(concentrations[s]))
+        double *concentrations = ensemble->concentrations + c * species;
+        struct hc_error cause;
+        memcpy(values, ensemble->inputs + (c + 1) * inputs - own, own * sizeof(double));
+        hc_mechanism_initial_state(mechanism, names, values, count, concentrations, NULL);
+        if (shared->concentration_unit &&
+            hc_mechanism_initial_ratios(mechanism, shared->concentration_unit, names, values, count, ratios, &cause))
+            return hc_refuse(error, HC_NOWHERE, "--concentration-unit: %s", cause.message);
+        for (int s = 0; s < species; s++) {
+            if (columns[s] >= 0 || converts[s])
+                concentrations[s] = columns[s] >= 0 ? hc_csv_at(ensemble->table, c, columns[s]) : ratios[s];
+            if (!isfinite(concentrations[s]))
                 return hc_refuse(error, ensemble->table ? hc_csv_place(ensemble->table, c) : HC_NOWHERE,
                                  "%s has no finite initial value; set it, or the inputs that it reads",
                                  hc_mechanism_species_name(mechanism, s));
@@ -60,11 +77,12 @@ static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_me
 }
 
 bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const struct hc_mechanism *mechanism,
-                      const struct hc_recipe *recipe, const GPtrArray *extra_inputs, GError **error)
+                      const struct hc_recipe *recipe, const struct hc_shared_inputs *shared, GError **error)
 {
     const int species = hc_mechanism_species_count(mechanism);
     *ensemble = (struct hc_ensemble){.count = 1, .species_count = species, .input_names = g_ptr_array_new()};
-    g_ptr_array_extend(ensemble->input_names, (GPtrArray *)extra_inputs, NULL, NULL);
+    if (shared->extra_names)
+        g_ptr_array_extend(ensemble->input_names, (GPtrArray *)shared->extra_names, NULL, NULL);
     const guint first_input = ensemble->input_names->len;
     GArray *input_columns = ensemble->input_columns = g_array_new(FALSE, FALSE, sizeof(int));
     g_autofree int *species_columns = memset(g_new(int, species), -1, species * sizeof(int));
@@ -93,7 +111,7 @@ bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const stru
         for (guint i = 0; i < input_columns->len; i++)
             ensemble->inputs[c * ensemble->input_names->len + first_input + i] =
                 hc_csv_at(ensemble->table, c, g_array_index(input_columns, int, i));
-    return fill_concentrations(ensemble, mechanism, species_columns, first_input, error);
+    return fill_concentrations(ensemble, mechanism, recipe, species_columns, shared, error);
 }
 
 void hc_ensemble_clear(struct hc_ensemble *ensemble)

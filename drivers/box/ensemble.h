@@ -16,10 +16,17 @@ struct hc_ensemble {
     double *concentrations, *inputs; /* cell after cell */
 };
 
-/* path may be NULL. What the recipe sets overrides a column. extra_inputs names more inputs for the
- * caller to fill in; they come first. The ensemble is to be cleared even after an error. */
+/* What every cell has, besides its row of the table. Any member may be NULL. */
+struct hc_shared_inputs {
+    const GPtrArray *extra_names; /* inputs for the caller to fill in; they come first */
+    const GPtrArray *start_names; /* what those stand for, as initial values may read it */
+    const GArray *start_values;
+    const char *concentration_unit;
+};
+
+/* path may be NULL. What the recipe sets overrides a column. The ensemble is to be cleared even after an error. */
 bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const struct hc_mechanism *mechanism,
-                      const struct hc_recipe *recipe, const GPtrArray *extra_inputs, GError **error);
+                      const struct hc_recipe *recipe, const struct hc_shared_inputs *shared, GError **error);
 void hc_ensemble_clear(struct hc_ensemble *ensemble);
 /* With its concentrations and inputs. */
 struct hc_cells hc_ensemble_cells(const struct hc_ensemble *ensemble);

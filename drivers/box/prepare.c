@@ -96,6 +96,14 @@ static bool allocate_cells(struct hc_box_run *box, GError **error)
            hc_refuse(error, HC_NOWHERE, "the fluxes of %zu cells do not fit in memory; split the table", count);
 }
 
+static bool read_cells(struct hc_box_run *box, GError **error)
+{
+    const struct hc_box_request *request = &box->request;
+    const struct hc_shared_inputs shared = {box->series.input_names, box->series.column_names, box->series.start_values,
+                                            request->concentration_unit};
+    return hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, &shared, error);
+}
+
 static bool open_tables(struct hc_box_run *box, GError **error)
 {
     int on_stdout = 0;
@@ -120,8 +128,7 @@ bool hc_box_prepare(struct hc_box_run *box, int argc, char **argv, GError **erro
     return hc_box_check_outputs(request, box->mechanism, error) &&
            hc_series_read(&box->series, request->series, box->mechanism, &request->recipe, request->start,
                           request->start + request->duration, error) &&
-           hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, box->series.input_names,
-                            error) &&
+           read_cells(box, error) &&
            hc_box_read_tolerances(request, box->mechanism, &box->species_rtol, &box->species_atol, error) &&
            read_budgets(box, error) && open_tables(box, error) && allocate_cells(box, error) &&
            create_solver(box, error) && hc_box_check_rates(box, error);

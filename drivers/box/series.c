@@ -94,6 +94,15 @@ static const char *add_input(struct hc_series *series, char *name)
     return name;
 }
 
+static double start_value(const struct hc_series_file *file, int column, double start)
+{
+    const size_t from = file->first, to = MIN(from + 1, file->last);
+    const double value = hc_csv_at(file->table, from, column), time = hc_series_time(file, from);
+    if (to == from)
+        return value;
+    return value + (hc_csv_at(file->table, to, column) - value) * ((start - time) / (hc_series_time(file, to) - time));
+}
+
 static bool define_columns(struct hc_series *series, int number, struct hc_mechanism *mechanism,
                            struct hc_recipe *recipe, GError **error)
 {
@@ -104,6 +113,8 @@ static bool define_columns(struct hc_series *series, int number, struct hc_mecha
     for (int column = 0; column < (int)file->table->names->len; column++) {
         if (column == file->time_column)
             continue;
+        g_ptr_array_add(series->column_names, file->table->names->pdata[column]);
+        g_array_append_vals(series->start_values, &(double){start_value(file, column, series->start)}, 1);
         const char *from = add_input(series, g_strdup_printf("series%d_from_%d", number, column + 1));
         const char *to = add_input(series, g_strdup_printf("series%d_to_%d", number, column + 1));
         /* MIN keeps rounding from carrying a line past its end, and so a value past zero. */
@@ -119,8 +130,12 @@ bool hc_series_read(struct hc_series *series, char **paths, struct hc_mechanism 
                     double start, double end, GError **error)
 {
     const int count = paths ? (int)g_strv_length(paths) : 0;
-    *series =
-        (struct hc_series){start, g_new0(struct hc_series_file, count), count, g_ptr_array_new_with_free_func(g_free)};
+    *series = (struct hc_series){start,
+                                 g_new0(struct hc_series_file, count),
+                                 count,
+                                 g_ptr_array_new_with_free_func(g_free),
+                                 g_ptr_array_new(),
+                                 g_array_new(FALSE, FALSE, sizeof(double))};
     for (int i = 0; i < count; i++)
         if (!read_file(series, &series->files[i], paths[i], mechanism, recipe, end, error))
             return false;
@@ -137,6 +152,8 @@ void hc_series_clear(struct hc_series *series)
         g_free(series->files[i].ids);
     }
     g_free(series->files);
+    g_clear_pointer(&series->column_names, g_ptr_array_unref);
+    g_clear_pointer(&series->start_values, g_array_unref);
     g_clear_pointer(&series->input_names, g_ptr_array_unref);
 }
 

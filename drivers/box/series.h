@@ -19,6 +19,8 @@ struct hc_series {
     struct hc_series_file *files;
     int file_count;
     GPtrArray *input_names; /* what the formulas read from each cell */
+    GPtrArray *column_names;
+    GArray *start_values; /* double: of those columns, at the start */
 };
 
 /* Reads tables that each cover the times from start to end, and adds their definitions to the mechanism and the recipe.

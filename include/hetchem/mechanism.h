@@ -24,6 +24,11 @@ HC_API double hc_mechanism_initial_value(const struct hc_mechanism *mechanism, i
 HC_API enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, const char *const *names,
                                                  const double *values, int count, double *concentrations,
                                                  struct hc_error *error);
+/* The same as multiples of unit, for a solver with that concentration_unit; 0 where the unit is 0. Values that are all
+ * at most 1, beside a unit above 1e10, cannot be counts of molecules, and are taken to be such multiples already. */
+HC_API enum hc_status hc_mechanism_initial_ratios(const struct hc_mechanism *mechanism, const char *unit,
+                                                  const char *const *names, const double *values, int count,
+                                                  double *concentrations, struct hc_error *error);
 /* In s: the file's TSTART, or 0. */
 HC_API double hc_mechanism_start_time(const struct hc_mechanism *mechanism);
 /* Both counts include the whole diagonal. */

@@ -194,6 +194,16 @@ double hc_mechanism_value(const struct hc_mechanism *mechanism, const char *name
                : NAN;
 }
 
+static struct hc_evaluator *evaluator_in_cell(const struct hc_mechanism *mechanism, const char *const *names,
+                                              const double *values, int count, GError **error)
+{
+    struct hc_evaluator *evaluator = hc_evaluator_new(mechanism);
+    struct hc_target target;
+    for (int i = 0; i < count && find(mechanism, names[i], &target, error); i++)
+        hc_evaluator_give(evaluator, target, values[i]);
+    return evaluator;
+}
+
 enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, const char *const *names,
                                           const double *values, int count, double *concentrations,
                                           struct hc_error *error)
@@ -212,15 +222,47 @@ enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, 
         const hc_node node = hc_state_species(mechanism, s)->value;
         if (hc_graph_is_constant(mechanism->graph, node, &concentrations[s]))
             continue;
-        if (!evaluator) {
-            evaluator = hc_evaluator_new(mechanism);
-            struct hc_target target;
-            for (int i = 0; i < count && find(mechanism, names[i], &target, &cause); i++)
-                hc_evaluator_give(evaluator, target, values[i]);
-        }
+        if (!evaluator)
+            evaluator = evaluator_in_cell(mechanism, names, values, count, &cause);
         hc_evaluator_value(evaluator, node, &concentrations[s]);
     }
     hc_evaluator_free(evaluator);
+    return hc_error_export(cause, error);
+}
+
+static double value_in_cell(const struct hc_mechanism *mechanism, struct hc_target wanted, const char *const *names,
+                            const double *values, int count, GError **error)
+{
+    struct hc_target target;
+    for (int i = 0; i < count; i++)
+        if (find(mechanism, names[i], &target, NULL) && target.kind == wanted.kind && target.index == wanted.index)
+            return values[i];
+    double value;
+    struct hc_evaluator *evaluator = evaluator_in_cell(mechanism, names, values, count, error);
+    hc_evaluator_value(evaluator, *hc_model_value_of((struct hc_mechanism *)mechanism, wanted), &value);
+    hc_evaluator_free(evaluator);
+    return value;
+}
+
+enum hc_status hc_mechanism_initial_ratios(const struct hc_mechanism *mechanism, const char *unit,
+                                           const char *const *names, const double *values, int count,
+                                           double *concentrations, struct hc_error *error)
+{
+    HC_IN_DEFAULT_MODE;
+    struct hc_target target;
+    GError *cause = NULL;
+    if (!find(mechanism, unit, &target, &cause))
+        return hc_error_export(cause, error);
+    const enum hc_status status = hc_mechanism_initial_state(mechanism, names, values, count, concentrations, error);
+    if (status != HC_OK)
+        return status;
+    const double size = value_in_cell(mechanism, target, names, values, count, &cause);
+    const int species = hc_mechanism_species_count(mechanism);
+    bool are_ratios = size > 1e10;
+    for (int s = 0; s < species; s++)
+        are_ratios = are_ratios && !(concentrations[s] > 1);
+    for (int s = 0; s < species && !are_ratios; s++)
+        concentrations[s] = size == 0 || concentrations[s] == 0 ? 0 : concentrations[s] / size;
     return hc_error_export(cause, error);
 }
 
