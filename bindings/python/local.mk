@@ -1,5 +1,5 @@
 # pip builds the package through setup.py. `make install` leaves a copy of its Python for `hetchem plot`.
-package_files = $(addprefix bindings/python/hetchem/,__init__.py arrays.py datasets.py errors.py library.py \
+package_files = $(addprefix bindings/python/hetchem/,__init__.py arrays.py datasets.py errors.py labels.py library.py \
     mechanism.py py.typed solver.py)
 plot_files = $(addprefix bindings/python/hetchem/plot/,__init__.py __main__.py command.py cuts.py fields.py gantt.py \
     netcdf.py picture.py request.py series.py table.py)

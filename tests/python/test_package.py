@@ -57,7 +57,7 @@ def test_the_structs_and_enums_are_those_of_the_headers(tmp_path):
     for name, words in solver._ENUMS.items():
         prefix = "" if name == "precision" else f"{name}_"
         facts += [f"HC_{prefix}{word} == {value}".upper() for value, word in enumerate(words)]
-    for name in "FIXED_SPECIES", "INPUTS", "MISSING", "REACTIONS", "WARNINGS", "FINDINGS":
+    for name in "FIXED_SPECIES", "INPUTS", "MISSING", "REACTIONS", "WARNINGS", "FINDINGS", "FILES":
         facts.append(f"HC_LIST_{name} == {getattr(mechanism, '_' + name)}")
     text = "#include <hetchem/hetchem.h>\n" + "".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts)
     subprocess.run(["cc", "-fsyntax-only", f"-I{SOURCE}/include", "-xc", "-"], input=text, text=True, check=True)

@@ -1,8 +1,12 @@
 """NumPy arrays as the library's strided arrays, without copies."""
 
+import datetime
+import itertools
 import math
+import numbers
+import sys
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +15,18 @@ from .errors import BadInput
 from .library import Array, Cells
 
 Reals = NDArray[np.floating[Any]]
+Seconds: TypeAlias = float | datetime.timedelta | np.timedelta64
 _TYPES = (np.dtype(np.float64), np.dtype(np.float32))  # in the order of enum hc_precision
+
+
+def is_instance(value: object, module: str, kind: str) -> bool:
+    """Without importing the module, which would take a second."""
+    return isinstance(value, getattr(sys.modules.get(module), kind, ()))
+
+
+def has_labels(value: object) -> bool:
+    kinds = ("pandas", "Series"), ("pandas", "DataFrame"), ("xarray", "DataArray"), ("xarray", "Variable")
+    return not isinstance(value, float | np.ndarray) and any(is_instance(value, *kind) for kind in kinds)
 
 
 def _refuse_masked(values: object, name: str) -> None:
@@ -23,14 +38,71 @@ def _is_readable(array: NDArray[Any]) -> bool:
     return array.dtype in _TYPES and array.flags.aligned and not any(step % array.itemsize for step in array.strides)
 
 
-def as_numbers(values: ArrayLike, name: str) -> Reals:
-    """Something that the library only reads. It is converted if it must be."""
-    _refuse_masked(values, name)
+def _in_seconds(array: NDArray[Any], name: str) -> NDArray[Any]:
+    if np.datetime_data(array.dtype)[0] in ("Y", "M", "generic"):
+        raise BadInput(f"{name} needs a unit of time that has a fixed length, not {array.dtype}")
+    return np.asarray(array / np.timedelta64(1, "s"))
+
+
+def _as_array(values: Any, name: str) -> NDArray[Any]:
+    """np.asarray would drop the masks of a list's items and of a netCDF variable."""
+    if isinstance(values, list | tuple) and not all(isinstance(item, float | int) for item in values):
+        if any(has_labels(item) and item.ndim for item in values):
+            raise BadInput(f"{name} is a list of labelled arrays, whose labels would be lost; join them first")
+        return np.array([as_numbers(item, name) for item in values])
+    if isinstance(values, datetime.timedelta):
+        return np.asarray(values / datetime.timedelta(seconds=1))
+    if (
+        is_instance(values, "pandas", "Series")
+        and values.dtype.kind in "iuf"
+        and not isinstance(values.dtype, np.dtype)
+    ):
+        return np.asarray(values.to_numpy(float, na_value=np.nan))
+    array = values[...] if is_instance(values, "netCDF4", "Variable") else values
+    _refuse_masked(array, name)
+    return np.asarray(array)
+
+
+def as_numbers(values: ArrayLike | Seconds, name: str) -> Reals:
+    """Something that the library only reads. It is converted if it must be, and lengths of time become seconds."""
     try:
-        array = np.asarray(values)
+        array = _as_array(values, name)
+        if array.dtype.kind == "m":
+            array = _in_seconds(array, name)
         return array if _is_readable(array) else array.astype(np.float64, casting="same_kind")
+    except BadInput:
+        raise
     except (TypeError, ValueError) as cause:
-        raise BadInput(f"{name} must hold real numbers: {cause}") from None
+        raise BadInput(f"{name} must hold real numbers or lengths of time: {cause}") from None
+
+
+def as_number(value: Any, name: str) -> float:
+    if isinstance(value, np.timedelta64) or not isinstance(value, numbers.Number):
+        value = as_numbers(value, name)
+        if value.size != 1:
+            raise BadInput(f"{name} must be one number, not {value.size}")
+        value = value.item()
+    return float(value)
+
+
+def _overlaps_itself(array: Reals) -> bool:
+    """Whether an axis steps by less than the span of the finer ones."""
+    span = array.itemsize
+    for step, n in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
+        if n > 1 and step < span:
+            return array.size > 0
+        span += (n - 1) * step
+    return False
+
+
+def refuse_overlaps(written: Mapping[str, Reals], read: Mapping[str, Reals]) -> None:
+    """The result would depend on the order in which the cells are solved."""
+    pairs = itertools.chain(
+        itertools.combinations(written.items(), 2), itertools.product(written.items(), read.items())
+    )
+    for (name, array), (other_name, other) in pairs:
+        if np.shares_memory(array, other):
+            raise BadInput(f"{name} and {other_name} overlap in memory; pass a copy of {other_name}")
 
 
 def in_place(array: Reals, name: str, shape: tuple[int, ...]) -> Reals:
@@ -42,6 +114,8 @@ def in_place(array: Reals, name: str, shape: tuple[int, ...]) -> Reals:
         raise BadInput(f"{name} must be aligned float64 or float32 in this machine's byte order, not {array.dtype}")
     if not array.flags.writeable:
         raise BadInput(f"{name} is read-only; pass a copy")
+    if not array.flags.forc and _overlaps_itself(array):
+        raise BadInput(f"the values of {name} overlap in memory; pass a copy")
     if array.shape != shape:
         raise BadInput(f"{name} must have the shape {shape}, not {array.shape}")
     return np.asarray(array)

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .arrays import Reals, as_numbers
+from .arrays import Reals, Seconds, as_number, as_numbers, has_labels
 from .errors import BadInput
+from .labels import Named, aligned, named
 from .mechanism import Mechanism
 from .solver import Options, Solver
 
@@ -27,6 +27,8 @@ def to_xarray(
     """A variable for each species. Each is a view of concentrations, so later solves show in it."""
     import xarray
 
+    if not isinstance(concentrations, np.ndarray):
+        raise BadInput(f"concentrations must be a NumPy array, not a {type(concentrations).__name__}")
     names = (dims,) if isinstance(dims, str) else tuple(dims)
     if concentrations.shape[len(names) :] != (len(mechanism.species),):
         raise BadInput(f"the shape {concentrations.shape} is not that of {names} and {len(mechanism.species)} species")
@@ -46,31 +48,27 @@ def _elapsed(duration: float, every: float | None) -> list[float]:
     return [t for row in range(int(duration / every) + 1) if (t := row * every) < duration * (1 - 1e-12)] + [duration]
 
 
-def _ensemble(cells: Mapping[str, ArrayLike]) -> dict[str, "xarray.DataArray"]:
+def _ensemble(cells: Mapping[str, Any]) -> dict[str, "xarray.DataArray"]:
     """Everything on the same dimensions. A plain list runs along the dimension "cell"."""
     import xarray
 
-    labelled = []
+    labelled = dict(cells)
     for name, values in cells.items():
-        if not isinstance(values, xarray.DataArray):
+        if not has_labels(values):
             numbers = as_numbers(values, name)
             if numbers.ndim > 1:
                 raise BadInput(f"{name} has {numbers.ndim} dimensions; name them with xarray.DataArray")
-            values = xarray.DataArray(numbers, dims=("cell",)[: numbers.ndim])
-        labelled.append(values)
-    try:
-        return dict(zip(cells, xarray.broadcast(*xarray.align(*labelled, join="exact")), strict=True))
-    except ValueError as cause:
-        raise BadInput(f"the cells' values do not line up: {cause}") from None
+            labelled[name] = xarray.DataArray(numbers, dims=("cell",)[: numbers.ndim])
+    return dict(zip(cells, xarray.broadcast(*aligned(labelled).values()), strict=True))
 
 
 def box(
     mechanism: Mechanism,
-    duration: float,
+    duration: Seconds,
     *,
-    every: float | None = None,
-    start: float | None = None,
-    cells: Mapping[str, ArrayLike] | None = None,
+    every: Seconds | None = None,
+    start: Seconds | None = None,
+    cells: Named | None = None,
     check: bool = True,
     **options: Unpack[Options],
 ) -> "xarray.Dataset":
@@ -78,9 +76,10 @@ def box(
 
     cells maps species, inputs and rate constants to a number, a list with a value per cell, or a DataArray. Arrays on
     different dimensions give every combination. Unless check is true, a cell that fails holds NaN from then on."""
-    elapsed, ensemble = _elapsed(duration, every), _ensemble(cells or {})
-    start = mechanism.start_time if start is None else start
-    state = mechanism.initial_state(ensemble)
+    elapsed = _elapsed(as_number(duration, "duration"), None if every is None else as_number(every, "every"))
+    start = mechanism.start_time if start is None else as_number(start, "start")
+    ensemble = _ensemble(named(cells, "cells"))
+    state = mechanism.initial_state(ensemble, options.get("concentration_unit"))
     inputs = {name: ensemble[name] for name in mechanism._sort(ensemble)[1]}
 
     coords: dict[Hashable, Any] = {key: at.variable for each in ensemble.values() for key, at in each.coords.items()}
@@ -94,10 +93,10 @@ def box(
 
     options.setdefault("expected_solves", history.size / len(mechanism.species))
     solver, step_sizes = Solver(mechanism, inputs, **options), np.zeros(state.shape[:-1])
-    history[0] = state
+    history[0], plain = state, {name: each.values for name, each in inputs.items()}
     for row, (begin, end) in enumerate(zip(elapsed, elapsed[1:], strict=False), 1):
         outcome = solver.solve(
-            state, end - begin, start=start + begin, inputs=inputs, step_sizes=step_sizes, check=check
+            state, end - begin, start=start + begin, inputs=plain, step_sizes=step_sizes, check=check
         )
         state[outcome.failed] = np.nan
         history[row] = state

@@ -4,6 +4,7 @@ import ctypes
 import functools
 import os
 import threading
+import weakref
 from collections.abc import Callable, Iterable
 from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int64, c_size_t, c_ssize_t, c_void_p
 from pathlib import Path
@@ -84,6 +85,7 @@ _CALLS: dict[str, tuple[Any, ...]] = {
     "hc_mechanism_species_name": (c_char_p, _P, c_int),
     "hc_mechanism_start_time": (c_double, _P),
     "hc_mechanism_initial_state": (c_int, _P, _P, _P, c_int, _P, _P),
+    "hc_mechanism_initial_ratios": (c_int, _P, c_char_p, _P, _P, c_int, _P, _P),
     "hc_mechanism_rate_constants": (None, _P, _P),
     "hc_mechanism_list": (POINTER(c_char_p), _P, c_int),
     "hc_mechanism_find": (c_int, _P, c_char_p, _P, _P),
@@ -123,9 +125,22 @@ class Handle:
         self._as_parameter_ = pointer
         self._free = free
         self.lock = threading.RLock()
+        _handles.add(self)
 
     def __del__(self) -> None:
         self._free(self._as_parameter_)
+
+
+_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
+
+
+def _renew_locks() -> None:
+    """A forked child lacks the threads that held them."""
+    for handle in _handles:
+        handle.lock = threading.RLock()
+
+
+os.register_at_fork(after_in_child=_renew_locks)
 
 
 def encode(text: str | os.PathLike[str]) -> bytes:

@@ -1,19 +1,24 @@
 """A chemical mechanism: its species, its reactions, and the values that its rates read."""
 
 import ctypes
+import functools
+import hashlib
 import itertools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from .arrays import as_numbers
+from .arrays import Seconds, as_number
 from .errors import BadInput
+from .labels import Named, named, paired
 from .library import Handle, checked, decode, encode, encode_all, library
 
 FilePath = str | os.PathLike[str]
-_FIXED_SPECIES, _INPUTS, _MISSING, _REACTIONS, _WARNINGS, _FINDINGS = range(6)
+_FIXED_SPECIES, _INPUTS, _MISSING, _REACTIONS, _WARNINGS, _FINDINGS, _RATE_CONSTANTS, _FILES = range(8)
 
 
 class Mechanism:
@@ -27,25 +32,55 @@ class Mechanism:
     """In seconds: the file's TSTART, or 0."""
 
     def __init__(self, source: FilePath, rate_laws: FilePath | Iterable[FilePath] = ()) -> None:
-        laws = encode_all([rate_laws] if isinstance(rate_laws, str | os.PathLike) else rate_laws)
+        laws = [rate_laws] if isinstance(rate_laws, str | os.PathLike) else list(rate_laws)
         pointer = ctypes.c_void_p()
-        checked(library().hc_mechanism_load, encode(source), laws, ctypes.byref(pointer))
+        checked(library().hc_mechanism_load, encode(source), encode_all(laws), ctypes.byref(pointer))
         self._handle = Handle(pointer, library().hc_mechanism_free)
         self.source = os.fspath(source)
         count = library().hc_mechanism_species_count(pointer)
         self.species = tuple(decode(library().hc_mechanism_species_name(pointer, i)) for i in range(count))
         self.reactions = self._list(_REACTIONS)
         self.start_time = library().hc_mechanism_start_time(pointer)
+        files = [Path(os.fsdecode(file)) for file in self._bytes(_FILES)]
+        is_built_in = Path(source) not in files
+        self._origin = source if is_built_in else Path(source).absolute(), [Path(law).absolute() for law in laws]
+        self._digests = [hashlib.sha256(file.read_bytes()).digest() for file in files if file.is_file()]
+        # In order. Only a name's last number matters, but every formula does, since it may bring in inputs.
+        self._changes: dict[tuple[str, str | None], float | str] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._handle.lock:
+            return {
+                "source": self.source,
+                "origin": self._origin,
+                "digests": self._digests,
+                "changes": dict(self._changes),
+            }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy reads the files again, and repeats what was set and defined."""
+        Mechanism.__init__(self, *state["origin"])
+        self.source = state["source"]
+        if self._digests != state["digests"]:
+            raise BadInput(f"{self.source} cannot be copied, since its files have changed; load it again")
+        for (name, _), value in state["changes"].items():
+            if isinstance(value, str):
+                self.define(name, value)
+            else:
+                self.set(name, value)
 
     def __repr__(self) -> str:
         return f"<Mechanism {self.source}: {len(self.species)} species, {len(self.reactions)} reactions>"
 
-    def _list(self, which: int) -> tuple[str, ...]:
+    def _bytes(self, which: int) -> list[bytes]:
         with self._handle.lock:
             items = library().hc_mechanism_list(self._handle, which)
-        texts = tuple(map(decode, itertools.takewhile(lambda item: item is not None, items)))
+        texts = list(itertools.takewhile(lambda item: item is not None, items))
         library().hc_list_free(items)
         return texts
+
+    def _list(self, which: int) -> tuple[str, ...]:
+        return tuple(map(decode, self._bytes(which)))
 
     @property
     def fixed_species(self) -> tuple[str, ...]:
@@ -90,15 +125,23 @@ class Mechanism:
             self._find(name)
             return float(library().hc_mechanism_value(self._handle, encode(name)))
 
-    def set(self, name: str, value: float) -> None:
+    def set(self, name: str, value: Seconds) -> None:
         """Sets an initial value, a fixed species, an input or a rate constant "k(TAG)", for solvers made later."""
+        number = as_number(value, name)
         with self._handle.lock:
-            checked(library().hc_mechanism_set, self._handle, encode(name), float(value))
+            checked(library().hc_mechanism_set, self._handle, encode(name), number)
+            self._record(name, number)
 
     def define(self, name: str, formula: str) -> None:
         """As set, with a Fortran expression such as "0.209*AIR". Names that it brings in become inputs."""
         with self._handle.lock:
             checked(library().hc_mechanism_define, self._handle, encode(name), encode(formula))
+            self._record(name, formula)
+
+    def _record(self, name: str, value: float | str) -> None:
+        key = name, value if isinstance(value, str) else None
+        self._changes.pop(key, None)
+        self._changes[key] = value
 
     def rate_constants(self) -> NDArray[np.float64]:
         """At the initial values and the start time; NaN where an input is missing."""
@@ -116,10 +159,11 @@ class Mechanism:
         count = len(self.species)
         return {n: i for i, n in found.items() if i < count}, [n for i, n in found.items() if i >= count]
 
-    def initial_state(self, values: Mapping[str, ArrayLike] | None = None) -> NDArray[np.float64]:
+    def initial_state(self, values: Named | None = None, concentration_unit: str | None = None) -> NDArray[np.float64]:
         """New concentrations, shaped (..., species). values holds species, and inputs that initial values may read;
-        its arrays are broadcast together, and give the shape of the cells."""
-        given = {name: as_numbers(value, name) for name, value in (values or {}).items()}
+        its arrays are broadcast together, and give the shape of the cells. With a concentration_unit, the mechanism's
+        own values become multiples of it, as the species among values already are."""
+        given = paired(named(values, "values"))
         species, others = self._sort(given)
         try:
             shape = np.broadcast_shapes(*(value.shape for value in given.values()))
@@ -131,10 +175,12 @@ class Mechanism:
         inputs, start = np.empty((*varying, len(others))), np.empty((*varying, len(self.species)))
         for i, name in enumerate(others):
             inputs[..., i] = given[name]
-        names, call = encode_all(others), library().hc_mechanism_initial_state
+        names, call = encode_all(others), functools.partial(library().hc_mechanism_initial_state, self._handle)
+        if concentration_unit is not None:
+            call = functools.partial(library().hc_mechanism_initial_ratios, self._handle, encode(concentration_unit))
         with self._handle.lock:
             for cell in np.ndindex(varying):
-                checked(call, self._handle, names, inputs[cell].ctypes.data, len(others), start[cell].ctypes.data)
+                checked(call, names, inputs[cell].ctypes.data, len(others), start[cell].ctypes.data)
 
         for i in np.flatnonzero(~np.isfinite(start).reshape(-1, len(self.species)).all(axis=0)):
             if i not in species.values():

@@ -3,6 +3,7 @@
 import copy
 import ctypes
 import enum
+import itertools
 import operator
 import warnings
 from collections.abc import Iterable, Mapping
@@ -10,11 +11,23 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import library as c
-from .arrays import Batches, Reals, as_numbers, broadcast, in_place, one_cell
+from .arrays import (
+    Batches,
+    Reals,
+    Seconds,
+    as_number,
+    as_numbers,
+    broadcast,
+    has_labels,
+    in_place,
+    one_cell,
+    refuse_overlaps,
+)
 from .errors import BadInput, Failure
+from .labels import Named, by_name, columns, named, paired
 from .mechanism import Mechanism
 
 
@@ -28,7 +41,7 @@ class Options(TypedDict, total=False):
     atol: float
     species_rtol: Mapping[str, float]
     species_atol: Mapping[str, float]
-    first_step: float
+    first_step: Seconds
     max_steps: int
     concentration_unit: str
     hold_time: bool
@@ -95,12 +108,14 @@ def _field(mechanism: Mechanism, name: str, value: Any) -> object:
         return c.encode(value)
     if name in ("species_rtol", "species_atol"):
         each = (ctypes.c_double * len(mechanism.species))()
-        for species, tolerance in value.items():
-            each[mechanism.index(species)] = _positive(f"{name} of {species}", tolerance)
+        for species, tolerance in named(value, name).items():
+            each[mechanism.index(species)] = _positive(f"{name} of {species}", as_number(tolerance, name))
         return each
     if name in ("max_steps", "threads") and operator.index(value) >= 2**31:
         raise BadInput(f"{name} is far too large: {value}")
-    return _positive(name, value) if name in ("rtol", "atol", "first_step", "max_steps", "threads") else value
+    if name in ("rtol", "atol", "first_step"):
+        return _positive(name, as_number(value, name))
+    return _positive(name, value) if name in ("max_steps", "threads") else value
 
 
 class Solver:
@@ -135,18 +150,24 @@ class Solver:
         twin._handle = c.Handle(pointer, c.library().hc_solver_free)
         return twin
 
-    def _input_array(self, inputs: Mapping[str, ArrayLike] | ArrayLike | None, cells: tuple[int, ...]) -> Reals:
+    def _input_array(self, inputs: Any, cells: tuple[int, ...], outputs: Mapping[str, Reals]) -> Reals:
         expected = f"this solver's inputs are {list(self.inputs)}"
-        if inputs is None or isinstance(inputs, Mapping):
-            if set(inputs or ()) != set(self.inputs):
-                raise BadInput(f"{expected}, but {list(inputs or ())} are given")
-            each = [broadcast(as_numbers(inputs[name], name), name, cells) for name in self.inputs] if inputs else []
+        given = {} if inputs is None else by_name(inputs, "inputs", self.inputs)
+        if given is None and has_labels(inputs) and np.shape(inputs)[-1:] == (len(self.inputs),):
+            given = dict(zip(self.inputs, columns(inputs), strict=True))
+        if given is not None:
+            if set(given) != set(self.inputs):
+                raise BadInput(f"{expected}, but {list(given)} are given")
+            values = paired(given, cells)
+            refuse_overlaps(outputs, values)
+            each = [broadcast(values[name], name, cells) for name in self.inputs]
             if len(each) == 1:
                 return each[0][..., np.newaxis]
             return np.stack(each, axis=-1) if each else np.broadcast_to(0.0, (*cells, 0))
         array = as_numbers(inputs, "inputs")
         if array.shape[-1:] != (len(self.inputs),):
             raise BadInput(f"{expected}, so their last axis must have that length; the shape is {array.shape}")
+        refuse_overlaps(outputs, {"inputs": array})
         if len(self.inputs) > 1 and array.strides[-1] == 0:
             array = array.copy()
         return broadcast(array, "inputs", (*cells, len(self.inputs)))
@@ -154,10 +175,10 @@ class Solver:
     def solve(
         self,
         concentrations: Reals,
-        duration: float,
+        duration: Seconds,
         *,
-        start: float | None = None,
-        inputs: Mapping[str, ArrayLike] | ArrayLike | None = None,
+        start: Seconds | None = None,
+        inputs: Named | None = None,
         step_sizes: Reals | None = None,
         fluxes: Reals | None = None,
         check: bool = True,
@@ -170,22 +191,26 @@ class Solver:
         If a cell fails, CellsFailed is raised once the others are solved, unless check is false."""
         cells = np.shape(concentrations)[:-1]
         arrays = {"concentrations": in_place(concentrations, "concentrations", (*cells, len(self.mechanism.species)))}
-        arrays["inputs"] = self._input_array(inputs, cells)
         if step_sizes is not None:
             arrays["step_sizes"] = in_place(step_sizes, "step_sizes", cells)[..., np.newaxis]
         if fluxes is not None:
             arrays["fluxes"] = in_place(fluxes, "fluxes", (*cells, len(self.mechanism.reactions)))
-        times = float(self.mechanism.start_time if start is None else start), float(duration)
+        arrays["inputs"] = self._input_array(inputs, cells, arrays)
+        times = (
+            self.mechanism.start_time if start is None else as_number(start, "start"),
+            as_number(duration, "duration"),
+        )
 
-        batches, part, error, steps = Batches(arrays), c.Outcome(), c.Error(), 0
-        solve = c.library().hc_solver_solve
+        batches, error = Batches(arrays), c.Error()
+        parts = [(batch, c.Outcome()) for batch in batches]
+        calls = [(self._handle, ctypes.byref(b), *times, ctypes.byref(part), ctypes.byref(error)) for b, part in parts]
         with self._handle.lock:
-            for batch in batches:
-                status = solve(self._handle, ctypes.byref(batch), *times, ctypes.byref(part), ctypes.byref(error))
+            # No Python runs between these calls, so no signal's handler can leave only some cells advanced.
+            statuses = list(itertools.starmap(c.library().hc_solver_solve, calls))
+            for status, (_, part) in zip(statuses, parts, strict=True):
                 if not part.failed_cells:
                     c.raise_for(status, error)
-                steps += part.steps
-            outcome = Outcome(batches.statuses, steps)
+            outcome = Outcome(batches.statuses, sum(part.steps for _, part in parts))
             if check and outcome.failed.any():
                 raise self._failure(outcome, arrays, times)
         return outcome
