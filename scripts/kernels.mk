@@ -10,7 +10,9 @@ ISA_FLAGS_avx2 = -mavx2 -mfma
 ISA_FLAGS_avx512 = -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma
 
 # $(call variants,a/b) lists a/b.scalar-f32.lo, a/b.scalar-f64.lo, a/b.sse2-f32.lo and so on.
-variants = $(foreach source,$(1),$(foreach isa,$(ISAS),$(source).$(isa)-f32.lo $(source).$(isa)-f64.lo))
+variants = $(foreach source,$(1),$(foreach isa,$(ISAS),$(foreach bits,32 64,$(call borrow,$(source).$(isa)-f$(bits).lo))))
+# `make BORROW='bench/%' BORROW_FROM=FOLDER` links the product's kernels that match from a finished build.
+borrow = $(if $(filter $(BORROW),$(filter-out tests/%,$(1))),$(BORROW_FROM)/)$(1)
 variant_isa = $(firstword $(subst -f, ,$(subst .,,$(suffix $(basename $@)))))
 variant_bits = $(lastword $(subst -f, ,$(basename $@)))
 compile_variant = $(AM_V_CC)$(MKDIR_P) $(@D) && $(LTCOMPILE) $(ISA_FLAGS_$(variant_isa)) -DHC_BUILD_ISA=$(variant_isa) \
@@ -18,7 +20,7 @@ compile_variant = $(AM_V_CC)$(MKDIR_P) $(@D) && $(LTCOMPILE) $(ISA_FLAGS_$(varia
 $(foreach isa,$(ISAS),$(foreach bits,32 64,$(eval %.$(isa)-f$(bits).lo: %.c ; $$(compile_variant))))
 
 ALL_KERNELS = $(SOLVER_KERNELS) $(PPM_KERNELS) $(PROGRAM_KERNELS) $(TEST_KERNELS)
-KERNEL_OBJECTS = $(call variants,$(ALL_KERNELS))
+KERNEL_OBJECTS = $(filter-out $(BORROW_FROM)/%,$(call variants,$(ALL_KERNELS)))
 $(eval -include $(KERNEL_OBJECTS:.lo=.d))
 EXTRA_DIST += $(addsuffix .c,$(filter-out generated/%,$(ALL_KERNELS)))
 CLEANFILES += $(KERNEL_OBJECTS) $(KERNEL_OBJECTS:.lo=.d)

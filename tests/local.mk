@@ -35,3 +35,13 @@ check-units:
 .PHONY: check-runtime
 check-runtime:
 	$(MAKE) check check_PROGRAMS='$(filter %.bin,$(RUNTIME_TESTS))' TESTS='$(RUNTIME_TESTS)'
+
+# Something of every part, in under two minutes on two cores.
+QUICK_TESTS = tests/restart/test_restart.py tests/run/test_same_bits.py tests/flow/test_flow_cases.py \
+    tests/study/test_processes.py tests/study/test_cases.py tests/weather/test_regridding.py \
+    tests/python/test_package.py tests/box/test_box.py tests/box/test_cases.py tests/box/test_check.py \
+    tests/box/test_musica.py tests/library/api.bin tests/ppm/properties.bin tests/readers/fortran.bin \
+    tests/readers/kpp.bin tests/run/runtime.bin tests/solver/lanes.bin tests/solver/plan.bin
+.PHONY: check-quick
+check-quick:
+	$(MAKE) check check_PROGRAMS='$(filter %.bin,$(QUICK_TESTS))' TESTS='$(QUICK_TESTS)'

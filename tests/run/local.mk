@@ -9,5 +9,6 @@ COMMAND_TESTS += tests/run/test_main_job.py tests/run/test_same_bits.py tests/ru
 if WITH_CUDA
 COMMAND_TESTS += tests/run/test_run_on_cuda.py
 endif
+EXTRA_DIST += tests/run/test_run_on_cuda.py
 EXTRA_DIST += tests/run/conftest.py tests/run/two_hosts.sh tests/run/cuda_stand_in.cc tests/run/cuda_stand_in.h
 RUNTIME_TESTS += tests/run/test_same_bits.py tests/run/test_run_on_devices.py
