@@ -24,6 +24,11 @@ HC_API double hc_mechanism_initial_value(const struct hc_mechanism *mechanism, i
 HC_API enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, const char *const *names,
                                                  const double *values, int count, double *concentrations,
                                                  struct hc_error *error);
+/* The same as multiples of unit, for a solver with that concentration_unit; 0 where the unit is 0. Values that are all
+ * at most 1, beside a unit above 1e10, cannot be counts of molecules, and are taken to be such multiples already. */
+HC_API enum hc_status hc_mechanism_initial_ratios(const struct hc_mechanism *mechanism, const char *unit,
+                                                  const char *const *names, const double *values, int count,
+                                                  double *concentrations, struct hc_error *error);
 /* In s: the file's TSTART, or 0. */
 HC_API double hc_mechanism_start_time(const struct hc_mechanism *mechanism);
 /* Both counts include the whole diagonal. */
@@ -45,13 +50,16 @@ HC_API const char *hc_mechanism_term(const struct hc_mechanism *mechanism, int r
 HC_API void hc_mechanism_rate_constants(const struct hc_mechanism *mechanism, double *rate_constants);
 
 enum hc_list {
-    HC_LIST_FIXED_SPECIES, /* those that equations use */
-    HC_LIST_INPUTS,        /* what rates read and a host may supply */
-    HC_LIST_MISSING,       /* the inputs that have no value, and unknown functions */
-    HC_LIST_REACTIONS,     /* "reaction 3 <TAG> (A + B = C)" */
-    HC_LIST_WARNINGS,      /* about how the files were read */
-    HC_LIST_FINDINGS,      /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
-    HC_LIST_RATE_CONSTANTS /* "k(#1)" and so on: a solver's inputs, if the host works out every rate constant */
+    HC_LIST_FIXED_SPECIES,  /* those that equations use */
+    HC_LIST_INPUTS,         /* what rates read and a host may supply */
+    HC_LIST_MISSING,        /* the inputs that have no value, and unknown functions */
+    HC_LIST_REACTIONS,      /* "reaction 3 <TAG> (A + B = C)" */
+    HC_LIST_WARNINGS,       /* about how the files were read */
+    HC_LIST_FINDINGS,       /* about the chemistry: atom balance, duplicates, impossible rate constants and the like */
+    HC_LIST_RATE_CONSTANTS, /* "k(#1)" and so on: a solver's inputs, if the host works out every rate constant */
+    HC_LIST_FILES,          /* the path of each file that was read, includes and rate laws too */
+    HC_LIST_FINDING_KINDS,  /* a heading for each finding, in which those of one kind follow each other */
+    HC_LIST_CONDITIONS      /* "TEMP=298" and so on: the air in which rate constants are judged */
 };
 
 /* A NULL-terminated list, for hc_list_free. */

@@ -3,7 +3,7 @@
 
 #include "mechanisms/api/float_mode.h"
 #include "mechanisms/checks/checks.h"
-#include "mechanisms/checks/evaluator.h"
+#include "mechanisms/checks/conditions.h"
 #include "mechanisms/plan/bind.h"
 #include "mechanisms/plan/sparsity.h"
 
@@ -111,8 +111,13 @@ static void list_unsupplied(const struct hc_mechanism *mechanism, enum hc_list l
     g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(struct hc_target));
     g_autoptr(GArray) missing = g_array_new(FALSE, FALSE, sizeof(struct hc_target));
     hc_find_inputs(mechanism, read, missing);
-    if (list == HC_LIST_FINDINGS) {
-        hc_check_mechanism(mechanism, missing, items);
+    if (list == HC_LIST_FINDINGS || list == HC_LIST_FINDING_KINDS) {
+        hc_check_mechanism(mechanism, read, missing, list == HC_LIST_FINDINGS ? items : NULL,
+                           list == HC_LIST_FINDINGS ? NULL : items);
+        return;
+    }
+    if (list == HC_LIST_CONDITIONS) {
+        hc_list_conditions(mechanism, read, items);
         return;
     }
     const GArray *targets = list == HC_LIST_MISSING ? missing : read;
@@ -129,7 +134,7 @@ static void list_unsupplied(const struct hc_mechanism *mechanism, enum hc_list l
 
 char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list)
 {
-    if (!mechanism || (unsigned)list > HC_LIST_RATE_CONSTANTS)
+    if (!mechanism || (unsigned)list > HC_LIST_CONDITIONS)
         return g_new0(char *, 1);
     HC_IN_DEFAULT_MODE;
     GPtrArray *items = g_ptr_array_new();
@@ -143,9 +148,10 @@ char **hc_mechanism_list(const struct hc_mechanism *mechanism, enum hc_list list
     } else if (list == HC_LIST_RATE_CONSTANTS) {
         for (guint r = 0; r < mechanism->reactions->len; r++)
             g_ptr_array_add(items, g_strdup_printf("k(#%u)", r + 1));
-    } else if (list == HC_LIST_WARNINGS) {
-        for (guint i = 0; i < mechanism->warnings->len; i++)
-            g_ptr_array_add(items, g_strdup(mechanism->warnings->pdata[i]));
+    } else if (list == HC_LIST_WARNINGS || list == HC_LIST_FILES) {
+        const GPtrArray *texts = list == HC_LIST_FILES ? mechanism->files : mechanism->warnings;
+        for (guint i = 0; i < texts->len; i++)
+            g_ptr_array_add(items, g_strdup(texts->pdata[i]));
     } else {
         list_unsupplied(mechanism, list, items);
     }
@@ -188,6 +194,16 @@ double hc_mechanism_value(const struct hc_mechanism *mechanism, const char *name
                : NAN;
 }
 
+static struct hc_evaluator *evaluator_in_cell(const struct hc_mechanism *mechanism, const char *const *names,
+                                              const double *values, int count, GError **error)
+{
+    struct hc_evaluator *evaluator = hc_evaluator_new(mechanism);
+    struct hc_target target;
+    for (int i = 0; i < count && find(mechanism, names[i], &target, error); i++)
+        hc_evaluator_give(evaluator, target, values[i]);
+    return evaluator;
+}
+
 enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, const char *const *names,
                                           const double *values, int count, double *concentrations,
                                           struct hc_error *error)
@@ -206,15 +222,47 @@ enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, 
         const hc_node node = hc_state_species(mechanism, s)->value;
         if (hc_graph_is_constant(mechanism->graph, node, &concentrations[s]))
             continue;
-        if (!evaluator) {
-            evaluator = hc_evaluator_new(mechanism);
-            struct hc_target target;
-            for (int i = 0; i < count && find(mechanism, names[i], &target, &cause); i++)
-                hc_evaluator_give(evaluator, target, values[i]);
-        }
+        if (!evaluator)
+            evaluator = evaluator_in_cell(mechanism, names, values, count, &cause);
         hc_evaluator_value(evaluator, node, &concentrations[s]);
     }
     hc_evaluator_free(evaluator);
+    return hc_error_export(cause, error);
+}
+
+static double value_in_cell(const struct hc_mechanism *mechanism, struct hc_target wanted, const char *const *names,
+                            const double *values, int count, GError **error)
+{
+    struct hc_target target;
+    for (int i = 0; i < count; i++)
+        if (find(mechanism, names[i], &target, NULL) && target.kind == wanted.kind && target.index == wanted.index)
+            return values[i];
+    double value;
+    struct hc_evaluator *evaluator = evaluator_in_cell(mechanism, names, values, count, error);
+    hc_evaluator_value(evaluator, *hc_model_value_of((struct hc_mechanism *)mechanism, wanted), &value);
+    hc_evaluator_free(evaluator);
+    return value;
+}
+
+enum hc_status hc_mechanism_initial_ratios(const struct hc_mechanism *mechanism, const char *unit,
+                                           const char *const *names, const double *values, int count,
+                                           double *concentrations, struct hc_error *error)
+{
+    HC_IN_DEFAULT_MODE;
+    struct hc_target target;
+    GError *cause = NULL;
+    if (!find(mechanism, unit, &target, &cause))
+        return hc_error_export(cause, error);
+    const enum hc_status status = hc_mechanism_initial_state(mechanism, names, values, count, concentrations, error);
+    if (status != HC_OK)
+        return status;
+    const double size = value_in_cell(mechanism, target, names, values, count, &cause);
+    const int species = hc_mechanism_species_count(mechanism);
+    bool are_ratios = size > 1e10;
+    for (int s = 0; s < species; s++)
+        are_ratios = are_ratios && !(concentrations[s] > 1);
+    for (int s = 0; s < species && !are_ratios; s++)
+        concentrations[s] = size == 0 || concentrations[s] == 0 ? 0 : concentrations[s] / size;
     return hc_error_export(cause, error);
 }
 
