@@ -109,18 +109,6 @@ static double dot(struct vector a, struct vector b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-/* atan2 in degrees, with the same bits on any machine: from the nearest axis, a += tan(angle - a) converges cubically.
- */
-static double angle_of(double y, double x)
-{
-    double angle = fabs(x) >= fabs(y) ? (x < 0 ? G_PI : 0) : copysign(G_PI / 2, y);
-    for (int i = 0; i < 4 && (x != 0 || y != 0); i++) {
-        const double cosine = hc_cos(angle), sine = hc_sin(angle);
-        angle += (y * cosine - x * sine) / (x * cosine + y * sine);
-    }
-    return angle / HC_DEGREE;
-}
-
 /* A column just outside the grid lies on the parabola through the last three, or the line through the only two. */
 static struct vector centre_or_beyond(const struct hc_map *map, int x, int y)
 {
@@ -143,7 +131,8 @@ struct hc_point hc_map_corner(const struct hc_map *map, int x, int y)
     struct vector sum = {0};
     for (int i = 0; i < 4; i++)
         sum = add_scaled(sum, 0.25, centre_or_beyond(map, x - i % 2, y - i / 2));
-    return (struct hc_point){angle_of(sum.z, sqrt(sum.x * sum.x + sum.y * sum.y)), angle_of(sum.y, sum.x)};
+    return (struct hc_point){hc_atan2(sum.z, sqrt(sum.x * sum.x + sum.y * sum.y)) / HC_DEGREE,
+                             hc_atan2(sum.y, sum.x) / HC_DEGREE};
 }
 
 /* Newton's method, from the middle of the grid. Two neighbours may each place a point on their border in the other. */

@@ -144,22 +144,11 @@ void hc_supplies_add_photolysis(struct hc_supplies *supplies, struct hc_case *se
     hc_case_entries(setting, "photolysis", add_light, &(struct lighting){supplies, air, fields}, error);
 }
 
-/* By bisection, since the C library's arc cosine differs between machines. */
-static double zenith_angle(double cosine)
-{
-    double angle = 0, stride = LOWEST_SUN;
-    for (int bit = 0; bit < 40; bit++) {
-        stride /= 2;
-        angle += hc_cos(angle + stride) >= cosine ? stride : 0;
-    }
-    return angle;
-}
-
 double hc_supply_value(const struct hc_supply *supply, const struct hc_air_column *column,
                        const struct hc_air_cell *cell, double cos_zenith)
 {
     if (supply->quantity == HC_ZENITH)
-        return zenith_angle(cos_zenith);
+        return MIN(hc_acos(CLAMP(cos_zenith, 0, 1)), LOWEST_SUN);
     if (supply->quantity == HC_CLEAR_SKY) {
         const double exponent =
             cos_zenith > 0 ? supply->power * hc_log(cos_zenith) - supply->extinction / cos_zenith : -INFINITY;

@@ -30,10 +30,13 @@ static unsigned build_count;
 static long double exact(enum function function, long double x, long double y)
 {
     static long double (*const of_one[FUNCTION_COUNT])(long double) = {
-        [EXP] = expl, [LOG] = logl, [LOG10] = log10l, [SIN] = sinl, [COS] = cosl, [SQRT] = sqrtl, [FLOOR] = floorl};
+        [EXP] = expl, [LOG] = logl,   [LOG10] = log10l, [SIN] = sinl,
+        [COS] = cosl, [ACOS] = acosl, [SQRT] = sqrtl,   [FLOOR] = floorl};
     switch (function) {
     case POW:
         return powl(x, y);
+    case ATAN2:
+        return atan2l(x, y);
     case MIN_OF:
         return x < y ? x : y;
     case MAX_OF:
@@ -72,6 +75,10 @@ static double bound(const struct build *build, enum function function, double x,
     case SIN:
     case COS:
         return 2;
+    case ATAN2:
+        return 3;
+    case ACOS:
+        return 4;
     case SQRT:
     case FMA:
         return 0.5;
@@ -97,6 +104,8 @@ static void draw(unsigned short random[3], enum function function, enum hc_preci
         *x = !wide ? 2 * u : single ? 95 * u - 7 : 725 * u - 16;
     else if (function == SIN || function == COS)
         *x = u * (!wide ? 7 : single ? 4096 : 1e6);
+    else if (function == ACOS)
+        *x = wide ? u : copysign(1 - about_two_to(-30 * fabs(v)), u);
     else if (function == POW)
         *x = about_two_to(wide ? (single ? 15 : 120) * u : u);
     else if (function == LOG || function == LOG10 || function == SQRT)

@@ -23,6 +23,10 @@ static hc_vec call(enum function function, hc_vec x, hc_vec y)
         return hc_sin(x);
     case COS:
         return hc_cos(x);
+    case ATAN2:
+        return hc_atan2(x, y);
+    case ACOS:
+        return hc_acos(x);
     case SQRT:
         return hc_sqrt(x);
     case FLOOR:

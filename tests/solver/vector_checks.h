@@ -2,7 +2,7 @@
 #ifndef TESTS_SOLVER_VECTOR_CHECKS_H
 #define TESTS_SOLVER_VECTOR_CHECKS_H
 
-enum function { EXP, LOG, LOG10, POW, SIN, COS, SQRT, FLOOR, MIN_OF, MAX_OF, FMA, FUNCTION_COUNT };
+enum function { EXP, LOG, LOG10, POW, SIN, COS, ATAN2, ACOS, SQRT, FLOOR, MIN_OF, MAX_OF, FMA, FUNCTION_COUNT };
 
 struct vector_build {
     int lanes;

@@ -9,7 +9,7 @@ HC_KERNEL(64) every_operation(HC_GLOBAL hc_real *values, int count)
     const hc_mask mask = (hc_less(x, y) & ~hc_equal(x, y)) | hc_greater_equal(x, 2 * y) | ~hc_finite(x);
     hc_accumulator sum = HC_ZEROS;
     hc_accumulate(&sum, hc_exp(x) - hc_log(y), hc_log10(x) / hc_pow(x, y));
-    hc_accumulate(&sum, hc_sin(x) * hc_cos(y), hc_sqrt(hc_abs(x)));
+    hc_accumulate(&sum, hc_sin(x) * hc_cos(y) + hc_atan2(y, hc_acos(x)), hc_sqrt(hc_abs(x)));
     x = hc_fnma(hc_floor(x), hc_copysign(x, -y), hc_accumulated(&sum));
     y += hc_select(mask, hc_min(x, y), hc_max(x, hc_zero_below(y, hc_splat(1))));
     y = hc_narrow(hcd_exp(hc_widen(y)));

@@ -171,6 +171,51 @@ HC_INLINE HC_VEC HC_(cos)(HC_VEC x)
     return HC_(shifted_sin)(x, 1);
 }
 
+/* atan t for t from 0 to 1, as atan c + atan r, where c is the nearest of 0, 1/2 and 1, and r = (t - c)/(1 + t c). */
+HC_INLINE HC_VEC HC_(atan_to_one)(HC_VEC t)
+{
+    const HC_MASK low = HC_(less)(t, HC_K(0.25)), high = HC_(greater)(t, HC_K(0.75));
+    const HC_VEC c = HC_(select)(low, HC_K(0), HC_(select)(high, HC_K(1), HC_K(0.5)));
+    const HC_VEC atan_c =
+        HC_(select)(low, HC_K(0), HC_(select)(high, HC_K(0.7853981633974483), HC_K(0.4636476090008061)));
+    const HC_VEC r = (t - c) / HC_(fma)(t, c, HC_K(1)), z = -(r * r);
+#if HC_BITS == 32
+    HC_VEC p = HC_K(1.0 / 11);
+#else
+    HC_VEC p = HC_(fma)(HC_K(1.0 / 25), z, HC_K(1.0 / 23));
+    p = HC_(fma)(p, z, HC_K(1.0 / 21));
+    p = HC_(fma)(p, z, HC_K(1.0 / 19));
+    p = HC_(fma)(p, z, HC_K(1.0 / 17));
+    p = HC_(fma)(p, z, HC_K(1.0 / 15));
+    p = HC_(fma)(p, z, HC_K(1.0 / 13));
+    p = HC_(fma)(p, z, HC_K(1.0 / 11));
+#endif
+    p = HC_(fma)(p, z, HC_K(1.0 / 9));
+    p = HC_(fma)(p, z, HC_K(1.0 / 7));
+    p = HC_(fma)(p, z, HC_K(1.0 / 5));
+    p = HC_(fma)(p, z, HC_K(1.0 / 3));
+    return atan_c + HC_(fma)(p * z, r, r);
+}
+
+/* As C's atan2: the angle of the point (x, y), from -pi to pi. */
+HC_INLINE HC_VEC HC_(atan2)(HC_VEC y, HC_VEC x)
+{
+    const HC_VEC across = HC_(abs)(x), up = HC_(abs)(y);
+    const HC_MASK steep = HC_(greater)(up, across);
+    /* Two zeros, or two infinities, have no quotient. */
+    const HC_VEC tie = HC_(select)(HC_(equal)(up, HC_K(0)), HC_K(0), HC_K(1));
+    const HC_VEC quotient = HC_(select)(steep, across, up) / HC_(select)(steep, up, across);
+    HC_VEC angle = HC_(atan_to_one)(HC_(select)(HC_(equal)(up, across), tie, quotient));
+    angle = HC_(select)(steep, HC_K(1.5707963267948966) - angle, angle);
+    angle = HC_(select)(HC_(less)(HC_(copysign)(HC_K(1), x), HC_K(0)), HC_K(3.141592653589793) - angle, angle);
+    return HC_(copysign)(angle, y);
+}
+
+HC_INLINE HC_VEC HC_(acos)(HC_VEC x)
+{
+    return HC_(atan2)(HC_(sqrt)((HC_K(1) - x) * (HC_K(1) + x)), x);
+}
+
 #undef HC_BY_PRECISION
 #undef HC_K
 #undef HC_FRACTION_BITS
