@@ -6,6 +6,7 @@
 #include <hetchem/status.h>
 
 #include "drivers/commands.h"
+#include "runtime/job.h"
 
 /* The first is the default. */
 static const struct {
@@ -72,6 +73,7 @@ int main(int argc, char **argv)
         sched_setaffinity(0, sizeof given_cores, &given_cores);
     /* The program stays in the C locale, for its numbers, but its arguments and messages are UTF-8. */
     g_setenv("CHARSET", "UTF-8", TRUE);
+    hc_process_prepare();
     const int status = dispatch(argc, argv);
     if (status == HC_OK && (fflush(stdout) != 0 || ferror(stdout))) {
         fputs("cannot write to standard output\n", stderr);

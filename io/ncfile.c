@@ -1,7 +1,6 @@
 #include "io/ncfile.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,7 +47,6 @@ static void reach(struct hc_ncfile *file, const char *path, enum hc_status statu
 bool hc_ncfile_open(struct hc_ncfile *file, const char *path, enum hc_ncfile_mode mode, enum hc_status status,
                     GError **error)
 {
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on the size of files is an error like any other */
     g_autofree char *shared = hc_job_share_text(path, 0);
     *file = (struct hc_ncfile){.name = file->name, .mode = mode};
     reach(file, shared, status, error);

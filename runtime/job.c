@@ -1,19 +1,20 @@
 #include "runtime/job.h"
 
 #include <malloc.h>
-#include <sched.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "runtime/environment.h"
 
 enum { NAP_MICROSECONDS = 50, LONGEST_NAP_MICROSECONDS = 1000 };
 
 struct hc_job hc_job;
 static _Atomic long nap_microseconds; /* 0 until MPI starts */
-static _Atomic gint64 busy_since;     /* 0 unless every worker is within a task */
+static _Thread_local bool started_job;
+static _Atomic gint64 busy_since; /* 0 unless every worker is within a task */
 static _Atomic gint64 last_busy_microseconds;
 
 void hc_job_note_busy(bool busy)
@@ -33,49 +34,64 @@ void hc_job_nap(void)
     g_usleep(MAX(nap_microseconds, MIN(spare, LONGEST_NAP_MICROSECONDS)));
 }
 
-/* Open MPI 4 waits by polling, and calls this between polls. A thread that only yields stays runnable: it takes time
- * from the worker on its core, and on a busy node it gives away a whole time slice at every poll. So it sleeps instead,
- * as Open MPI 5 can be told to. */
-__attribute__((visibility("default"))) int sched_yield(void)
+/* StarPU-MPI's thread polls with MPI_Test and never rests, which would halve the speed of the worker on its core. MPI's
+ * profiling interface lets it sleep after a poll that found nothing. */
+__attribute__((visibility("default"))) int MPI_Test(MPI_Request *request, int *done, MPI_Status *status)
 {
-    if (!nap_microseconds)
-        return (int)syscall(SYS_sched_yield);
-    hc_job_nap();
-    return 0;
+    const int code = PMPI_Test(request, done, status);
+    if (!*done && nap_microseconds && !started_job)
+        hc_job_nap();
+    return code;
 }
 
-/* Halos come and go with every sweep, on any thread. Keeping freed memory saves a page fault for each 4 KB of them,
- * and keeping it in one arena lets each thread reuse what the others freed. */
-static void keep_freed_memory(void)
+static long shortest_nap(void)
 {
+    const char *node_ranks = g_getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    const long ranks_per_core = node_ranks ? strtol(node_ranks, NULL, 10) / sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    return NAP_MICROSECONDS * CLAMP(2 * ranks_per_core - 1, 1, 100);
+}
+
+void hc_process_prepare(void)
+{
+    /* Halos come and go with every sweep, on any thread. Keeping freed memory saves a page fault for each 4 KB of them,
+     * and keeping it in one arena lets each thread reuse what the others freed. */
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
     mallopt(M_ARENA_MAX, 1);
+    /* Where ranks outnumber cores, this lengthens the short sleeps in MPI_Init. */
+    prctl(PR_SET_TIMERSLACK, 1000 * shortest_nap());
+    /* A limit on the size of files is then an error like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void hc_job_spare_hwloc(void)
+{
+    hc_environment_default("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl,hwloc_gl");
+}
+
+static void prepare_environment(void)
+{
+    /* A thread that waits within an MPI call shares its core with a worker. */
+    hc_environment_default("OMPI_MCA_mpi_yield_when_idle", "1");
+    /* Without mpirun there is one rank, which needs no daemon. */
+    hc_environment_default("OMPI_MCA_ess_singleton_isolated", "1");
+    if (!g_getenv("OMPI_COMM_WORLD_LOCAL_SIZE") && !g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK")) {
+        /* Such runs would all share one folder of Open MPI's, and the first to end would remove it. */
+        g_autofree char *unique = g_uuid_string_random();
+        g_autofree char *folder = g_strdup_printf("%s/hetchem-%.13s", g_get_tmp_dir(), unique);
+        hc_environment_default("OMPI_MCA_orte_top_session_dir", folder);
+    }
+    hc_job_spare_hwloc();
 }
 
 bool hc_job_start(GError **error)
 {
-    keep_freed_memory();
-    /* StarPU-MPI's polling thread shares a core with a worker, so Open MPI must yield as it polls. */
-    g_setenv("OMPI_MCA_mpi_yield_when_idle", "1", FALSE);
-    const char *node_ranks = g_getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-    const long ranks_per_core = node_ranks ? strtol(node_ranks, NULL, 10) / sysconf(_SC_NPROCESSORS_ONLN) : 1;
-    nap_microseconds = NAP_MICROSECONDS * CLAMP(2 * ranks_per_core - 1, 1, 100);
-    /* The same for the short sleeps in MPI_Init. */
-    prctl(PR_SET_TIMERSLACK, 1000 * nap_microseconds);
-    /* Without mpirun there is one rank, which needs no daemon. */
-    g_setenv("OMPI_MCA_ess_singleton_isolated", "1", FALSE);
-    if (!node_ranks && !g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK")) {
-        /* Such runs would all share one folder of Open MPI's, and the first to end would remove it. */
-        g_autofree char *unique = g_uuid_string_random();
-        g_autofree char *folder = g_strdup_printf("%s/hetchem-%.13s", g_get_tmp_dir(), unique);
-        g_setenv("OMPI_MCA_orte_top_session_dir", folder, FALSE);
-    }
-    /* These two would load every OpenCL driver, at 50 MB a rank, and look for X displays. */
-    g_setenv("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl,hwloc_gl", FALSE);
-
+    started_job = true;
+    nap_microseconds = shortest_nap();
+    prepare_environment();
     int threading;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &threading);
+    hc_environment_restore();
     MPI_Comm_dup(MPI_COMM_WORLD, &hc_job.world);
     MPI_Comm_rank(hc_job.world, &hc_job.rank);
     MPI_Comm_size(hc_job.world, &hc_job.ranks);
@@ -91,11 +107,12 @@ void hc_job_stop(void)
     MPI_Comm_free(&hc_job.node);
     MPI_Comm_free(&hc_job.world);
     MPI_Finalize();
+    nap_microseconds = 0;
 }
 
 void hc_job_wait(MPI_Request *request)
 {
-    for (int polls = 0, done = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE), !done; polls++)
+    for (int polls = 0, done = 0; PMPI_Test(request, &done, MPI_STATUS_IGNORE), !done; polls++)
         if (polls >= 10)
             g_usleep(MIN(polls * 10, 2000));
 }
@@ -120,12 +137,19 @@ double hc_job_max(double value)
     return value;
 }
 
+static void broadcast(void *values, int count, MPI_Datatype type, int root)
+{
+    MPI_Request request;
+    MPI_Ibcast(values, count, type, root, hc_job.world, &request);
+    hc_job_wait(&request);
+}
+
 char *hc_job_share_text(const char *text, int root)
 {
     int length = hc_job.rank == root ? (int)strlen(text) : 0;
-    MPI_Bcast(&length, 1, MPI_INT, root, hc_job.world);
+    broadcast(&length, 1, MPI_INT, root);
     char *copy = hc_job.rank == root ? g_strdup(text) : g_malloc0(length + 1);
-    MPI_Bcast(copy, length, MPI_CHAR, root, hc_job.world);
+    broadcast(copy, length, MPI_CHAR, root);
     return copy;
 }
 
@@ -137,7 +161,7 @@ bool hc_job_agree(GError **error)
         return true;
 
     int status = *error ? (*error)->code : 0;
-    MPI_Bcast(&status, 1, MPI_INT, first, hc_job.world);
+    broadcast(&status, 1, MPI_INT, first);
     g_autofree char *message = hc_job_share_text(*error ? (*error)->message : "", first);
     g_clear_error(error);
     return hc_fail(error, status, "%s", message);

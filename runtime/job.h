@@ -16,8 +16,14 @@ struct hc_job {
 /* Valid between hc_job_start and hc_job_stop. */
 extern struct hc_job hc_job;
 
+/* For main alone, before any thread starts: it sets the allocator, the timers and SIGXFSZ of the whole process. */
+void hc_process_prepare(void);
+
 bool hc_job_start(GError **error);
 void hc_job_stop(void);
+
+/* Until hc_environment_restore, hwloc loads no OpenCL driver, which takes 50 MB a rank, and seeks no X display. */
+void hc_job_spare_hwloc(void);
 
 /* What a thread does between polls: it sleeps for 50 us, or for longer where ranks outnumber cores, or while
  * every worker is busy. */

@@ -1,4 +1,4 @@
-/* Starts and stops StarPU on this rank's share of the node. */
+/* StarPU's workers, and their start. Only hc_workers_start and hc_workers_stop need MPI. */
 #ifndef RUNTIME_WORKERS_H
 #define RUNTIME_WORKERS_H
 
@@ -35,7 +35,23 @@ struct hc_workers {
 
 extern struct hc_workers hc_workers;
 
-/* Both are collective, and lie between hc_job_start and hc_job_stop. Stop also follows a start that failed. */
+struct hc_worker_plan {
+    int cores;             /* CPU workers */
+    const GArray *devices; /* struct hc_device */
+    const GArray *places; /* NULL, or unsigned: hwloc's logical numbers of the hardware threads that workers may have */
+    bool bind;            /* each worker to its place, unless STARPU_WORKERS_NOBIND says otherwise */
+    int node_cores;       /* 0 if unknown; measurements of the buses are kept by it */
+    const char *scheduler;
+    bool with_mpi; /* StarPU-MPI will follow */
+};
+
+/* Starts StarPU or, without a plan, joins the one that the host has started. Then it calls hc_environment_restore.
+ * Close also follows an open that failed. */
+bool hc_workers_open(const struct hc_worker_plan *plan, GError **error);
+void hc_workers_close(void);
+
+/* The same for this rank's share of its node, with StarPU-MPI.
+ * Both are collective, and lie between hc_job_start and hc_job_stop. Stop also follows a start that failed. */
 bool hc_workers_start(const struct hc_worker_options *options, GError **error);
 void hc_workers_stop(void);
 

@@ -21,14 +21,13 @@ static bool start_engine(struct hc_solver *solver, GError **error)
         solver->engine_description = g_strdup("the calling thread, since StarPU does not survive a fork");
         return true;
     }
-    const struct hc_pool *pool = hc_pool_join(solver->core->threads, error);
-    if (!pool)
+    if (!hc_pool_join(solver->core->threads, error))
         return false;
-    const int workers = pool->of_kind[HC_CPU];
+    const int workers = hc_workers.of_kind[HC_CPU];
     struct engine engine = {hc_crew_new(solver, solver->core->threads ? MIN(solver->core->threads, workers) : workers),
                             NULL};
     hc_pool_wake();
-    engine.feeder = hc_feeder_new(solver, pool, engine.crew, error);
+    engine.feeder = hc_feeder_new(solver, engine.crew, error);
     hc_pool_rest();
     if (!engine.feeder) {
         hc_crew_free(engine.crew);
@@ -37,7 +36,7 @@ static bool start_engine(struct hc_solver *solver, GError **error)
     }
     solver->crew = g_memdup2(&engine, sizeof engine);
     solver->engine_description = g_strdup_printf("StarPU: %d cpu, %d cuda, %d opencl", engine.crew->count,
-                                                 pool->of_kind[HC_CUDA], pool->of_kind[HC_OPENCL]);
+                                                 hc_workers.of_kind[HC_CUDA], hc_workers.of_kind[HC_OPENCL]);
     return true;
 }
 

@@ -23,7 +23,6 @@ struct load {
 
 struct hc_feeder {
     const struct hc_solver *solver;
-    const struct hc_pool *pool;
     struct hc_crew *crew;
     struct hc_device_solver *on_device[STARPU_NMAXWORKERS];
     int species, inputs, fluxes, width;
@@ -76,23 +75,22 @@ static struct starpu_codelet codelet = {
     .nbuffers = 2,
     .modes = {STARPU_RW, STARPU_W}};
 
-static void equip_device(void *context)
+static bool equip_device(int worker, void *context, GError **error)
 {
     struct hc_feeder *feeder = context;
-    const int worker = starpu_worker_get_id();
-    struct hc_queue *queue = feeder->pool->queues[worker];
+    struct hc_queue *queue = hc_workers.each[worker].queue;
     const bool emulated = hc_queue_device(queue)->emulated;
     feeder->speed += emulated ? 1 : GPU_IN_CORES;
     feeder->least = MIN(feeder->least, emulated ? LEAST_FOR_A_CORE : LEAST_FOR_A_GPU);
-    if (!feeder->failure)
-        feeder->on_device[worker] =
-            hc_device_solver_new(feeder->solver, queue, feeder->most, HC_STRATEGY_AUTO, &feeder->failure);
+    feeder->on_device[worker] = hc_device_solver_new(feeder->solver, queue, feeder->most, HC_STRATEGY_AUTO, error);
+    return feeder->on_device[worker] != NULL;
 }
 
-static void release_device(void *context)
+static bool release_device(int worker, void *context, GError **error G_GNUC_UNUSED)
 {
     struct hc_feeder *feeder = context;
-    hc_device_solver_free(feeder->on_device[starpu_worker_get_id()]);
+    hc_device_solver_free(feeder->on_device[worker]);
+    return true;
 }
 
 static size_t load_bytes(const struct hc_feeder *feeder)
@@ -100,14 +98,12 @@ static size_t load_bytes(const struct hc_feeder *feeder)
     return feeder->most * (feeder->width * sizeof(double) + sizeof(struct hc_cell_result));
 }
 
-struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, const struct hc_pool *pool, struct hc_crew *crew,
-                                GError **error)
+struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, struct hc_crew *crew, GError **error)
 {
     const struct hc_tables *tables = &solver->core->plan->tables;
-    const int count = LOADS_PER_WORKER * (pool->of_kind[HC_CUDA] + pool->of_kind[HC_OPENCL]);
+    const int count = LOADS_PER_WORKER * (hc_workers.of_kind[HC_CUDA] + hc_workers.of_kind[HC_OPENCL]);
     struct hc_feeder *feeder = g_malloc0(sizeof *feeder + count * sizeof *feeder->loads);
     *feeder = (struct hc_feeder){.solver = solver,
-                                 .pool = pool,
                                  .crew = crew,
                                  .species = tables->species,
                                  .inputs = tables->input_count,
@@ -120,7 +116,7 @@ struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, const struct hc_
     while (feeder->most > LEAST_FOR_A_CORE && feeder->most * row_bytes > MOST_LOAD_BYTES)
         feeder->most /= 2;
     feeder->least = feeder->most;
-    hc_pool_each_device(equip_device, feeder);
+    hc_workers_each_device(equip_device, feeder, &feeder->failure);
     for (struct load *load = feeder->loads; load < feeder->loads + count && !feeder->failure; load++) {
         load->feeder = feeder;
         if (starpu_malloc_flags((void **)&load->rows, load_bytes(feeder), STARPU_MALLOC_PINNED) == 0)
@@ -137,7 +133,7 @@ struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, const struct hc_
 
 void hc_feeder_free(struct hc_feeder *feeder)
 {
-    hc_pool_each_device(release_device, feeder);
+    hc_workers_each_device(release_device, feeder, NULL);
     for (int i = 0; i < feeder->count; i++)
         if (feeder->loads[i].results)
             starpu_free_flags(feeder->loads[i].rows, load_bytes(feeder), STARPU_MALLOC_PINNED);

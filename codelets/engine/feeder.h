@@ -9,8 +9,7 @@
 struct hc_feeder;
 
 /* All of these need the pool to be awake. */
-struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, const struct hc_pool *pool, struct hc_crew *crew,
-                                GError **error);
+struct hc_feeder *hc_feeder_new(const struct hc_solver *solver, struct hc_crew *crew, GError **error);
 void hc_feeder_free(struct hc_feeder *feeder);
 
 /* Submits the first loads of the call that the crew has begun. */

@@ -5,7 +5,7 @@ endif
 engine_kernels = $(filter generated/codelets/solver/%,$(device_objects))
 libhetchem_starpu_la_SOURCES = codelets/engine/engine.c codelets/engine/feeder.c codelets/engine/feeder.h \
     codelets/engine/pool.c codelets/engine/pool.h codelets/solver/device_solver.c codelets/solver/pack.c \
-    runtime/calibration.c runtime/launch.c
+    runtime/calibration.c runtime/environment.c runtime/launch.c runtime/workers.c
 if WITH_CUDA
 libhetchem_starpu_la_SOURCES += runtime/cuda.c
 endif

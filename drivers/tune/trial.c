@@ -48,8 +48,7 @@ static void measure(struct hc_trial *trial, const struct hc_tunable *tunable, GE
 
 bool hc_trial_run(struct hc_trial *trial, const struct hc_tunable *tunable, struct hc_session *session, GError **error)
 {
-    /* Starting the workers settles their binding in the environment, and may bind this thread. */
-    const bool binding_given = g_getenv("STARPU_WORKERS_NOBIND") != NULL;
+    /* Starting the workers may bind this thread. */
     cpu_set_t cores;
     const bool cores_known = sched_getaffinity(0, sizeof cores, &cores) == 0;
     const struct hc_session given = *session;
@@ -68,8 +67,6 @@ bool hc_trial_run(struct hc_trial *trial, const struct hc_tunable *tunable, stru
     hc_workers_stop();
 
     *session = given;
-    if (!binding_given)
-        g_unsetenv("STARPU_WORKERS_NOBIND");
     if (cores_known)
         sched_setaffinity(0, sizeof cores, &cores);
     return hc_job_agree(error);
