@@ -28,9 +28,21 @@ void hc_recipe_clear(struct hc_recipe *recipe)
     *recipe = (struct hc_recipe){0};
 }
 
+/* The last "=" that is neither in parentheses nor part of a comparison, since a name in MUSICA may hold one too. */
+static const char *find_equals_sign(const char *text)
+{
+    int open = 0;
+    for (const char *c = strchr(text, '\0'); --c > text;) {
+        open += (*c == ')') - (*c == '(');
+        if (*c == '=' && open == 0 && c[1] != '=' && !strchr("=<>/!", c[-1]))
+            return c;
+    }
+    return strchr(text, '=');
+}
+
 char *hc_split_assignment(const char *option, const char *text, const char **value, GError **error)
 {
-    const char *sign = strrchr(text, '=');
+    const char *sign = *text ? find_equals_sign(text) : NULL;
     if (!sign || sign == text) {
         hc_refuse(error, HC_NOWHERE, "%s needs NAME=VALUE, not '%s'", option, text);
         return NULL;

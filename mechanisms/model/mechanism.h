@@ -85,6 +85,8 @@ bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name
                           GError **error);
 /* Adds "file:line: message" to a mechanism's warnings, unless it has just been added. */
 void hc_add_warning(GPtrArray *warnings, struct hc_place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Whether a node reads the clock, itself or through the values of inputs and fixed species. */
+bool hc_model_follows_time(const struct hc_mechanism *mechanism, hc_node node);
 /* Where a target's value is kept. */
 hc_node *hc_model_value_of(struct hc_mechanism *mechanism, struct hc_target target);
 /* The fixed species that an input is paired with, each standing in for the other, as C_M is with M; or -1.

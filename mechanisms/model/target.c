@@ -99,6 +99,28 @@ bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name
     return true;
 }
 
+bool hc_model_follows_time(const struct hc_mechanism *mechanism, hc_node node)
+{
+    g_autofree bool *seen = g_new0(bool, hc_graph_size(mechanism->graph));
+    g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(hc_node));
+    g_array_append_val(waiting, node);
+    for (guint i = 0; i < waiting->len; i++) {
+        node = g_array_index(waiting, hc_node, i);
+        if (node == HC_NO_NODE || seen[node])
+            continue;
+        seen[node] = true;
+        const struct hc_expression *e = hc_graph_at(mechanism->graph, node);
+        if (e->op == HC_OP_TIME)
+            return true;
+        if (e->op == HC_OP_INPUT)
+            g_array_append_val(waiting, hc_input_at(mechanism, e->index)->value);
+        if (e->op == HC_OP_SPECIES && hc_species_at(mechanism, e->index)->fixed)
+            g_array_append_val(waiting, hc_species_at(mechanism, e->index)->value);
+        g_array_append_vals(waiting, e->operands, hc_op_arity(e->op));
+    }
+    return false;
+}
+
 hc_node *hc_model_value_of(struct hc_mechanism *mechanism, struct hc_target target)
 {
     if (target.kind == HC_TARGET_SPECIES)

@@ -3,7 +3,7 @@
 
 static struct value combine(struct hc_fortran *f, enum joiner joiner, struct value a, struct value b)
 {
-    const bool integers = a.type == TYPE_INTEGER && b.type == TYPE_INTEGER;
+    bool integers = a.type == TYPE_INTEGER && b.type == TYPE_INTEGER;
     struct shape shape = a.shape;
     if ((a.type == TYPE_STRING || b.type == TYPE_STRING) &&
         (a.type != b.type || (joiner != JOIN_EQUAL && joiner != JOIN_NOT_EQUAL)))
@@ -15,6 +15,15 @@ static struct value combine(struct hc_fortran *f, enum joiner joiner, struct val
         hc_known_integer(f, b, &bottom) && bottom && top % bottom)
         hc_warn(f, "%d/%d is %d, as in Fortran; write %d./%d if the fraction is meant", top, bottom, top / bottom, top,
                 bottom);
+    /* Whoever writes 1/2 in a definition means a half, but INT(x)/2 could mean either. */
+    if (integers && joiner >= JOIN_DIVIDE && f->running == RUNNING_DEFINITION &&
+        f->scope->unit == f->syntax.everywhere) {
+        if (joiner == JOIN_DIVIDE && !(hc_known_integer(f, a, &top) && hc_known_integer(f, b, &bottom)))
+            return scalar(TYPE_REAL, hc_problem(f, "one integer is divided by another, which may or may not drop the "
+                                                   "remainder; write REAL(a)/b, or INT(REAL(a)/b)"));
+        integers =
+            joiner == JOIN_POWER && hc_known_integer(f, b, &bottom) && bottom >= 0 && hc_known_integer(f, a, &top);
+    }
     struct value result = hc_new_value(f,
                                        joiner < JOIN_ADD ? TYPE_LOGICAL
                                        : integers        ? TYPE_INTEGER
