@@ -31,7 +31,7 @@ int *hc_identify_columns(const struct hc_csv *table, int skip, const struct hc_m
 
 static bool allocate(struct hc_ensemble *ensemble, GError **error)
 {
-    ensemble->concentrations = g_try_malloc_n(ensemble->count, ensemble->species_count * sizeof(double));
+    ensemble->concentrations = g_try_malloc_n(ensemble->count, MAX(ensemble->species_count, 1) * sizeof(double));
     ensemble->inputs = g_try_malloc0_n(ensemble->count, (ensemble->input_names->len + 1) * sizeof(double));
     return (ensemble->concentrations && ensemble->inputs) ||
            hc_refuse(error, HC_NOWHERE, "%zu cells do not fit in memory; split the table", ensemble->count);

@@ -300,3 +300,161 @@ interface DATAN2; module procedure ATAN2; end interface
 interface DASIN; module procedure ASIN; end interface
 interface DACOS; module procedure ACOS; end interface
 interface DTANH; module procedure TANH; end interface
+interface AMOD; module procedure MOD; end interface
+interface ISIGN; module procedure SIGN; end interface
+interface DDIM; module procedure DIM; end interface
+interface DINT; module procedure AINT; end interface
+interface DNINT; module procedure ANINT; end interface
+interface IDNINT; module procedure NINT; end interface
+interface DSINH; module procedure SINH; end interface
+interface DCOSH; module procedure COSH; end interface
+
+! ---- The libraries of C (hc_c_), of Matlab (hc_matlab_) and of both (hc_math_), where they differ from Fortran's
+
+elemental real function hc_math_floor(x) result(r)
+  real :: x
+  r = floor(x)
+end
+
+elemental real function hc_math_ceil(x) result(r)
+  real :: x
+  r = ceiling(x)
+end
+
+elemental real function hc_math_log2(x) result(r)
+  real :: x
+  r = log(x)/log(2.0)
+end
+
+elemental real function hc_math_hypot(x, y) result(r)
+  real :: x, y
+  r = sqrt(x**2 + y**2)
+end
+
+elemental real function hc_math_expm1(x) result(r)
+  real :: x
+  r = merge(2*exp(x/2)*sinh(x/2), exp(x) - 1, abs(x) < 1)
+end
+
+! The quotient makes up for the rounding of 1 + x.
+elemental real function hc_math_log1p(x) result(r)
+  real :: x
+  r = merge(x, log(1 + x)*x/((1 + x) - 1), 1 + x == 1)
+end
+
+! C's abs is for integers.
+integer function hc_c_abs(x)
+  hc_c_abs = abs(int(x))
+end
+
+elemental real function hc_c_fabs(x) result(r)
+  real :: x
+  r = abs(x)
+end
+
+elemental real function hc_c_fmin(x, y) result(r)
+  real :: x, y
+  r = min(x, y)
+end
+
+elemental real function hc_c_fmax(x, y) result(r)
+  real :: x, y
+  r = max(x, y)
+end
+
+elemental real function hc_c_fmod(x, y) result(r)
+  real :: x, y
+  r = mod(x, y)
+end
+
+elemental real function hc_c_exp2(x) result(r)
+  real :: x
+  r = 2**x
+end
+
+elemental real function hc_c_expf(x) result(r)
+  real :: x
+  r = exp(x)
+end
+
+elemental real function hc_c_logf(x) result(r)
+  real :: x
+  r = log(x)
+end
+
+elemental real function hc_c_log10f(x) result(r)
+  real :: x
+  r = log10(x)
+end
+
+elemental real function hc_c_sqrtf(x) result(r)
+  real :: x
+  r = sqrt(x)
+end
+
+elemental real function hc_c_cbrt(x) result(r)
+  real :: x
+  r = sign(abs(x)**(1/3.0), x)
+end
+
+elemental real function hc_matlab_mod(x, y) result(r)
+  real :: x, y
+  r = merge(x, modulo(x, y), y == 0)
+end
+
+elemental real function hc_matlab_sign(x) result(r)
+  real :: x
+  r = merge(0.0, sign(1.0, x), x == 0)
+end
+
+elemental real function hc_matlab_double(x) result(r)
+  real :: x
+  r = x
+end
+
+elemental real function hc_matlab_nthroot(x, n) result(r)
+  real :: x, n
+  r = sign(abs(x)**(1/n), x)
+end
+
+elemental real function hc_matlab_deg2rad(x) result(r)
+  real :: x
+  r = x*hc_matlab_pi()/180
+end
+
+elemental real function hc_matlab_cosd(x) result(r)
+  real :: x
+  r = cos(hc_matlab_deg2rad(x))
+end
+
+elemental real function hc_matlab_sind(x) result(r)
+  real :: x
+  r = sin(hc_matlab_deg2rad(x))
+end
+
+real function hc_matlab_pi() result(r); r = 3.141592653589793; end
+real function hc_matlab_eps() result(r); r = epsilon(1.0); end
+real function hc_matlab_realmin() result(r); r = tiny(1.0); end
+real function hc_matlab_realmax() result(r); r = huge(1.0); end
+real function hc_matlab_true() result(r); r = 1; end
+real function hc_matlab_false() result(r); r = 0; end
+
+! Linear, and NaN outside the table, whose x must rise or fall throughout.
+real function hc_matlab_interp1(x, y, at) result(r)
+  real :: x(:), y(:), at
+  integer :: i
+  r = sqrt(-1.0)
+  do i = 2, size(x)
+    if (at >= min(x(i - 1), x(i)) .and. at <= max(x(i - 1), x(i))) &
+      r = y(i - 1) + (y(i) - y(i - 1))*(at - x(i - 1))/(x(i) - x(i - 1))
+  end do
+end
+
+interface hc_math_round; module procedure ANINT; end interface
+interface hc_c_trunc; module procedure AINT; end interface
+interface hc_c_copysign; module procedure SIGN; end interface
+interface hc_c_powf; module procedure POW; end interface
+interface hc_c_fabsf; module procedure hc_c_fabs; end interface
+interface hc_matlab_fix; module procedure AINT; end interface
+interface hc_matlab_rem; module procedure hc_c_fmod; end interface
+interface hc_matlab_power; module procedure POW; end interface

@@ -64,23 +64,35 @@ void hc_model_free(struct hc_mechanism *mechanism)
     g_free(mechanism);
 }
 
-/* Names from Fortran ignore blanks too. */
-static char *name_key(const struct hc_mechanism *mechanism, const char *name)
+/* Names from a KPP file ignore blanks and quotes too; a[1][2] is a(1,2), and a.b is a%b. */
+static char *name_key(const struct hc_mechanism *mechanism, const GHashTable *numbers, const char *name)
 {
     char *key = g_strdup(name), *end = key;
+    const bool keeps_case = mechanism->inputs_keep_case && numbers == mechanism->input_numbers;
     if (!mechanism->ignore_case)
         return key;
     for (const char *c = name; *c; c++)
-        if (!g_ascii_isspace(*c))
-            *end++ = g_ascii_tolower(*c);
+        if (*c == '[' && end > key && end[-1] == ')')
+            end[-1] = ',';
+        else if (*c == '[' || *c == ']')
+            *end++ = *c == '[' ? '(' : ')';
+        else if (*c == '.')
+            *end++ = '%';
+        else if (!g_ascii_isspace(*c) && *c != '\'' && *c != '"')
+            *end++ = keeps_case ? *c : g_ascii_tolower(*c);
     *end = '\0';
     return key;
 }
 
 static int find(const struct hc_mechanism *mechanism, GHashTable *numbers, const char *name)
 {
-    g_autofree char *key = name_key(mechanism, name);
+    g_autofree char *key = name_key(mechanism, numbers, name);
     return GPOINTER_TO_INT(g_hash_table_lookup(numbers, key)) - 1;
+}
+
+static void enter(const struct hc_mechanism *mechanism, GHashTable *numbers, const char *name, guint index)
+{
+    g_hash_table_insert(numbers, name_key(mechanism, numbers, name), GUINT_TO_POINTER(index + 1));
 }
 
 int hc_model_find_species(const struct hc_mechanism *mechanism, const char *name)
@@ -103,8 +115,7 @@ int hc_model_add_species(struct hc_mechanism *mechanism, const char *name, bool 
                                    .value = HC_NO_NODE,
                                    .atoms = g_array_new(FALSE, FALSE, sizeof(struct hc_atom_count))};
     g_ptr_array_add(mechanism->species, species);
-    g_hash_table_insert(mechanism->species_numbers, name_key(mechanism, name),
-                        GINT_TO_POINTER(mechanism->species->len));
+    enter(mechanism, mechanism->species_numbers, name, mechanism->species->len - 1);
     return (int)mechanism->species->len - 1;
 }
 
@@ -113,8 +124,14 @@ int hc_model_add_input(struct hc_mechanism *mechanism, const char *name, struct 
     struct hc_input *input = g_new(struct hc_input, 1);
     *input = (struct hc_input){.name = g_strdup(name), .place = place, .value = HC_NO_NODE};
     g_ptr_array_add(mechanism->inputs, input);
-    g_hash_table_insert(mechanism->input_numbers, name_key(mechanism, name), GINT_TO_POINTER(mechanism->inputs->len));
+    enter(mechanism, mechanism->input_numbers, name, mechanism->inputs->len - 1);
     return (int)mechanism->inputs->len - 1;
+}
+
+void hc_model_add_alias(struct hc_mechanism *mechanism, const char *name, int input)
+{
+    if (hc_model_find_input(mechanism, name) < 0)
+        enter(mechanism, mechanism->input_numbers, name, input);
 }
 
 struct hc_reaction *hc_model_add_reaction(struct hc_mechanism *mechanism, const char *tag, struct hc_place place)
@@ -141,7 +158,7 @@ static void mark_used(struct hc_mechanism *mechanism, const GArray *terms)
         hc_species_at(mechanism, g_array_index(terms, struct hc_term, i).species)->used = true;
 }
 
-bool hc_model_finish(struct hc_mechanism *mechanism, GError **error)
+void hc_model_finish(struct hc_mechanism *mechanism)
 {
     for (guint r = 0; r < mechanism->reactions->len; r++) {
         mark_used(mechanism, hc_reaction_at(mechanism, r)->reactants);
@@ -156,9 +173,6 @@ bool hc_model_finish(struct hc_mechanism *mechanism, GError **error)
         if (species->value == HC_NO_NODE)
             species->value = hc_constant(mechanism->graph, 0);
     }
-    if (mechanism->state->len == 0)
-        return hc_refuse(error, HC_NOWHERE, "%s: no reaction changes a variable species", mechanism->name);
-    return true;
 }
 
 void hc_add_warning(GPtrArray *warnings, struct hc_place place, const char *format, ...)

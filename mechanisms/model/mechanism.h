@@ -42,7 +42,8 @@ struct hc_reaction {
     struct hc_place place;
     GArray *reactants, *products; /* struct hc_term; a species may recur, and a product may be negative */
     hc_node rate_constant;
-    int branch_of; /* 0, or the number of the reaction whose second set of products this is */
+    bool photolysis; /* its equation has hv */
+    int branch_of;   /* 0, or the number of the reaction whose second set of products this is */
 };
 
 struct hc_mechanism {
@@ -53,6 +54,7 @@ struct hc_mechanism {
     GPtrArray *warnings; /* whole messages */
     GPtrArray *files;    /* the path of each file that was read, once */
     bool ignore_case;
+    bool inputs_keep_case;     /* even so, since its code is C or Matlab */
     double molecules_per_unit; /* molecule cm-3 in one unit of concentration */
     double start_time;         /* s */
     GHashTable *species_numbers, *input_numbers;
@@ -74,10 +76,12 @@ int hc_model_find_species(const struct hc_mechanism *mechanism, const char *name
 int hc_model_find_input(const struct hc_mechanism *mechanism, const char *name);
 int hc_model_add_species(struct hc_mechanism *mechanism, const char *name, bool fixed, struct hc_place place);
 int hc_model_add_input(struct hc_mechanism *mechanism, const char *name, struct hc_place place);
+/* Lets another name find an input, unless it finds one already. */
+void hc_model_add_alias(struct hc_mechanism *mechanism, const char *name, int input);
 struct hc_reaction *hc_model_add_reaction(struct hc_mechanism *mechanism, const char *tag, struct hc_place place);
 void hc_model_add_file(struct hc_mechanism *mechanism, const char *path);
 /* Marks the species that equations use and numbers the state, once every reaction is added. */
-bool hc_model_finish(struct hc_mechanism *mechanism, GError **error);
+void hc_model_finish(struct hc_mechanism *mechanism);
 
 /* Finds a species, an input, or a reaction's "k(TAG)" or "k(NUMBER)". Where a host's variable shares a species'
  * name, as the MCM's H2O does, the name is the input's and "C(ind_NAME)" is the species'. */

@@ -73,15 +73,29 @@ static bool refuse_unknown(const struct hc_mechanism *mechanism, const char *nam
                      hint);
 }
 
+/* Where inputs keep their letter case, a name in another case still finds the only one that it can mean. */
+static int find_in_any_case(const struct hc_mechanism *mechanism, const char *name)
+{
+    int found = -1, count = 0;
+    for (int i = 0; mechanism->inputs_keep_case && i < (int)mechanism->inputs->len; i++)
+        if (g_ascii_strcasecmp(hc_input_at(mechanism, i)->name, name) == 0) {
+            found = i;
+            count++;
+        }
+    return count == 1 ? found : -1;
+}
+
 bool hc_model_find_target(const struct hc_mechanism *mechanism, const char *name, struct hc_target *target,
                           GError **error)
 {
     g_autofree char *indexed = enclosed(name, "C(ind_");
     g_autofree char *label = enclosed(name, "k(");
-    const int input = hc_model_find_input(mechanism, name);
+    int input = hc_model_find_input(mechanism, name);
     int species = hc_model_find_species(mechanism, name);
     if (species < 0 && indexed)
         species = hc_model_find_species(mechanism, indexed);
+    if (input < 0 && species < 0)
+        input = find_in_any_case(mechanism, name);
     const struct hc_input *named = input >= 0 ? hc_input_at(mechanism, input) : NULL;
 
     /* An input with no place is one that no file reads, such as an idle SUN. */

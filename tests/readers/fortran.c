@@ -97,6 +97,8 @@ static void statements_and_procedures_run_as_written(G_GNUC_UNUSED void **state)
         double k;
     } cases[] = {
         {"k = 0\ndo 10 i = 1, 3\ndo 10 n = 6, 1, -2\n10 k = k + i*n\nk = k + i", 76},
+        {"k = 1\ndo while (k < TEMP)\nk = k + 2\nend do", 251},
+        {"h%%%%a = 2\nk = h%%a*h%a", 4},
         {"k = 1\ndo while (k < 100)\nk = 3*k\nend do", 243},
         {"k = 0\ndo i = 1, 4\nif (TEMP > 100*i) cycle\nk = k + i\nend do", 7},
         {"integer :: n\nn = 2.9\nk = n/4 + n", 2},
@@ -138,13 +140,13 @@ static void statements_and_procedures_run_as_written(G_GNUC_UNUSED void **state)
 static void what_cannot_be_evaluated_is_missing_with_its_line(G_GNUC_UNUSED void **state)
 {
     const char *const cases[][2] = {
-        {"k = 1\nif (TEMP > 0) goto 9\nk = 2\n9 continue", "m.kpp:4: a statement that starts with 'goto'"},
+        {"9 k = 1\nif (TEMP > 0) goto 9\nk = 2", "m.kpp:4: a GOTO is supported only if it leads forward"},
         {"k = 1\nread (5, *) k", "m.kpp:4: a statement that starts with 'read'"},
         {"real :: v(2)\nv = 1\nwhere (v > 0)\nv = 2\nend where\nk = v(1)",
          "m.kpp:5: a statement that starts with 'where'"},
         {"k = 1 +* 2", "m.kpp:3: expected a number"},
         {"k = 1\ndo i = 1, int(TEMP)\nk = k + 1\nend do", "m.kpp:4: how often this loop runs"},
-        {"k = 1\ndo while (k < TEMP)\nk = k + 1\nend do", "m.kpp:4: how often this loop runs"},
+        {"k = 1\ndo while (k < 2*TEMP)\nk = k + 1\nend do", "m.kpp:4: how often this loop runs"},
         {"k = 1\nif (TEMP > 0) then\nk = 2", "m.kpp:4: this 'if' has no 'end if'"},
         {"real :: v(2)\nv = 1\nk = v(3)", "m.kpp:5: a subscript of v is outside"},
         {"real :: v(2)\nv = 1\nv(3) = 2\nk = v(1)", "m.kpp:5: a subscript of v is outside"},
@@ -213,7 +215,7 @@ static void what_the_start_assigns_is_a_default(G_GNUC_UNUSED void **state)
 static void the_start_reads_initial_values_not_live_ones(G_GNUC_UNUSED void **state)
 {
     struct hc_mechanism *mechanism =
-        load_code("at_first", "INIT", "C(ind_A) = 2*C(ind_A)\nat_first = C(ind_A)\ndo i = 1, NVAR\nVAR(i) = 0\nend do");
+        load_code("at_first", "INIT", "C(ind_A) = 2*C(ind_A)\nat_first = C(ind_A)\ndo i = 2, NVAR\nVAR(i) = 0\nend do");
     EXPECT_CLOSE(hc_mechanism_value(mechanism, "A"), 14, 0);
     set(mechanism, "A", 1);
     EXPECT_CLOSE(first_rate(mechanism), 14, 0);

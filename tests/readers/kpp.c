@@ -87,14 +87,6 @@ static void only_the_target_languages_blocks_count(G_GNUC_UNUSED void **state)
         EXPECT_CLOSE(first_rate(mechanism), temperatures[i], 0);
         hc_mechanism_free(mechanism);
     }
-    struct hc_mechanism *mechanism =
-        load_text(HEAD "A = B : k;\n#LANGUAGE C\n#INLINE C_RCONST\nk = 1;\nif (TEMP > 1) {\nk = 2;\n}\n#ENDINLINE");
-    expect_in_list(mechanism, HC_LIST_MISSING, "only plain assignments");
-    hc_mechanism_free(mechanism);
-    mechanism = load_text(HEAD "A = B : ARR_ab(1, 2);\n#LANGUAGE C\n#INLINE C_RATES\ndouble ARR_ab (double a, double "
-                               "b) { return a; }\n#ENDINLINE");
-    expect_in_list(mechanism, HC_LIST_MISSING, "ARR_ab is not written in Fortran");
-    hc_mechanism_free(mechanism);
 }
 
 static void rate_constants_are_found_by_tag_or_number(G_GNUC_UNUSED void **state)

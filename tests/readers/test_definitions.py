@@ -19,7 +19,9 @@ def box(hetchem, tmp_path):
 
     def run(*definitions, status=0):
         options = [word for definition in definitions for word in ("--define", definition)]
-        result = hetchem("box", "--mechanism", "m.kpp", "--duration", 1000, "--set", "TEMP=300", *options, status=status)
+        result = hetchem(
+            "box", "--mechanism", "m.kpp", "--duration", 1000, "--set", "TEMP=300", *options, status=status
+        )
         return result.stderr if status else float(next(csv.DictReader(io.StringIO(result.stdout)))["A"])
 
     return run

@@ -12,10 +12,10 @@ struct argument {
 };
 
 /* A generic name stands for the first of its procedures that takes so many arguments. */
-static const struct unit *procedure_in(const struct unit *unit, const struct expression *call)
+static const struct unit *procedure_in(const struct unit *unit, const char *key, const struct expression *call)
 {
-    const GPtrArray *specifics = g_hash_table_lookup(unit->generics, call->key);
-    const struct unit *found = g_hash_table_lookup(unit->procedures, call->key);
+    const GPtrArray *specifics = g_hash_table_lookup(unit->generics, key);
+    const struct unit *found = g_hash_table_lookup(unit->procedures, key);
     for (guint i = 0; specifics && i < specifics->len; i++) {
         const struct unit *specific = g_hash_table_lookup(unit->procedures, specifics->pdata[i]);
         if (specific && list_length(specific->dummies) == list_length(call->operands))
@@ -31,10 +31,18 @@ const struct unit *hc_find_procedure(struct hc_fortran *f, const struct expressi
     const bool in_built_in = f->scope->unit->built_in;
     for (const struct unit *unit = f->scope->unit; unit && !found; unit = unit->parent)
         if (unit->parent || unit->built_in)
-            found = procedure_in(unit, call);
+            found = procedure_in(unit, call->key, call);
     if (!found && !in_built_in)
-        found = procedure_in(f->syntax.everywhere, call);
-    return found ? found : procedure_in(f->built_in, call);
+        found = procedure_in(f->syntax.everywhere, call->key, call);
+    if (found || call->language < HC_C)
+        return found ? found : procedure_in(f->built_in, call->key, call);
+    /* The library of C or Matlab comes before the laws and Fortran's intrinsics, which may be in any letter case. */
+    g_autofree char *own = g_strconcat(call->language == HC_C ? "hc_c_" : "hc_matlab_", call->name, NULL);
+    g_autofree char *shared = g_strconcat("hc_math_", call->name, NULL);
+    const char *keys[] = {own, shared, hc_syntax_key(&f->syntax, call->name)};
+    for (size_t i = 0; !found && i < G_N_ELEMENTS(keys); i++)
+        found = procedure_in(f->built_in, keys[i], call);
+    return found;
 }
 
 static bool left_out(const struct hc_fortran *f, const struct expression *actual)
@@ -82,7 +90,8 @@ static void take_actual(struct hc_fortran *f, struct argument *argument)
 static void share_actual(struct hc_fortran *f, struct argument *argument)
 {
     struct variable *local = argument->local;
-    if (local->shape.rank != 1 || local->lower[0] != 1) {
+    if (local->shape.rank != 1 || local->lower[0] != 1 ||
+        g_strv_contains((const char *[]){"c", "var", "fix", NULL}, argument->shared->key)) {
         g_hash_table_insert(f->scope->variables, (gpointer)argument->dummy->key, argument->shared);
         argument->local = NULL;
         return;
@@ -99,21 +108,26 @@ static void bind_dummy(struct hc_fortran *f, struct argument *argument)
 {
     const struct value value = argument->value;
     struct variable *local = argument->local =
-        hc_make_variable(f, f->scope, argument->dummy->name, argument->dummy, &value.shape);
+        hc_make_variable(f, f->scope, argument->dummy->name, argument->dummy->key, argument->dummy, &value.shape);
     if (argument->shared) {
         share_actual(f, argument);
         return;
     }
-    /* Fortran's implicit types; the built-in intrinsics rely on an undeclared argument serving every type. */
-    if (!local->declared && (f->scope->unit->built_in || strchr("ijklmn", *argument->dummy->key)))
+    /* An argument that only its letter makes an integer takes the caller's type, as any does in an intrinsic. */
+    if (local->declared ? argument->dummy->implicit && local->type == TYPE_INTEGER
+                        : f->scope->unit->built_in || strchr("ijklmn", *argument->dummy->key))
         local->type = value.type;
+    if (f->scope->unit->language == HC_MATLAB)
+        hc_give_cells(f, local, value.shape);
     if (local->unsized || !local->shape.rank != !value.shape.rank || local->shape.count > value.shape.count) {
         local->spoiled = hc_problem(f, "the argument %s of %s does not have the shape that is declared", local->name,
                                     f->scope->unit->name);
         return;
     }
+    const bool truncates =
+        f->scope->unit->language == HC_C && local->type == TYPE_INTEGER && value.type == TYPE_REAL && !value.shape.rank;
     for (int i = 0; i < local->shape.count; i++)
-        local->cells[i].node = item_of(value, i);
+        local->cells[i].node = truncates ? hc_truncate(f, value.node) : item_of(value, i);
 }
 
 static void bind_dummies(struct hc_fortran *f, struct argument *arguments, int count)
@@ -133,6 +147,8 @@ static void bind_dummies(struct hc_fortran *f, struct argument *arguments, int c
 static void copy_back(struct hc_fortran *f, const struct argument *argument)
 {
     const struct variable *local = argument->local;
+    if (argument->dummy->unit->language >= HC_C && !argument->dummy->dimensions) /* passed by value */
+        return;
     bool changed = local->spoiled != HC_NO_NODE;
     for (int i = 0; !changed && i < local->shape.count; i++)
         changed = local->cells[i].node != item_of(argument->value, i);
@@ -163,6 +179,7 @@ static struct value run_procedure(struct hc_fortran *f, const struct unit *proce
     const struct hc_place place = f->place;
     struct value result = scalar(TYPE_REAL, f->zero);
     hc_open_scope(f, scope, procedure);
+    scope->caller = caller;
     for (scope->host = caller; scope->host && scope->host->unit != procedure->parent;)
         scope->host = scope->host->host;
     scope->variables = g_hash_table_new(g_str_hash, g_str_equal);

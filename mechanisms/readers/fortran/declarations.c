@@ -59,14 +59,15 @@ static struct expression *parse_initial(struct parser *parser)
     return initial;
 }
 
-/* name [(dimensions)] [= initial], ... */
+/* name [(dimensions)] [= initial, or /values/], ... */
 static void parse_entities(struct parser *parser, GHashTable *declarations, struct declaration shared)
 {
     hc_parser_accept(parser, "::");
     do {
         if (parser->at->kind != TOKEN_NAME)
             return;
-        struct declaration *declaration = hc_declare(parser, declarations, hc_parse_name(parser));
+        struct expression *name = hc_parse_name(parser);
+        struct declaration *declaration = hc_declare(parser, declarations, name);
         if (shared.type != TYPE_UNDECLARED)
             declaration->type = shared.type;
         declaration->parameter |= shared.parameter;
@@ -80,6 +81,8 @@ static void parse_entities(struct parser *parser, GHashTable *declarations, stru
         if (hc_parser_accept(parser, "=")) {
             declaration->initial = parse_initial(parser);
             declaration->place = parser->place;
+        } else if (hc_parser_sees(parser, "/")) {
+            hc_add_data(parser, declaration, name, hc_parse_data_values(parser));
         }
         skip_to_comma(parser);
     } while (hc_parser_accept(parser, ","));
@@ -102,75 +105,56 @@ static bool parse_declaration(struct parser *parser, GHashTable *declarations)
     return true;
 }
 
-/* A signed constant, which a full expression would run on into the closing slash. */
-static struct expression *parse_datum(struct parser *parser)
+/* COMMON [/block/] name [(dimensions)], ... */
+static void parse_common(struct parser *parser)
 {
-    const bool negative = hc_parser_accept(parser, "-");
-    hc_parser_accept(parser, "+");
-    struct expression *datum;
-    if (parser->at->kind == TOKEN_LITERAL) {
-        datum = hc_new_expression(parser, EXPRESSION_LITERAL);
-        datum->type = parser->at->type;
-        datum->number = parser->at++->number;
-    } else {
-        datum = hc_parse_name(parser);
+    for (const char *block = ""; !parser->problem && parser->at->kind != TOKEN_END; hc_parser_accept(parser, ",")) {
+        if (hc_parser_accept(parser, "/")) {
+            block = hc_parser_sees(parser, "/") ? "" : hc_parse_name(parser)->key;
+            hc_parser_expect(parser, "/");
+        }
+        struct declaration *member = hc_declare(parser, parser->unit->declarations, hc_parse_name(parser));
+        if (hc_parser_sees(parser, "("))
+            member->dimensions = hc_parse_arguments(parser);
+        if (!member->common)
+            g_ptr_array_add(parser->unit->common, member);
+        member->common = member->common ? member->common : block;
     }
-    if (!negative)
-        return datum;
-    struct expression *negated = hc_new_expression(parser, EXPRESSION_NEGATE);
-    negated->operands = datum;
-    return negated;
 }
 
-/* / value, count*value, ... / */
-static struct expression *parse_data_values(struct parser *parser)
+/* IMPLICIT NONE, or IMPLICIT type [(kind)] (letter[-letter], ...), ... */
+static void parse_implicit(struct parser *parser)
 {
-    struct expression *values = hc_new_expression(parser, EXPRESSION_ARRAY), **last = &values->operands;
-    hc_parser_expect(parser, "/");
+    struct unit *unit = parser->unit;
+    unit->typing = hc_parser_sees(parser, "none") ? TYPING_NONE : TYPING_BY_LETTER;
     do {
-        *last = parse_datum(parser);
-        if (hc_parser_accept(parser, "*")) {
-            struct expression *repeat = hc_new_expression(parser, EXPRESSION_REPEAT);
-            repeat->range[1] = *last;
-            repeat->operands = parse_datum(parser);
-            *last = repeat;
+        const struct token *letters = parser->at;
+        const enum type type = hc_parse_type(parser);
+        while (letters < parser->at && !g_str_equal(letters->key, "("))
+            letters++;
+        if (hc_parser_sees(parser, "("))
+            letters = parser->at; /* else hc_parse_type has taken them for a kind */
+        parser->at = hc_skip_parentheses(letters);
+        for (const struct token *first = letters; first < parser->at; first++) {
+            const struct token *last = g_str_equal(first[1].key, "-") ? first + 2 : first;
+            for (char c = *first->key; g_ascii_islower(c) && c <= *last->key; c++)
+                unit->implicit[c - 'a'] = type;
         }
-        last = &(*last)->next;
     } while (hc_parser_accept(parser, ","));
-    hc_parser_expect(parser, "/");
-    return values;
 }
 
-/* DATA for one whole variable, or for as many scalars as there are values. Any other form spoils what it names. */
-static void parse_data_group(struct parser *parser)
+/* INCLUDE stands for an absent header, which might hold an IMPLICIT statement. */
+static bool parse_borrowing(struct parser *parser)
 {
-    g_autoptr(GPtrArray) targets = g_ptr_array_new();
-    bool whole = true;
-    while (parser->at->kind != TOKEN_END && !hc_parser_sees(parser, "/")) {
-        whole &= parser->at->kind == TOKEN_NAME || hc_parser_sees(parser, ",");
-        if (parser->at->kind != TOKEN_NAME) {
-            parser->at++;
-            continue;
-        }
-        const struct expression *name = hc_parse_name(parser);
-        if (whole || hc_parser_sees(parser, "("))
-            g_ptr_array_add(targets, hc_declare(parser, parser->unit->declarations, name));
-    }
-    struct expression *values = parse_data_values(parser), *value = values->operands;
-    guint count = 0;
-    for (const struct expression *e = value; e; e = e->next, count++)
-        whole &= targets->len == 1 || e->kind != EXPRESSION_REPEAT;
-    whole &= !parser->problem && (targets->len == 1 || targets->len == count);
-    for (guint i = 0; i < targets->len; i++) {
-        struct declaration *target = targets->pdata[i];
-        target->place = parser->place;
-        if (whole && value) {
-            target->initial = targets->len == 1 ? values : value;
-            value = value->next;
-        } else if (!target->parameter) {
-            target->initial = hc_broken_expression(parser, "DATA is supported only for whole variables");
-        }
-    }
+    struct unit *unit = parser->unit;
+    const bool header = hc_parser_accept(parser, "include");
+    if (!header && !hc_parser_accept(parser, "use"))
+        return false;
+    unit->borrows = true;
+    unit->borrows_unseen |= !g_regex_match_simple("_(global|parameters|precision)$", parser->at->key, 0, 0);
+    if (header && unit->typing == TYPING_UNSTATED)
+        unit->typing = TYPING_UNKNOWN;
+    return true;
 }
 
 static void parse_derived_type(struct parser *parser)
@@ -194,11 +178,11 @@ static void parse_interface(struct parser *parser)
 
 static bool parse_any_specification(struct parser *parser)
 {
-    static const char *const idle[] = {"use",     "implicit", "intrinsic", "external",    "save",     "public",
-                                       "private", "common",   "intent",    "allocatable", "namelist", "target",
-                                       "pointer", "import",   "format",    "protected",   "volatile", NULL};
+    static const char *const idle[] = {"intrinsic", "external",    "save",      "public",   "private",
+                                       "intent",    "allocatable", "namelist",  "target",   "pointer",
+                                       "import",    "format",      "protected", "volatile", NULL};
     GHashTable *declarations = parser->unit->declarations;
-    if (g_strv_contains(idle, parser->at->key) || parse_declaration(parser, declarations))
+    if (g_strv_contains(idle, parser->at->key) || parse_declaration(parser, declarations) || parse_borrowing(parser))
         return true;
     if (hc_parser_accept(parser, "parameter") && hc_parser_accept(parser, "("))
         parse_entities(parser, declarations, (struct declaration){.parameter = true});
@@ -207,8 +191,11 @@ static bool parse_any_specification(struct parser *parser)
     else if (hc_parser_accept(parser, "optional"))
         parse_entities(parser, declarations, (struct declaration){.optional = true});
     else if (hc_parser_accept(parser, "data"))
-        while (!parser->problem && parser->at->kind != TOKEN_END)
-            parse_data_group(parser);
+        hc_parse_data(parser);
+    else if (hc_parser_accept(parser, "common"))
+        parse_common(parser);
+    else if (hc_parser_accept(parser, "implicit"))
+        parse_implicit(parser);
     else if (!g_str_equal(parser->at[1].key, "is") && hc_parser_accept(parser, "type"))
         parse_derived_type(parser);
     else if (hc_parser_accept(parser, "interface") || hc_parser_accept_pair(parser, "abstract", "interface"))
@@ -222,7 +209,7 @@ bool hc_parse_specification(struct parser *parser)
 {
     const struct token *start = parser->at;
     if (hc_sees_assignment(parser))
-        return false;
+        return hc_parse_statement_function(parser);
     if (!parse_any_specification(parser)) {
         parser->at = start;
         return false;

@@ -1,9 +1,15 @@
 /* Evaluates expressions, and decides what a name stands for. */
 #include "mechanisms/readers/fortran/machine.h"
 
+/* In C a truth is an integer. */
+static bool is_whole(struct value value)
+{
+    return value.type == TYPE_INTEGER || value.type == TYPE_LOGICAL;
+}
+
 static struct value combine(struct hc_fortran *f, enum joiner joiner, struct value a, struct value b)
 {
-    bool integers = a.type == TYPE_INTEGER && b.type == TYPE_INTEGER;
+    bool integers = is_whole(a) && is_whole(b);
     struct shape shape = a.shape;
     if ((a.type == TYPE_STRING || b.type == TYPE_STRING) &&
         (a.type != b.type || (joiner != JOIN_EQUAL && joiner != JOIN_NOT_EQUAL)))
@@ -11,10 +17,16 @@ static struct value combine(struct hc_fortran *f, enum joiner joiner, struct val
     if (!hc_conform(&shape, b.shape))
         return scalar(TYPE_REAL, hc_problem(f, "two arrays in an expression differ in shape"));
     int top, bottom;
-    if (joiner == JOIN_DIVIDE && f->running == RUNNING_RATE && !f->calls && hc_known_integer(f, a, &top) &&
-        hc_known_integer(f, b, &bottom) && bottom && top % bottom)
-        hc_warn(f, "%d/%d is %d, as in Fortran; write %d./%d if the fraction is meant", top, bottom, top / bottom, top,
-                bottom);
+    if (integers && joiner == JOIN_DIVIDE && f->running == RUNNING_RATE && !f->calls && hc_known_integer(f, a, &top) &&
+        hc_known_integer(f, b, &bottom) && bottom && top % bottom) {
+        if (f->may_be_matlab)
+            return scalar(TYPE_REAL,
+                          hc_problem(f,
+                                     "%d/%d is %d in Fortran and C but %.3g in Matlab; add #LANGUAGE, or write %d./%d",
+                                     top, bottom, top / bottom, (double)top / bottom, top, bottom));
+        hc_warn(f, "%d/%d is %d, as in %s; write %d./%d if the fraction is meant", top, bottom, top / bottom,
+                f->language == HC_C ? "C" : "Fortran", top, bottom);
+    }
     /* Whoever writes 1/2 in a definition means a half, but INT(x)/2 could mean either. */
     if (integers && joiner >= JOIN_DIVIDE && f->running == RUNNING_DEFINITION &&
         f->scope->unit == f->syntax.everywhere) {
@@ -37,14 +49,20 @@ static struct value combine(struct hc_fortran *f, enum joiner joiner, struct val
 static struct value evaluate_chain(struct hc_fortran *f, const struct expression *operand)
 {
     struct value result = hc_evaluate(f, operand);
-    while ((operand = operand->next) && !f->error)
-        result = combine(f, operand->joiner, result, hc_evaluate(f, operand));
+    while ((operand = operand->next) && !f->error) {
+        const struct value next = hc_evaluate(f, operand);
+        const bool left = result.shape.rank, right = next.shape.rank;
+        if (operand->of_matrices &&
+            (operand->joiner == JOIN_MULTIPLY ? left && right : right || (left && operand->joiner == JOIN_POWER)))
+            return scalar(TYPE_REAL, hc_problem(f, "matrix algebra is not supported; .*, ./ and .^ are"));
+        result = combine(f, operand->joiner, result, next);
+    }
     return result;
 }
 
 static struct value negated(struct hc_fortran *f, struct value value)
 {
-    if (value.type == TYPE_INTEGER) /* integers have no negative zero */
+    if (is_whole(value)) /* integers have no negative zero */
         return combine(f, JOIN_SUBTRACT, scalar(TYPE_INTEGER, f->zero), value);
     struct value result = hc_new_value(f, value.type, value.shape);
     for (int i = 0; i < value.shape.count; i++)
@@ -52,65 +70,48 @@ static struct value negated(struct hc_fortran *f, struct value value)
     return result;
 }
 
-static bool collect(struct hc_fortran *f, const struct expression *list, GArray *items, enum type *type);
-
-static bool collect_repeat(struct hc_fortran *f, const struct expression *repeat, GArray *items, enum type *type)
+static struct value converted(struct hc_fortran *f, enum type type, struct value value)
 {
-    int first, stride;
-    const int count = hc_evaluate_range(f, repeat, NULL, &first, &stride);
-    struct variable *counter = repeat->key ? hc_variable(f, repeat) : NULL;
-    if (count < 0 || (counter && counter->shape.rank))
-        return false;
-    struct variable unnamed = {.cells = &(struct cell){0}};
-    counter = counter ? counter : &unnamed;
-    const struct variable before = *counter;
-    const hc_node held = counter->cells->node;
-    bool known = true;
-    counter->type = TYPE_INTEGER;
-    for (int i = 0; known && i < count; i++) {
-        counter->cells->node = hc_constant(f->graph, first + (double)i * stride);
-        known = hc_spend(f, 1) && collect(f, repeat->operands, items, type);
-    }
-    counter->type = before.type;
-    counter->cells->node = held;
-    return known;
+    if (value.type == type || value.type == TYPE_STRING)
+        return value;
+    if (type == TYPE_LOGICAL)
+        return combine(f, JOIN_NOT_EQUAL, value, scalar(TYPE_INTEGER, f->zero));
+    struct value result = hc_new_value(f, type, value.shape);
+    for (int i = 0; i < value.shape.count; i++)
+        hc_put_item(&result, i, type == TYPE_INTEGER ? hc_truncate(f, item_of(value, i)) : item_of(value, i));
+    return result;
 }
 
-static bool collect(struct hc_fortran *f, const struct expression *list, GArray *items, enum type *type)
+static bool is_recursing(const struct scope *scope)
 {
-    for (const struct expression *e = list; e && items->len <= MAX_ELEMENTS; e = e->next) {
-        if (e->kind == EXPRESSION_REPEAT) {
-            if (!collect_repeat(f, e, items, type))
-                return false;
-            continue;
-        }
-        const struct value value = hc_evaluate(f, e);
-        g_array_append_vals(items, value.shape.rank ? value.items : &value.node, value.shape.count);
-        if (*type != TYPE_REAL)
-            *type = value.type;
-    }
-    return items->len <= MAX_ELEMENTS;
+    for (const struct scope *caller = scope->caller; caller; caller = caller->caller)
+        if (caller->unit == scope->unit)
+            return true;
+    return false;
 }
 
-static struct value evaluate_array(struct hc_fortran *f, const struct expression *e)
+/* C's ?: has the type of both its values, but the one that is not chosen must not keep a recursion going. */
+static struct value evaluate_choice(struct hc_fortran *f, const struct expression *e)
 {
-    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(hc_node));
-    enum type type = TYPE_INTEGER;
-    if (!collect(f, e->operands, items, &type))
-        return scalar(TYPE_REAL,
-                      hc_problem(f, "the size of an array is not known at load, or is past %d", MAX_ELEMENTS));
-    struct value array = hc_new_value(f, type, (struct shape){1, (int)items->len, {(int)items->len}});
-    for (int i = 0; i < array.shape.count; i++)
-        hc_put_item(&array, i, g_array_index(items, hc_node, i));
-    return array;
+    const hc_node condition = hc_evaluate_scalar(f, e);
+    double known;
+    if (hc_graph_is_constant(f->graph, condition, &known) && is_recursing(f->scope))
+        return hc_evaluate(f, known != 0 ? e->next : e->next->next);
+    const struct value yes = hc_evaluate(f, e->next), no = hc_evaluate(f, e->next->next);
+    if (yes.shape.rank || no.shape.rank)
+        return scalar(TYPE_REAL, hc_problem(f, "a choice between arrays is not supported"));
+    return scalar(is_whole(yes) && is_whole(no) ? TYPE_INTEGER : TYPE_REAL, hc_choose(f, condition, yes.node, no.node));
 }
 
 /* Whether it is an element of one of KPP's own arrays, which a declared array of that name would hide. */
 static bool is_kpp_array(struct hc_fortran *f, const struct expression *e, const char *key)
 {
-    if (!e->has_arguments || e->component || !g_str_equal(e->key, key))
+    if (!e->has_arguments || e->component)
         return false;
-    const struct variable *variable = hc_find_variable(f, key);
+    const struct variable *variable = f->scope->variables ? g_hash_table_lookup(f->scope->variables, e->key) : NULL;
+    if (!g_str_equal(variable ? variable->key : e->key, key)) /* a procedure may have been passed the array */
+        return false;
+    variable = hc_find_variable(f, e->key);
     return !variable || !(variable->shape.rank || variable->scope);
 }
 
@@ -154,44 +155,57 @@ static hc_node unknown_function(struct hc_fortran *f, const struct expression *c
         hc_offer_intrinsics(&spelling);
     }
     g_autofree char *hint = hc_spelling_hint(&spelling);
-    g_autofree char *message = g_strdup_printf("the function %s is defined nowhere: give its Fortran with --rate-laws, "
+    g_autofree char *message = g_strdup_printf("the function %s is defined nowhere: give its code with --rate-laws, "
                                                "or the reaction's rate with --set 'k(TAG)=VALUE'%s",
                                                call->name, hint);
     return hc_named_problem(f, call->name, message);
 }
 
-/* RCONST(n) is the rate constant of an earlier reaction. */
-static hc_node earlier_rate(struct hc_fortran *f, const struct expression *e)
+static bool is_clock(struct hc_fortran *f, const struct expression *e)
 {
-    int number;
-    if (list_length(e->operands) == 1 && hc_known_integer(f, hc_evaluate(f, e->operands), &number) && number >= 1 &&
-        number <= (int)f->mechanism->reactions->len &&
-        hc_reaction_at(f->mechanism, number - 1)->rate_constant != HC_NO_NODE)
-        return hc_reaction_at(f->mechanism, number - 1)->rate_constant;
-    return hc_problem(f, "RCONST can name only an earlier reaction, by its number");
+    const hc_node node = e->kind == EXPRESSION_NAME && !e->has_arguments ? hc_evaluate(f, e).node : f->zero;
+    return hc_graph_at(f->graph, node)->op == HC_OP_TIME;
+}
+
+/* A host's function that looks a value up by a label, perhaps for the present time, as jrates('J_NO2', TIME, data)
+ * does, is an input of that name. HC_NO_NODE for any other call. */
+static hc_node host_lookup(struct hc_fortran *f, const struct expression *call)
+{
+    g_autoptr(GString) name = g_string_new(call->name);
+    bool labelled = false;
+    for (const struct expression *e = call->operands; e; e = e->next) {
+        const bool literal = e->kind == EXPRESSION_LITERAL;
+        int number;
+        g_string_append_c(name, e == call->operands ? '(' : ',');
+        if (literal && hc_known_integer(f, hc_evaluate(f, e), &number))
+            g_string_append_printf(name, "%d", number);
+        else if (literal ? e->type == TYPE_STRING : hc_is_symbol(f, e) || is_clock(f, e))
+            g_string_append(name, e->name);
+        else
+            return HC_NO_NODE;
+        labelled |= literal;
+    }
+    return labelled ? hc_fortran_input(f, g_string_append_c(name, ')')->str) : HC_NO_NODE;
 }
 
 static struct value evaluate_call(struct hc_fortran *f, const struct expression *e)
 {
     if (hc_is_concentration(f, e))
         return scalar(TYPE_REAL, hc_read_concentration(f, hc_concentration(f, e)));
-    if (is_kpp_array(f, e, "rconst"))
-        return scalar(TYPE_REAL, earlier_rate(f, e));
     if (hc_names_data(f, e))
         return hc_read_reference(f, e);
     const struct unit *procedure = hc_find_procedure(f, e);
     struct value result;
-    if ((!procedure || procedure->built_in) && !f->scope->unit->built_in &&
-        g_hash_table_contains(f->foreign_functions, e->key))
-        return scalar(TYPE_REAL,
-                      hc_problem(f, "%s is not written in Fortran; give it as Fortran with --rate-laws", e->name));
     if (procedure && procedure->kind != UNIT_FUNCTION)
         return scalar(TYPE_REAL, hc_problem(f, "%s is a subroutine, so it has no value", e->name));
     if (procedure)
         return hc_call(f, procedure, e);
     if (hc_call_intrinsic(f, e, &result))
         return result;
-    return hc_has_plain_subscripts(f, e) ? hc_read_reference(f, e) : scalar(TYPE_REAL, unknown_function(f, e));
+    if (hc_has_plain_subscripts(f, e))
+        return hc_read_reference(f, e);
+    const hc_node input = host_lookup(f, e);
+    return scalar(TYPE_REAL, input != HC_NO_NODE ? input : unknown_function(f, e));
 }
 
 static struct value evaluate_name(struct hc_fortran *f, const struct expression *e)
@@ -206,6 +220,16 @@ static struct value evaluate_name(struct hc_fortran *f, const struct expression 
             return scalar(TYPE_REAL, hc_leaf(f->graph, HC_OP_SPECIES, species));
         if (!f->mechanism->ignore_case && !g_str_equal(e->key, "time"))
             return scalar(TYPE_REAL, hc_fortran_input(f, e->name));
+        const struct expression other_case = {EXPRESSION_NAME, .name = e->name,
+                                              .key = hc_syntax_printf(&f->syntax, "'%s", e->name)};
+        if (hc_find_variable(f, other_case.key))
+            return hc_read_reference(f, &other_case);
+    }
+    if (e->language == HC_MATLAB && !hc_find_variable(f, e->key)) { /* a call needs no parentheses */
+        const struct unit *procedure = hc_find_procedure(f, e);
+        if (procedure && procedure->result && !procedure->dummies &&
+            (!procedure->built_in || g_ascii_islower(*e->name)))
+            return hc_call(f, procedure, e);
     }
     const int species = hc_indexed_species(f, e->key);
     const struct declaration *declaration = species >= 0 ? hc_find_declaration(f, e->key) : NULL;
@@ -218,8 +242,7 @@ static struct value evaluate(struct hc_fortran *f, const struct expression *e)
 {
     switch (e->kind) {
     case EXPRESSION_LITERAL:
-        return scalar(f->no_integers && e->type == TYPE_INTEGER && !f->calls ? TYPE_REAL : e->type,
-                      hc_constant(f->graph, e->number));
+        return scalar(e->type, hc_constant(f->graph, e->number));
     case EXPRESSION_NAME:
         return evaluate_name(f, e);
     case EXPRESSION_CHAIN:
@@ -228,12 +251,14 @@ static struct value evaluate(struct hc_fortran *f, const struct expression *e)
         return negated(f, hc_evaluate(f, e->operands));
     case EXPRESSION_NOT:
         return combine(f, JOIN_EQUAL, hc_evaluate(f, e->operands), scalar(TYPE_LOGICAL, f->zero));
-    case EXPRESSION_ARRAY:
-        return evaluate_array(f, e);
+    case EXPRESSION_CONVERT:
+        return converted(f, e->type, hc_evaluate(f, e->operands));
+    case EXPRESSION_CHOICE:
+        return evaluate_choice(f, e->operands);
     case EXPRESSION_BROKEN:
         return scalar(TYPE_REAL, hc_problem(f, "%s", e->problem));
     default:
-        return scalar(TYPE_REAL, hc_problem(f, "a range or implied loop stands where a value is needed"));
+        return hc_evaluate_array(f, e);
     }
 }
 

@@ -1,67 +1,6 @@
 /* Runs statements. Where a condition is not known at load, both branches run and each cell chooses between them. */
 #include "mechanisms/readers/fortran/machine.h"
 
-/* F90_INIT may set any initial value, and F90_RCONST a fixed species. */
-static void assign_concentration(struct hc_fortran *f, const struct expression *target, struct value value)
-{
-    const struct hc_expression *leaf = hc_graph_at(f->graph, hc_concentration(f, target));
-    struct hc_species *species = leaf->op == HC_OP_SPECIES ? hc_species_at(f->mechanism, leaf->index) : NULL;
-    if (f->error)
-        return;
-    if (!species)
-        hc_refuse(&f->error, f->place, "%s", hc_input_at(f->mechanism, leaf->index)->problem);
-    else if (f->branches || value.shape.rank || f->running > (species->fixed ? RUNNING_EACH_TIME : RUNNING_ONCE))
-        hc_refuse(&f->error, f->place,
-                  "the concentration of %s cannot be assigned here; set it in F90_INIT or, if it is fixed, in "
-                  "F90_RCONST, outside any IF on an input",
-                  species->name);
-    else
-        species->value = value.node;
-}
-
-/* Species have no numbers here, so a loop over them, or an assignment to all, cannot be followed. */
-static void warn_if_state(struct hc_fortran *f, const struct expression *target, const struct variable *variable)
-{
-    static const char *const state[] = {"c", "var", "fix", NULL};
-    if (!f->calls && !variable->scope && !variable->declared && g_strv_contains(state, target->key))
-        hc_warn(f, "what this code assigns to %s is ignored; name each species, as in C(ind_O3) = ...", target->name);
-}
-
-static void spoil_target(struct hc_fortran *f, const struct expression *target, hc_node problem)
-{
-    struct variable *variable = hc_variable(f, target);
-    warn_if_state(f, target, variable);
-    if (variable->unsized || target->component || variable->type == TYPE_RECORD ||
-        (target->has_arguments && !variable->shape.rank))
-        variable->spoiled = problem;
-    for (int i = 0; i < variable->shape.count && hc_spend(f, 1); i++)
-        hc_write_cell(f, &variable->cells[i], problem);
-}
-
-void hc_assign(struct hc_fortran *f, const struct expression *target, struct value value)
-{
-    if (hc_is_concentration(f, target)) {
-        assign_concentration(f, target, value);
-        return;
-    }
-    struct variable *variable = hc_variable(f, target);
-    warn_if_state(f, target, variable);
-    if (variable->scope && !variable->declared && f->scope->unit->built_in) /* so that one MOD serves every type */
-        variable->type = value.type;
-    struct reference reference = hc_resolve(f, target);
-    struct shape shape = reference.shape;
-    if (reference.cells &&
-        (reference.type == TYPE_RECORD || !hc_conform(&shape, value.shape) || shape.rank != reference.shape.rank))
-        reference.problem = hc_problem(f, "the value assigned to %s does not have its shape or type", target->name);
-    if (reference.problem != HC_NO_NODE) {
-        spoil_target(f, target, reference.problem);
-        return;
-    }
-    const bool truncates = reference.type == TYPE_INTEGER && value.type != TYPE_INTEGER;
-    for (int i = 0; reference.cells && i < shape.count; i++)
-        hc_write_cell(f, reference.cells[i], truncates ? hc_truncate(f, item_of(value, i)) : item_of(value, i));
-}
-
 /* What a subroutine may assign beyond its own locals is found in a scope of its own, which is then dropped. */
 static void spoil_callee(struct hc_fortran *f, const struct unit *procedure, hc_node problem)
 {
@@ -78,12 +17,19 @@ static void spoil_callee(struct hc_fortran *f, const struct unit *procedure, hc_
     g_clear_pointer(&scope->variables, g_hash_table_unref);
 }
 
+/* The only kind of argument that C or Matlab can change. */
+static bool is_c_array(struct hc_fortran *f, const struct expression *e)
+{
+    const struct variable *variable = hc_variable(f, e);
+    return e->language == HC_C && !e->has_arguments && (variable->shape.rank || variable->unsized);
+}
+
 /* An argument that is still the host's to supply stays so, unless the subroutine is known. */
 static void spoil_call(struct hc_fortran *f, const struct expression *call, hc_node problem)
 {
     const struct unit *procedure = hc_find_procedure(f, call);
     for (const struct expression *actual = call->operands; actual; actual = actual->next) {
-        if (!hc_names_data(f, actual))
+        if (!hc_names_data(f, actual) || (call->language >= HC_C && !is_c_array(f, actual)))
             continue;
         const struct variable *variable = hc_variable(f, actual);
         const struct declaration *declaration = hc_find_declaration(f, actual->key);
@@ -91,7 +37,7 @@ static void spoil_call(struct hc_fortran *f, const struct expression *call, hc_n
             (!variable->scope && !procedure && !variable->shape.rank && variable->cells->node == HC_NO_NODE) ||
             (!variable->scope && g_hash_table_contains(f->built_in->declarations, actual->key));
         if (!from_host && !(declaration && declaration->parameter))
-            spoil_target(f, actual, problem);
+            hc_spoil_target(f, actual, problem);
     }
     if (procedure)
         spoil_callee(f, procedure, problem);
@@ -101,7 +47,10 @@ void hc_spoil(struct hc_fortran *f, const struct statement *block, hc_node probl
 {
     for (const struct statement *s = block; s && hc_enter(f); s = s->next) {
         if (s->target && s->target->key)
-            spoil_target(f, s->target, problem);
+            hc_spoil_target(f, s->target, problem);
+        if (s->kind == STATEMENT_RETURN || s->kind == STATEMENT_GOTO ||
+            s->kind == STATEMENT_JUMP) /* whether what follows runs is unknown too */
+            hc_write_cell(f, &f->scope->flow[FLOW_RETURNED], problem);
         if (s->kind == STATEMENT_CALL)
             spoil_call(f, s->value, problem);
         hc_spoil(f, s->body, problem);
@@ -117,10 +66,12 @@ static void execute_call(struct hc_fortran *f, const struct expression *call)
         hc_call(f, procedure, call);
         return;
     }
-    if (g_str_equal(call->key, "update_sun")) /* KPP's own; SUN follows the clock in any case */
+    if (call->language == HC_MATLAB && hc_find_variable(f, call->key)) /* it is only shown */
+        return;
+    if (g_ascii_strcasecmp(call->name, "Update_SUN") == 0) /* KPP's own; SUN follows the clock in any case */
         return;
     g_autofree char *message =
-        g_strdup_printf("the subroutine %s is defined nowhere; give its Fortran with --rate-laws", call->name);
+        g_strdup_printf("the subroutine %s is defined nowhere; give its code with --rate-laws", call->name);
     const bool first = hc_model_find_input(f->mechanism, call->name) < 0;
     const hc_node problem = hc_named_problem(f, call->name, message);
     if (first)
@@ -158,9 +109,8 @@ static hc_node after_branch(struct hc_fortran *f, GHashTable *assigned, const st
     return cell->node == HC_NO_NODE && cell->variable->scope ? hc_constant(f->graph, NAN) : hc_read_cell(f, cell);
 }
 
-/* If resume, the second branch is what remains to run for the cells that have not left the block. */
-static void run_both(struct hc_fortran *f, hc_node condition, const struct statement *yes, const struct statement *no,
-                     bool resume)
+void hc_run_both(struct hc_fortran *f, hc_node condition, const struct statement *yes, const struct statement *no,
+                 bool resume)
 {
     g_autoptr(GArray) outcome = g_array_new(FALSE, FALSE, sizeof(struct journal_entry));
     g_autoptr(GHashTable) if_yes = g_hash_table_new(NULL, NULL);
@@ -189,66 +139,29 @@ static void execute_if(struct hc_fortran *f, const struct statement *s)
     if (hc_graph_is_constant(f->graph, condition, &known))
         hc_execute(f, known != 0 ? s->body : s->otherwise);
     else
-        run_both(f, condition, s->body, s->otherwise, false);
+        hc_run_both(f, condition, s->body, s->otherwise, false);
 }
 
-static hc_node has_left_loop(struct hc_fortran *f)
+hc_node hc_has_left_loop(struct hc_fortran *f)
 {
-    return hc_join(f, JOIN_OR, false, f->scope->flow[FLOW_RETURNED].node, f->scope->flow[FLOW_EXITED].node);
+    const struct cell *flow = f->scope->flow;
+    const hc_node left = hc_join(f, JOIN_OR, false, flow[FLOW_RETURNED].node, flow[FLOW_EXITED].node);
+    const hc_node label = flow[FLOW_JUMPED].node;
+    return label == f->zero ? left
+                            : hc_join(f, JOIN_OR, false, left, hc_join(f, JOIN_NOT_EQUAL, false, label, f->zero));
 }
 
 static hc_node has_left_block(struct hc_fortran *f)
 {
-    return hc_join(f, JOIN_OR, false, has_left_loop(f), f->scope->flow[FLOW_CYCLED].node);
+    return hc_join(f, JOIN_OR, false, hc_has_left_loop(f), f->scope->flow[FLOW_CYCLED].node);
 }
 
-static bool run_iteration(struct hc_fortran *f, const struct statement *loop)
+static void execute_to_label(struct hc_fortran *f, const struct statement *s)
 {
-    hc_execute(f, loop->body);
-    hc_write_cell(f, &f->scope->flow[FLOW_CYCLED], f->zero);
-    hc_move_to(f, loop->place);
-    return hc_spend(f, 1) && has_left_loop(f) != f->one;
-}
-
-static void give_up_loop(struct hc_fortran *f, const struct statement *loop)
-{
-    const hc_node problem = hc_problem(f, "how often this loop runs is not known at load: it must not depend on an "
-                                          "input or on an array of undeclared size");
-    struct statement alone = *loop;
-    alone.next = NULL;
-    hc_spoil(f, &alone, problem);
-}
-
-static void execute_counted(struct hc_fortran *f, const struct statement *loop)
-{
-    struct variable *counter = hc_variable(f, loop->target);
-    int first, stride;
-    const int count = hc_evaluate_range(f, loop->target, NULL, &first, &stride);
-    if (count < 0 || counter->shape.rank) {
-        give_up_loop(f, loop);
-        return;
-    }
-    counter->type = TYPE_INTEGER;
-    hc_node last = f->zero; /* the counter keeps the value at which the loop was left */
-    for (int i = 0;; i++) {
-        const hc_node index = hc_constant(f->graph, first + (double)i * stride);
-        last = hc_choose(f, has_left_loop(f), last, index);
-        hc_write_cell(f, counter->cells, index);
-        if (i == count || !run_iteration(f, loop))
-            break;
-    }
-    hc_write_cell(f, counter->cells, last);
-}
-
-static void execute_while(struct hc_fortran *f, const struct statement *loop)
-{
-    double holds = 1;
-    do {
-        if (loop->value && !hc_graph_is_constant(f->graph, hc_evaluate_scalar(f, loop->value), &holds)) {
-            give_up_loop(f, loop);
-            return;
-        }
-    } while (holds != 0 && run_iteration(f, loop));
+    struct cell *jumped = &f->scope->flow[FLOW_JUMPED];
+    hc_execute(f, s->body);
+    const hc_node arrived = hc_join(f, JOIN_EQUAL, false, jumped->node, hc_constant(f->graph, s->label));
+    hc_write_cell(f, jumped, s->ends_jumps ? f->zero : hc_choose(f, arrived, f->zero, jumped->node));
 }
 
 /* After STOP the results are NaN, so the cells that come to it are refused. After a jump they are unknown. */
@@ -257,7 +170,7 @@ static void abandon(struct hc_fortran *f, const struct statement *s)
     const struct unit *unit = f->scope->unit;
     const hc_node outcome = s->problem ? hc_problem(f, "%s", s->problem) : hc_constant(f->graph, NAN);
     if (unit->result)
-        spoil_target(f, unit->result, outcome);
+        hc_spoil_target(f, unit->result, outcome);
     if (s->problem || !unit->result)
         hc_spoil(f, unit->body, outcome);
 }
@@ -277,8 +190,13 @@ bool hc_execute_one(struct hc_fortran *f, const struct statement *s)
         execute_if(f, s);
         break;
     case STATEMENT_DO:
-        (s->target ? execute_counted : execute_while)(f, s);
-        hc_write_cell(f, &flow[FLOW_EXITED], f->zero);
+        hc_execute_loop(f, s);
+        break;
+    case STATEMENT_GOTO:
+        hc_write_cell(f, &flow[FLOW_JUMPED], hc_constant(f->graph, s->label));
+        break;
+    case STATEMENT_BLOCK:
+        execute_to_label(f, s);
         break;
     case STATEMENT_EXIT:
     case STATEMENT_CYCLE:
@@ -305,6 +223,6 @@ void hc_execute(struct hc_fortran *f, const struct statement *block)
     for (bool reached = has_left_block(f) == f->zero; block && reached; block = block->next)
         reached = hc_execute_one(f, block);
     if (block && !f->error && has_left_block(f) != f->one)
-        run_both(f, has_left_block(f), NULL, block, true);
+        hc_run_both(f, has_left_block(f), NULL, block, true);
     f->depth--;
 }

@@ -27,6 +27,7 @@ struct expression *hc_new_expression(struct parser *parser, enum expression_kind
 {
     struct expression *expression = hc_syntax_allocate(parser->syntax, sizeof *expression);
     expression->kind = kind;
+    expression->language = parser->language;
     return expression;
 }
 
@@ -37,14 +38,30 @@ struct expression *hc_broken_expression(struct parser *parser, const char *probl
     return expression;
 }
 
-static struct expression *wrap(struct parser *parser, enum expression_kind kind, struct expression *operands)
+struct expression *hc_wrap(struct parser *parser, enum expression_kind kind, struct expression *operands)
 {
     struct expression *expression = hc_new_expression(parser, kind);
     expression->operands = operands;
     return expression;
 }
 
-static struct expression *deeper(struct parser *parser, struct expression *(*parse)(struct parser *))
+struct expression *hc_joined(struct parser *parser, struct expression *left, enum joiner joiner,
+                             const struct expression *right)
+{
+    struct expression *first = hc_wrap(parser, EXPRESSION_CHAIN, left);
+    struct expression *second = first->next = hc_new_expression(parser, EXPRESSION_CHAIN);
+    *second = *right;
+    second->joiner = joiner;
+    second->next = NULL;
+    return hc_wrap(parser, EXPRESSION_CHAIN, first);
+}
+
+struct expression *hc_checked(struct parser *parser, struct expression *expression)
+{
+    return parser->problem ? hc_broken_expression(parser, parser->problem) : expression;
+}
+
+struct expression *hc_parse_deeper(struct parser *parser, struct expression *(*parse)(struct parser *))
 {
     if (parser->depth == MAX_NESTING && !parser->problem)
         parser->problem = hc_syntax_printf(parser->syntax, "the expression nests past the limit of %d", MAX_NESTING);
@@ -65,12 +82,27 @@ struct expression *hc_parse_name(struct parser *parser)
 {
     struct expression *name = hc_new_expression(parser, EXPRESSION_NAME);
     name->name = parser->at->text;
-    name->key = parser->at->key;
+    name->key = parser->locals ? g_hash_table_lookup(parser->locals, name->name) : NULL;
+    if (!name->key)
+        name->key = parser->language >= HC_C ? hc_exact_key(parser->syntax, name->name) : parser->at->key;
     if (parser->at->kind == TOKEN_NAME && !parser->problem)
         parser->at++;
     else
         hc_parser_fail(parser, "a name");
     return name;
+}
+
+/* A string is named by its text, and an integer that comes from a macro by its suffix. */
+struct expression *hc_parse_literal(struct parser *parser)
+{
+    struct expression *literal = hc_new_expression(parser, EXPRESSION_LITERAL);
+    const char *suffix = g_ascii_isdigit(*parser->at->text) ? strchr(parser->at->text, '_') : NULL;
+    literal->name = suffix && g_hash_table_contains(parser->syntax->macros, suffix + 1) ? suffix + 1 : NULL;
+    literal->type = parser->at->type;
+    if (literal->type == TYPE_STRING)
+        literal->name = parser->at->text;
+    literal->number = parser->at++->number;
+    return literal;
 }
 
 static struct expression *parse_bound(struct parser *parser)
@@ -120,7 +152,7 @@ struct expression *hc_parse_reference(struct parser *parser)
     if (reference->has_arguments)
         reference->operands = hc_parse_arguments(parser);
     if (hc_parser_accept(parser, "%"))
-        reference->component = deeper(parser, hc_parse_reference);
+        reference->component = hc_parse_deeper(parser, hc_parse_reference);
     return reference;
 }
 
@@ -154,12 +186,12 @@ static struct expression *parse_parenthesised(struct parser *parser)
     }
     parser->at = after_first;
     hc_parser_expect(parser, ")");
-    return wrap(parser, EXPRESSION_CHAIN, first);
+    return hc_wrap(parser, EXPRESSION_CHAIN, first);
 }
 
 static struct expression *parse_array(struct parser *parser, const char *closer)
 {
-    struct expression *array = wrap(parser, EXPRESSION_ARRAY, hc_parse_expression(parser));
+    struct expression *array = hc_wrap(parser, EXPRESSION_ARRAY, hc_parse_expression(parser));
     for (struct expression *last = array->operands; hc_parser_accept(parser, ",");)
         last = last->next = hc_parse_expression(parser);
     hc_parser_expect(parser, closer);
@@ -168,7 +200,7 @@ static struct expression *parse_array(struct parser *parser, const char *closer)
     return array;
 }
 
-static struct expression *parse_primary(struct parser *parser)
+struct expression *hc_parse_primary(struct parser *parser)
 {
     if (hc_parser_accept(parser, "["))
         return parse_array(parser, "]");
@@ -176,12 +208,8 @@ static struct expression *parse_primary(struct parser *parser)
         return hc_parser_accept(parser, "/") ? parse_array(parser, "/") : parse_parenthesised(parser);
     if (parser->at->kind == TOKEN_NAME)
         return hc_parse_reference(parser);
-    if (parser->at->kind == TOKEN_LITERAL) {
-        struct expression *number = hc_new_expression(parser, EXPRESSION_LITERAL);
-        number->type = parser->at->type;
-        number->number = parser->at++->number;
-        return number;
-    }
+    if (parser->at->kind == TOKEN_LITERAL)
+        return hc_parse_literal(parser);
     hc_parser_fail(parser, "a number, a name or '('");
     return hc_broken_expression(parser, parser->problem);
 }
@@ -190,15 +218,15 @@ static struct expression *parse_primary(struct parser *parser)
 static struct expression *parse_factor(struct parser *parser)
 {
     if (hc_parser_accept(parser, "+"))
-        return deeper(parser, parse_factor);
+        return hc_parse_deeper(parser, parse_factor);
     if (hc_parser_accept(parser, "-"))
-        return wrap(parser, EXPRESSION_NEGATE, deeper(parser, parse_factor));
-    struct expression *base = parse_primary(parser);
+        return hc_wrap(parser, EXPRESSION_NEGATE, hc_parse_deeper(parser, parse_factor));
+    struct expression *base = hc_parse_primary(parser);
     if (!hc_parser_accept(parser, "**"))
         return base;
-    base->next = deeper(parser, parse_factor);
+    base->next = hc_parse_deeper(parser, parse_factor);
     base->next->joiner = JOIN_POWER;
-    return wrap(parser, EXPRESSION_CHAIN, base);
+    return hc_wrap(parser, EXPRESSION_CHAIN, base);
 }
 
 static bool accept_joiner(struct parser *parser, enum level level, enum joiner *joiner)
@@ -223,13 +251,13 @@ static struct expression *parse_level(struct parser *parser, enum level level)
     if (level == LEVEL_FACTOR)
         return parse_factor(parser);
     if (level == LEVEL_RELATION && hc_parser_accept(parser, ".not."))
-        return wrap(parser, EXPRESSION_NOT, deeper(parser, parse_relation));
+        return hc_wrap(parser, EXPRESSION_NOT, hc_parse_deeper(parser, parse_relation));
     struct expression *first = parse_level(parser, level + 1), *last = first;
     for (enum joiner joiner; accept_joiner(parser, level, &joiner);) {
         last = last->next = parse_level(parser, level + 1);
         last->joiner = joiner;
     }
-    return last == first ? first : wrap(parser, EXPRESSION_CHAIN, first);
+    return last == first ? first : hc_wrap(parser, EXPRESSION_CHAIN, first);
 }
 
 static struct expression *parse_whole(struct parser *parser)
@@ -239,5 +267,5 @@ static struct expression *parse_whole(struct parser *parser)
 
 struct expression *hc_parse_expression(struct parser *parser)
 {
-    return deeper(parser, parse_whole);
+    return hc_parse_deeper(parser, parse_whole);
 }

@@ -1,5 +1,7 @@
-/* A mechanism's Fortran from end to end: its blocks are gathered and run, and then each rate is evaluated. */
+/* A mechanism's code from end to end: its blocks are gathered and run, and then each rate is evaluated. */
+#include "mechanisms/readers/c_matlab/c_matlab.h"
 #include "mechanisms/readers/fortran/machine.h"
+#include "mechanisms/readers/text.h"
 
 extern const char hc_text_laws_f90[];
 
@@ -8,9 +10,10 @@ static void free_fortran(struct hc_fortran *f)
     hc_syntax_clear(&f->syntax);
     for (int role = 0; role < HC_CODE_ROLES; role++)
         g_array_unref(f->lines[role]);
-    g_hash_table_unref(f->foreign_functions);
+    g_hash_table_unref(f->placeholders);
     g_hash_table_unref(f->parameters);
     g_hash_table_unref(f->globals);
+    g_hash_table_unref(f->common_names);
     g_ptr_array_unref(f->scratch);
     g_array_unref(f->journal);
     g_free(f);
@@ -38,7 +41,7 @@ static gpointer parse_built_in(G_GNUC_UNUSED gpointer unused)
     static struct syntax syntax;
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
     hc_syntax_init(&syntax, NULL);
-    hc_split_lines(&syntax, hc_text_laws_f90, HC_NOWHERE, false, lines, NULL);
+    hc_split_lines(&syntax, hc_text_laws_f90, HC_NOWHERE, HC_FREE_FORM, lines, NULL);
     return hc_parse_units(&syntax, lines, true);
 }
 
@@ -52,9 +55,10 @@ struct hc_fortran *hc_fortran_of(struct hc_mechanism *mechanism)
     *f = (struct hc_fortran){.mechanism = mechanism,
                              .graph = mechanism->graph,
                              .built_in = g_once(&once, parse_built_in, NULL),
-                             .foreign_functions = g_hash_table_new(g_str_hash, g_str_equal),
+                             .placeholders = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                              .parameters = g_hash_table_new(NULL, NULL),
                              .globals = g_hash_table_new(g_str_hash, g_str_equal),
+                             .common_names = g_hash_table_new(g_str_hash, g_str_equal),
                              .scratch = g_ptr_array_new_with_free_func(g_free),
                              .journal = g_array_new(FALSE, FALSE, sizeof(struct journal_entry)),
                              .zero = hc_constant(mechanism->graph, 0),
@@ -67,61 +71,68 @@ struct hc_fortran *hc_fortran_of(struct hc_mechanism *mechanism)
     return f;
 }
 
-/* C or Matlab with its comments, and Matlab's "global" lines, made blank. */
-static char *without_comments(const char *text, enum hc_code_language language)
+enum hc_code_language hc_language_of_file(const char *path)
 {
-    char *code = g_strdup(text);
-    for (char *c = code; *c;) {
-        const bool to_line_end =
-            language == HC_C ? strncmp(c, "//", 2) == 0 : *c == '%' || strncmp(c, "global ", 7) == 0;
-        const char *stop = to_line_end ? strchrnul(c, '\n') : c;
-        if (language == HC_C && strncmp(c, "/*", 2) == 0) {
-            const char *closer = strstr(c + 2, "*/");
-            stop = closer ? closer + 2 : c + strlen(c);
-        }
-        if (stop == c)
-            c++;
-        for (; c < stop; c++)
-            *c = *c == '\n' ? '\n' : ' ';
-    }
-    return code;
+    static const char *const endings[] = {
+        [HC_FIXED_FORM] = "(?i)\\.(f|for|ftn|f77)$", [HC_C] = "(?i)\\.(c|cc|cpp)$", [HC_MATLAB] = "(?i)\\.m$"};
+    for (enum hc_code_language language = HC_FIXED_FORM; language <= HC_MATLAB; language++)
+        if (g_regex_match_simple(endings[language], path, G_REGEX_RAW, 0))
+            return language;
+    return HC_FREE_FORM;
 }
 
-/* They cannot be run, but a built-in law of the same name must not silently stand in for one. */
-static void note_foreign_functions(struct hc_fortran *f, const char *code)
+void hc_fortran_set_language(struct hc_fortran *f, enum hc_code_language language, bool may_be_matlab)
 {
-    g_autoptr(GRegex) heading =
-        g_regex_new("\\b(?:double|float|KPP_REAL|function(?:[^=\\n]*=)?)\\s*(\\w+)\\s*\\(", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(heading, code, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        g_hash_table_add(f->foreign_functions, (gpointer)hc_syntax_key(&f->syntax, name));
+    static const char *const of_kpp[] = {"C", "VAR", "FIX", "RCONST", "TSTART", "NVAR", "NSPEC", "RTOL", "ATOL"};
+    f->language = language;
+    f->may_be_matlab = may_be_matlab;
+    f->mechanism->inputs_keep_case = language >= HC_C;
+    if (language < HC_C)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(of_kpp); i++)
+        hc_exact_key(&f->syntax, of_kpp[i]);
+    GHashTableIter iterator;
+    gpointer declaration;
+    for (g_hash_table_iter_init(&iterator, f->built_in->declarations);
+         g_hash_table_iter_next(&iterator, NULL, &declaration);)
+        hc_exact_key(&f->syntax, ((const struct declaration *)declaration)->name);
+    for (int role = 0; role < HC_CODE_ROLES; role++) {
+        f->units[role] = hc_syntax_new_unit(&f->syntax, NULL);
+        f->units[role]->language = language;
     }
+    if (language == HC_C)
+        hc_define_c_constants(&f->syntax);
 }
 
-bool hc_fortran_add(struct hc_fortran *f, enum hc_code_role role, enum hc_code_language language, const char *text,
-                    struct hc_place place, GError **error)
+bool hc_fortran_add(struct hc_fortran *f, enum hc_code_role role, const char *text, struct hc_place place,
+                    GError **error)
 {
-    const bool foreign = language >= HC_C;
-    f->foreign |= foreign;
-    f->no_integers |= language == HC_MATLAB;
-    g_autofree char *code = foreign ? without_comments(text, language) : NULL;
-    if (foreign && role == HC_CODE_DEFINITIONS) {
-        note_foreign_functions(f, code);
-        return true;
-    }
-    return hc_split_lines(&f->syntax, foreign ? code : text, place, language == HC_FIXED_FORM, f->lines[role], error);
+    if (f->language == HC_C)
+        return hc_parse_c(&f->syntax, f->units[role], role == HC_CODE_DEFINITIONS, text, place, error);
+    if (f->language == HC_MATLAB)
+        return hc_parse_matlab(&f->syntax, f->units[role], text, place, error);
+    return hc_split_lines(&f->syntax, text, place, f->language, f->lines[role], error);
 }
 
-/* Control flow in C or Matlab would be misread as Fortran, so any at all makes the block's results unknown. */
-static bool can_run(struct hc_fortran *f, const struct statement *block)
+bool hc_fortran_add_file(struct hc_fortran *f, const char *path, GError **error)
 {
-    for (const struct statement *s = block; s && f->foreign; s = s->next)
-        if (s->kind != STATEMENT_ASSIGN) {
-            hc_move_to(f, s->place);
-            hc_spoil(f, block, hc_problem(f, "of C and Matlab code, only plain assignments are supported"));
-            return false;
-        }
+    const enum hc_code_language language = hc_language_of_file(path);
+    const struct hc_place start = {g_intern_string(path), 1};
+    GArray *lines = f->lines[HC_CODE_DEFINITIONS];
+    const guint first = lines->len;
+    g_autofree char *text = hc_read_text(path, HC_MAX_MECHANISM_BYTES, HC_NOWHERE, error);
+    if (!text)
+        return false;
+    hc_model_add_file(f->mechanism, path);
+    if (language == f->language && language >= HC_C)
+        return hc_fortran_add(f, HC_CODE_DEFINITIONS, text, start, error);
+    if (language >= HC_C)
+        return hc_refuse(error, start, "rate laws in %s serve only a mechanism with that #LANGUAGE",
+                         language == HC_C ? "C" : "Matlab");
+    if (!hc_split_lines(&f->syntax, text, start, language, lines, error))
+        return false;
+    for (guint i = first; i < lines->len; i++)
+        g_array_index(lines, struct line, i).external = true;
     return true;
 }
 
@@ -148,35 +159,9 @@ static void run_once(struct hc_fortran *f, const struct statement *block)
     g_hash_table_remove(f->globals, "sun");
     g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(f->globals), (GCompareFunc)strcmp);
     for (const GList *key = keys; key; key = key->next)
-        if (!g_str_equal(key->data, "cfactor"))
+        if (!g_str_equal(key->data, "cfactor") && !g_str_has_prefix(key->data, "rtol(") &&
+            !g_str_has_prefix(key->data, "atol("))
             hc_offer_to_host(f, g_hash_table_lookup(f->globals, key->data));
-}
-
-/* A node's value with every input at its default; NaN if one has none. */
-static double default_value(const struct hc_fortran *f, hc_node root)
-{
-    g_autofree hc_node *folded = g_new(hc_node, root + 1);
-    struct hc_graph *numbers = hc_graph_new();
-    double value;
-    for (hc_node node = 0; node <= root; node++) {
-        const struct hc_expression *e = hc_graph_at(f->graph, node);
-        const hc_node stand_in = e->op == HC_OP_INPUT ? hc_input_at(f->mechanism, e->index)->value : HC_NO_NODE;
-        hc_node operands[3] = {0};
-        for (int i = 0; i < hc_op_arity(e->op); i++)
-            operands[i] = folded[e->operands[i]];
-        if (hc_op_arity(e->op))
-            folded[node] = hc_operation(numbers, e->op, operands);
-        else if (stand_in != HC_NO_NODE && hc_graph_is_constant(f->graph, stand_in, &value))
-            folded[node] = hc_constant(numbers, value);
-        else if (stand_in != HC_NO_NODE && stand_in < node)
-            folded[node] = folded[stand_in];
-        else
-            folded[node] = e->op == HC_OP_CONSTANT ? hc_constant(numbers, e->value) : hc_leaf(numbers, HC_OP_TIME, 0);
-    }
-    value = NAN;
-    hc_graph_is_constant(numbers, folded[root], &value);
-    hc_graph_free(numbers);
-    return value;
 }
 
 static void find_start_time(struct hc_fortran *f)
@@ -184,7 +169,8 @@ static void find_start_time(struct hc_fortran *f)
     const struct variable *start = g_hash_table_lookup(f->globals, "tstart");
     if (!start || start->shape.rank || start->cells->node == HC_NO_NODE)
         return;
-    const double time = default_value(f, start->cells->node);
+    g_autofree double *values = hc_default_values(f);
+    const double time = values[start->cells->node];
     if (isfinite(time))
         f->mechanism->start_time = time;
     else
@@ -207,55 +193,96 @@ bool hc_fortran_run(struct hc_fortran *f, double cfactor, GError **error)
     const struct unit *units[HC_CODE_ROLES];
     for (int role = 0; role < HC_CODE_ROLES; role++)
         units[role] = hc_parse_units(&f->syntax, f->lines[role], false);
-    hc_make_variable(f, NULL, "CFACTOR", NULL, NULL)->cells->node = hc_constant(f->graph, cfactor);
+    hc_settle_names(&f->syntax, f->built_in, units[HC_CODE_DEFINITIONS]);
+    hc_make_variable(f, NULL, "CFACTOR", "cfactor", NULL, NULL)->cells->node = hc_constant(f->graph, cfactor);
+    for (int role = 0; role < HC_CODE_ROLES && f->language >= HC_C; role++)
+        units[role] = f->units[role];
 
     f->running = RUNNING_ONCE;
-    begin(f, units[HC_CODE_ONCE], HC_NOWHERE);
-    if (can_run(f, f->scope->unit->body))
+    if (f->language == HC_MATLAB) { /* whose declarations are assignments */
+        begin(f, units[HC_CODE_DEFINITIONS], HC_NOWHERE);
         run_once(f, f->scope->unit->body);
+    }
+    begin(f, units[HC_CODE_ONCE], HC_NOWHERE);
+    run_once(f, f->scope->unit->body);
     find_start_time(f);
 
     f->running = RUNNING_EACH_TIME;
     begin(f, units[HC_CODE_EACH_TIME], HC_NOWHERE);
-    if (can_run(f, f->scope->unit->body))
-        hc_execute(f, f->scope->unit->body);
+    hc_execute(f, f->scope->unit->body);
     warn_if_overruled(f, "TEMP");
     warn_if_overruled(f, "SUN");
     return end(f, error);
 }
 
-static bool evaluate_text(struct hc_fortran *f, const char *text, struct hc_place place, hc_node *node, GError **error)
+static const struct expression *parse_fortran_formula(struct syntax *syntax, const char *text)
 {
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line));
     g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof(struct token));
-    const struct line line = {place, text};
+    const struct line line = {.text = text};
     g_array_append_val(lines, line);
     struct parser parser = {.tokens = tokens};
-    const guint kept = f->syntax.memory->len;
-    hc_parser_start(&parser, &f->syntax, lines);
-    const struct expression *expression = hc_parse_expression(&parser);
+    hc_parser_start(&parser, syntax, lines);
+    struct expression *expression = hc_parse_expression(&parser);
     hc_parser_expect_end(&parser);
-    const guint parsed = f->syntax.memory->len - kept;
-
-    begin(f, f->syntax.everywhere, place);
-    if (parser.problem)
-        hc_refuse(&f->error, place, "%s%s", f->running == RUNNING_RATE ? "in the rate: " : "", parser.problem);
-    else
-        *node = hc_evaluate_scalar(f, expression);
-    g_ptr_array_remove_range(f->syntax.memory, kept, parsed);
-    return end(f, error);
+    return hc_checked(&parser, expression);
 }
 
-bool hc_fortran_rate(struct hc_fortran *f, const char *text, struct hc_place place, hc_node *rate, GError **error)
+static hc_node evaluate_text(struct hc_fortran *f, enum hc_code_language language, const char *text,
+                             struct hc_place place)
 {
+    const guint kept = f->syntax.memory->len;
+    const struct expression *expression =
+        language >= HC_C ? hc_parse_formula(&f->syntax, language, text) : parse_fortran_formula(&f->syntax, text);
+    const guint parsed = f->syntax.memory->len - kept;
+    hc_node node = f->zero;
+    begin(f, f->syntax.everywhere, place);
+    if (expression->kind == EXPRESSION_BROKEN)
+        hc_refuse(&f->error, place, "%s%s", f->running == RUNNING_RATE ? "in the rate: " : "", expression->problem);
+    else
+        node = hc_evaluate_scalar(f, expression);
+    g_ptr_array_remove_range(f->syntax.memory, kept, parsed);
+    return node;
+}
+
+/* KPP evaluates each rate after the inline code, except a plain number, which it sets before. */
+static hc_node weigh_against_code(struct hc_fortran *f, const char *text, hc_node written, hc_node assigned, bool plain)
+{
+    if (plain || assigned == HC_NO_NODE)
+        return plain ? assigned : written;
+    if (written == f->zero && assigned != f->zero)
+        return hc_problem(f, "inline code assigns this reaction's RCONST, but KPP would overwrite it with this zero; "
+                             "remove one of the two");
+    if (assigned != f->zero && !strcasestr(text, "rconst"))
+        hc_warn(f, "this rate replaces what the inline code assigns to its RCONST, as in KPP");
+    return written;
+}
+
+bool hc_fortran_rate(struct hc_fortran *f, int reaction, const char *text, struct hc_place place, GError **error)
+{
+    hc_node *rate = &hc_reaction_at(f->mechanism, reaction)->rate_constant;
+    const bool plain = *rate != HC_NO_NODE;
+    g_autofree char *expanded = hc_expand_macros(&f->syntax, text, place, error);
+    if (!expanded)
+        return false;
     f->running = RUNNING_RATE;
-    return evaluate_text(f, text, place, rate, error);
+    const hc_node written = evaluate_text(f, f->language, expanded, place);
+    if (f->rate_constants) {
+        struct cell *cell = &f->rate_constants->cells[reaction];
+        *rate = cell->node = weigh_against_code(f, text, written, cell->node, plain);
+    } else if (!plain) {
+        *rate = written;
+    }
+    return end(f, error);
 }
 
 bool hc_fortran_definition(struct hc_fortran *f, const char *text, hc_node *value, GError **error)
 {
     f->running = RUNNING_DEFINITION;
-    if (!evaluate_text(f, text, HC_NOWHERE, value, error))
+    for (int r = 0; f->rate_constants && r < f->rate_constants->shape.count; r++)
+        f->rate_constants->cells[r].node = hc_reaction_at(f->mechanism, r)->rate_constant;
+    *value = evaluate_text(f, HC_FREE_FORM, text, HC_NOWHERE);
+    if (!end(f, error))
         return false;
     const hc_node problem = hc_find_read(f, *value, HC_NO_NODE);
     const struct hc_input *input =

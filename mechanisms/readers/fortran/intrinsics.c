@@ -3,7 +3,7 @@
 
 #include "mechanisms/readers/fortran/machine.h"
 
-enum form { UNARY, TO_INTEGER, TO_REAL, FOLD, REDUCE, LIMIT, SIZE, MERGE, RESHAPE, PRESENT };
+enum form { UNARY, TO_INTEGER, TO_REAL, FOLD, REDUCE, LIMIT, SIZE, MERGE, RESHAPE, PRESENT, TRANSPOSE, FILLED };
 
 static const struct intrinsic {
     const char *name;
@@ -39,6 +39,9 @@ static const struct intrinsic {
     {"MERGE", MERGE, HC_OP_SELECT, 0},
     {"RESHAPE", RESHAPE, HC_OP_CONSTANT, 0},
     {"PRESENT", PRESENT, HC_OP_CONSTANT, 0},
+    {"TRANSPOSE", TRANSPOSE, HC_OP_CONSTANT, 0},
+    {"zeros", FILLED, HC_OP_CONSTANT, 0},
+    {"ones", FILLED, HC_OP_CONSTANT, 1},
 };
 
 void hc_offer_intrinsics(struct hc_spelling *spelling)
@@ -47,19 +50,27 @@ void hc_offer_intrinsics(struct hc_spelling *spelling)
         hc_spelling_offer(spelling, intrinsics[i].name);
 }
 
-/* Also by Fortran 77's names for each precision. */
-static const struct intrinsic *find_intrinsic(const char *key)
+/* Also by Fortran 77's names for each precision, and by Matlab's. */
+static const struct intrinsic *find_intrinsic(const struct expression *call)
 {
     static const char *const old_names[][2] = {
-        {"dexp", "exp"},   {"dlog", "log"},   {"alog", "log"},  {"dlog10", "log10"}, {"alog10", "log10"},
-        {"dsqrt", "sqrt"}, {"dsin", "sin"},   {"dcos", "cos"},  {"dabs", "abs"},     {"iabs", "abs"},
-        {"fabs", "abs"},   {"float", "real"}, {"sngl", "real"}, {"dmin1", "min"},    {"amin1", "min"},
-        {"dmax1", "max"},  {"amax1", "max"},  {"fmin", "min"},  {"fmax", "max"},     {"ifix", "int"}};
+        {"dexp", "exp"},    {"dlog", "log"},   {"alog", "log"},  {"dlog10", "log10"}, {"alog10", "log10"},
+        {"dsqrt", "sqrt"},  {"dsin", "sin"},   {"dcos", "cos"},  {"dabs", "abs"},     {"iabs", "abs"},
+        {"fabs", "abs"},    {"float", "real"}, {"sngl", "real"}, {"dmin1", "min"},    {"amin1", "min"},
+        {"dmax1", "max"},   {"amax1", "max"},  {"fmin", "min"},  {"fmax", "max"},     {"ifix", "int"},
+        {"dfloat", "real"}, {"dreal", "real"}, {"idint", "int"}, {"min0", "min"},     {"max0", "max"}};
+    static const char *const of_one_matrix[][2] = {{"min", "minval"}, {"max", "maxval"},  {"prod", "product"},
+                                                   {"numel", "size"}, {"length", "size"}, {"size", ""}};
+    const bool in_matlab = call->language == HC_MATLAB;
+    const char *name = call->name;
     for (size_t i = 0; i < G_N_ELEMENTS(old_names); i++)
-        if (*key == *old_names[i][0] && g_str_equal(key, old_names[i][0]))
-            key = old_names[i][1];
+        if (g_ascii_strcasecmp(call->name, old_names[i][0]) == 0)
+            name = old_names[i][1];
+    for (size_t i = 0; in_matlab && list_length(call->operands) == 1 && i < G_N_ELEMENTS(of_one_matrix); i++)
+        if (g_str_equal(call->name, of_one_matrix[i][0]))
+            name = of_one_matrix[i][1];
     for (size_t i = 0; i < G_N_ELEMENTS(intrinsics); i++)
-        if (g_ascii_strcasecmp(key, intrinsics[i].name) == 0)
+        if (g_ascii_strcasecmp(name, intrinsics[i].name) == 0 && (in_matlab || intrinsics[i].form != FILLED))
             return &intrinsics[i];
     return NULL;
 }
@@ -73,7 +84,7 @@ static bool takes(enum form form, const struct expression *arguments)
             return false;
     if (form == FOLD)
         return count >= 2;
-    if (form == TO_INTEGER || form == TO_REAL || form == SIZE)
+    if (form == TO_INTEGER || form == TO_REAL || form == SIZE || form == FILLED)
         return count == 1 || count == 2;
     return count == (form == MERGE ? 3 : form == RESHAPE ? 2 : 1);
 }
@@ -165,6 +176,34 @@ static bool reshape(struct hc_fortran *f, struct value x, struct value extents, 
     return true;
 }
 
+/* Zeros whose size only the host knows are a scalar, which stands for every element. */
+static bool filled(struct hc_fortran *f, const struct expression *e, double number, struct value *result)
+{
+    int rows, columns;
+    struct shape shape = SCALAR;
+    const bool sized = hc_known_integer(f, hc_evaluate(f, e), &rows) &&
+                       hc_known_integer(f, hc_evaluate(f, e->next ? e->next : e), &columns) &&
+                       hc_matrix_shape(rows, columns, &shape);
+    *result = hc_new_value(f, TYPE_REAL, shape);
+    for (int i = 0; i < shape.count; i++)
+        hc_put_item(result, i, hc_constant(f->graph, number));
+    return sized || number == 0;
+}
+
+/* Matlab reduces a matrix by columns, and counts a scalar or a row as a matrix. */
+static bool apply_in_matlab(struct hc_fortran *f, const struct intrinsic *intrinsic, const struct expression *call,
+                            struct value x, struct value *result)
+{
+    const int rows = x.shape.rank == 2 ? x.shape.extents[0] : 1;
+    const bool vector = rows == 1 || rows == x.shape.count;
+    const struct value matrix = {
+        x.type, {2, x.shape.count, {rows, x.shape.count / MAX(rows, 1)}}, x.node, x.shape.rank ? x.items : &x.node};
+    if (intrinsic->form == SIZE)
+        return (vector || !g_str_equal(call->name, "length")) && size_of(f, matrix, call->operands->next, result);
+    *result = reduced(f, intrinsic, matrix);
+    return vector && intrinsic->form == REDUCE;
+}
+
 static bool is_present(const struct hc_fortran *f, const char *key)
 {
     for (const struct scope *scope = f->scope; scope; scope = scope->host)
@@ -181,6 +220,8 @@ static bool apply(struct hc_fortran *f, const struct intrinsic *intrinsic, const
         return fold(f, intrinsic->op, first, result);
     if (intrinsic->form == MERGE)
         return merge(f, first, result);
+    if (intrinsic->form == FILLED)
+        return filled(f, first, intrinsic->number, result);
     if (intrinsic->form == PRESENT) {
         *result = scalar(TYPE_LOGICAL, first->key && is_present(f, first->key) ? f->one : f->zero);
         return first->key != NULL;
@@ -190,6 +231,10 @@ static bool apply(struct hc_fortran *f, const struct intrinsic *intrinsic, const
         *result = scalar(TYPE_REAL, hc_constant(f->graph, intrinsic->number));
     else if (intrinsic->form < FOLD)
         *result = mapped(f, intrinsic, x);
+    else if (intrinsic->form == TRANSPOSE)
+        *result = hc_transposed(f, x);
+    else if (call->language == HC_MATLAB && (x.shape.rank || hc_find_read(f, x.node, HC_NO_NODE) == HC_NO_NODE))
+        return apply_in_matlab(f, intrinsic, call, x, result);
     else if (!x.shape.rank)
         *result = not_an_array(f, call, x);
     else if (intrinsic->form == REDUCE)
@@ -203,7 +248,7 @@ static bool apply(struct hc_fortran *f, const struct intrinsic *intrinsic, const
 
 bool hc_call_intrinsic(struct hc_fortran *f, const struct expression *call, struct value *result)
 {
-    const struct intrinsic *intrinsic = find_intrinsic(call->key);
+    const struct intrinsic *intrinsic = find_intrinsic(call);
     if (intrinsic && !(takes(intrinsic->form, call->operands) && apply(f, intrinsic, call, result)))
         *result = scalar(TYPE_REAL, hc_problem(f, "%s is not supported with these arguments", intrinsic->name));
     return intrinsic != NULL;

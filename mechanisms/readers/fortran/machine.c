@@ -111,8 +111,10 @@ bool hc_conform(struct shape *shape, struct shape other)
 bool hc_known_integer(const struct hc_fortran *f, struct value value, int *integer)
 {
     double number;
-    if (value.shape.rank || value.type != TYPE_INTEGER || !hc_graph_is_constant(f->graph, value.node, &number) ||
-        !(fabs(number) < 1e9))
+    const bool may_be_whole = value.type == TYPE_INTEGER || (value.type == TYPE_REAL && f->language == HC_MATLAB) ||
+                              (value.type == TYPE_LOGICAL && f->language == HC_C);
+    if (value.shape.rank || !may_be_whole || !hc_graph_is_constant(f->graph, value.node, &number) ||
+        !(fabs(number) < 1e9) || (value.type == TYPE_REAL && number != floor(number)))
         return false;
     *integer = (int)number;
     return true;

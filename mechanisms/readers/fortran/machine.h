@@ -1,4 +1,4 @@
-/* The state of Fortran being run on symbols. */
+/* The state of code being run on symbols. */
 #ifndef MECHANISMS_READERS_FORTRAN_MACHINE_H
 #define MECHANISMS_READERS_FORTRAN_MACHINE_H
 
@@ -33,15 +33,28 @@ struct cell {
 
 /* An element of an array of unknown size, like a component of a record, is a variable of its own, named in full. */
 struct variable {
-    const char *name;
+    const char *name, *key;
     enum type type;
     struct scope *scope; /* NULL for a global, which the host supplies if nothing assigns it */
     bool declared, unsized;
-    bool taken_as_single; /* a host's array of undeclared size, which has had to be given one */
+    bool undecided, hidden; /* as in its declaration */
+    bool assigned, filled;  /* a statement has assigned some of it; some of it has had a value other than zero */
+    bool taken_as_single;   /* a host's array of undeclared size, which has had to be given one */
     struct shape shape;
     int lower[MAX_RANK];
     struct cell *cells;
     hc_node spoiled; /* the problem that makes all its parts unknown, or HC_NO_NODE */
+
+    struct variable *whole, *parts, *next_part; /* among an array and its elements that are variables */
+    struct cell rest;                           /* the value of those elements that have none of their own */
+    hc_node offered_rest;                       /* what rest held when it became their inputs' default */
+    bool blank_rest;
+};
+
+/* An input whose default is zero. It is blank if that comes from a declaration that gives nothing but zeros. */
+struct placeholder {
+    const struct variable *variable;
+    bool blank;
 };
 
 /* The cells that a name with its subscripts stands for. Without a problem, there are shape.count of them. */
@@ -52,10 +65,12 @@ struct reference {
     struct cell **cells;
 };
 
-enum flow { FLOW_RETURNED, FLOW_EXITED, FLOW_CYCLED, FLOWS };
+/* Each is a truth, but FLOW_JUMPED is the label that a GOTO is on its way to, or 0. */
+enum flow { FLOW_RETURNED, FLOW_EXITED, FLOW_CYCLED, FLOW_JUMPED, FLOWS };
 
 struct scope {
     const struct unit *unit;
+    struct scope *caller;
     struct scope *host;    /* of an internal procedure */
     GHashTable *variables; /* a procedure's locals by key; NULL outside procedures, and once it has returned */
     GHashTable *absent;    /* the optional arguments left out; may be NULL */
@@ -67,14 +82,18 @@ struct hc_fortran {
     struct hc_mechanism *mechanism;
     struct hc_graph *graph;
     struct syntax syntax;
-    GArray *lines[HC_CODE_ROLES];
-    bool foreign, no_integers;     /* the code is C or Matlab */
-    GHashTable *foreign_functions; /* the keys of those that it defines */
+    enum hc_code_language language;
+    bool may_be_matlab;
+    GArray *lines[HC_CODE_ROLES];      /* of Fortran, parsed once all are added */
+    struct unit *units[HC_CODE_ROLES]; /* of C or Matlab */
     const struct unit *built_in;
-    GHashTable *parameters; /* of modules: struct declaration -> struct variable */
-    GHashTable *globals;    /* key -> struct variable */
-    GPtrArray *scratch;     /* memory that lasts for one rate or block */
-    GArray *journal;        /* the assignments that a branch not known to run has made */
+    GHashTable *parameters;          /* of modules: struct declaration -> struct variable */
+    GHashTable *globals;             /* key -> struct variable */
+    GHashTable *common_names;        /* the keys of the names that members of COMMON go by */
+    GHashTable *placeholders;        /* an input's index -> struct placeholder */
+    struct variable *rate_constants; /* RCONST, once some code names it */
+    GPtrArray *scratch;              /* memory that lasts for one rate or block */
+    GArray *journal;                 /* the assignments that a branch not known to run has made */
     hc_node zero, one;
 
     struct scope *scope;
@@ -93,6 +112,11 @@ static inline hc_node item_of(struct value value, int i)
 static inline struct value scalar(enum type type, hc_node node)
 {
     return (struct value){type, SCALAR, node, NULL};
+}
+
+static inline struct variable *hc_whole_of(struct variable *variable)
+{
+    return variable->whole ? variable->whole : variable;
 }
 
 static inline int list_length(const struct expression *list)
@@ -129,17 +153,31 @@ hc_node hc_join(struct hc_fortran *f, enum joiner joiner, bool integers, hc_node
 const struct declaration *hc_find_declaration(const struct hc_fortran *f, const char *key);
 /* NULL if nothing declares or has assigned the name. */
 struct variable *hc_find_variable(struct hc_fortran *f, const char *key);
-struct variable *hc_make_variable(struct hc_fortran *f, struct scope *scope, const char *name,
+struct variable *hc_make_variable(struct hc_fortran *f, struct scope *scope, const char *name, const char *key,
                                   const struct declaration *declaration, const struct shape *assumed);
+void hc_give_cells(struct hc_fortran *f, struct variable *variable, struct shape shape);
 struct variable *hc_variable(struct hc_fortran *f, const struct expression *name);
-struct variable *hc_part_of(struct hc_fortran *f, const struct variable *whole, const char *suffix,
+struct variable *hc_part_of(struct hc_fortran *f, struct variable *whole, const char *suffix,
                             const struct declaration *declaration);
+void hc_write_cell(struct hc_fortran *f, struct cell *cell, hc_node node);
+
+/* initial.c */
+/* Evaluates what a declaration holds where it was written. */
+struct value hc_evaluate_declared(struct hc_fortran *f, struct scope *scope, const struct declaration *declaration,
+                                  const struct expression *e);
+void hc_initialise(struct hc_fortran *f, struct variable *variable, const struct declaration *declaration);
+
+/* inputs.c */
 /* What reading a concentration gives: at the start, a variable species has its initial value for good. */
 hc_node hc_read_concentration(const struct hc_fortran *f, hc_node leaf);
 hc_node hc_read_cell(struct hc_fortran *f, const struct cell *cell);
-void hc_write_cell(struct hc_fortran *f, struct cell *cell, hc_node node);
 /* Makes the cell read as an input, whose default is what it holds now. */
 void hc_offer_to_host(struct hc_fortran *f, struct variable *variable);
+/* Lets the input that an element stands for be set as e names it, as phot(j_no2) does phot(2). */
+void hc_name_as_written(struct hc_fortran *f, const struct expression *e, const struct cell *cell);
+
+/* defaults.c: every node's value with the inputs at their defaults, or NaN; to be freed. */
+double *hc_default_values(const struct hc_fortran *f);
 
 /* references.c */
 /* The species that "ind_X" names; -1 if it names none. */
@@ -161,6 +199,13 @@ hc_node hc_evaluate_scalar(struct hc_fortran *f, const struct expression *e);
 bool hc_is_concentration(struct hc_fortran *f, const struct expression *e);
 hc_node hc_concentration(struct hc_fortran *f, const struct expression *e);
 
+/* arrays.c */
+/* A constructor, or in Matlab a matrix or a range. */
+struct value hc_evaluate_array(struct hc_fortran *f, const struct expression *e);
+/* Matlab's rows have rank 1 and its columns rank 2. False if the size is past the limit. */
+bool hc_matrix_shape(int rows, int columns, struct shape *shape);
+struct value hc_transposed(struct hc_fortran *f, struct value x);
+
 /* intrinsics.c: false if there is none of that name. */
 bool hc_call_intrinsic(struct hc_fortran *f, const struct expression *call, struct value *result);
 void hc_offer_intrinsics(struct hc_spelling *spelling);
@@ -169,8 +214,21 @@ void hc_offer_intrinsics(struct hc_spelling *spelling);
 const struct unit *hc_find_procedure(struct hc_fortran *f, const struct expression *call);
 struct value hc_call(struct hc_fortran *f, const struct unit *procedure, const struct expression *call);
 
-/* execute.c */
+/* assign.c */
 void hc_assign(struct hc_fortran *f, const struct expression *target, struct value value);
+void hc_spoil_target(struct hc_fortran *f, const struct expression *target, hc_node problem);
+
+/* loops.c */
+void hc_execute_loop(struct hc_fortran *f, const struct statement *loop);
+/* Visits the items of an implied loop once for each value of its counter; false if that or a visit fails. */
+bool hc_repeat(struct hc_fortran *f, const struct expression *repeat,
+               bool (*visit)(struct hc_fortran *, const struct expression *, void *), void *context);
+
+/* execute.c */
+/* If resume, the second branch is what remains to run for the cells that have not left the block. */
+void hc_run_both(struct hc_fortran *f, hc_node condition, const struct statement *yes, const struct statement *no,
+                 bool resume);
+hc_node hc_has_left_loop(struct hc_fortran *f);
 void hc_execute(struct hc_fortran *f, const struct statement *block);
 /* Runs one statement; false if those after it cannot be reached. */
 bool hc_execute_one(struct hc_fortran *f, const struct statement *statement);

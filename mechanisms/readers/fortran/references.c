@@ -90,8 +90,8 @@ bool hc_names_data(struct hc_fortran *f, const struct expression *e)
 }
 
 /* The cell at these subscripts, the nth of their section; NULL if it is out of bounds. */
-static struct cell *element(struct hc_fortran *f, const struct variable *array, const struct subscript *subscripts,
-                            int count, int n)
+static struct cell *element(struct hc_fortran *f, struct variable *array, const struct subscript *subscripts, int count,
+                            int n)
 {
     g_autoptr(GString) suffix = g_string_new(NULL);
     bool stored = array->shape.rank > 0, inside = true;
@@ -159,6 +159,26 @@ static struct reference subscripted(struct hc_fortran *f, struct variable *array
     return reference;
 }
 
+/* Matlab may give a vector two subscripts, and a matrix one. A part of a column is a column. */
+static struct reference subscripted_in_matlab(struct hc_fortran *f, struct variable *array, const struct expression *e)
+{
+    const struct shape shape = array->shape;
+    const int count = list_length(e->operands);
+    if (shape.rank == 2 && count == 1)
+        array->shape = (struct shape){1, shape.count, {shape.count}};
+    else if (shape.rank == 1 && count == 2)
+        array->shape = (struct shape){2, shape.count, {1, shape.count}};
+    struct reference reference = subscripted(f, array, e);
+    array->shape = shape;
+    const bool first_is_range = count && e->operands->kind == EXPRESSION_RANGE;
+    const bool column = count == 1
+                            ? (shape.rank == 2 && shape.extents[1] == 1) || (first_is_range && !e->operands->range[1])
+                            : first_is_range;
+    if (reference.shape.rank == 1)
+        hc_matrix_shape(column ? reference.shape.count : 1, column ? 1 : reference.shape.count, &reference.shape);
+    return reference;
+}
+
 static struct reference entire(struct hc_fortran *f, struct variable *variable)
 {
     struct expression all = {.kind = EXPRESSION_RANGE};
@@ -177,7 +197,9 @@ static struct reference entire(struct hc_fortran *f, struct variable *variable)
 struct reference hc_resolve(struct hc_fortran *f, const struct expression *e)
 {
     for (struct variable *variable = hc_variable(f, e);; e = e->component) {
-        const struct reference reference = e->has_arguments ? subscripted(f, variable, e) : entire(f, variable);
+        const struct reference reference = !e->has_arguments          ? entire(f, variable)
+                                           : e->language == HC_MATLAB ? subscripted_in_matlab(f, variable, e)
+                                                                      : subscripted(f, variable, e);
         if (!e->component || !reference.cells)
             return reference;
         if (reference.shape.rank)
@@ -192,14 +214,18 @@ struct reference hc_resolve(struct hc_fortran *f, const struct expression *e)
 static void look_up(struct hc_fortran *f, const struct expression *e, struct value *value)
 {
     const struct variable *table = hc_variable(f, e);
-    if (!table->shape.rank || e->component || list_length(e->operands) != table->shape.rank)
+    struct shape shape = table->shape;
+    if (e->language == HC_MATLAB && shape.rank && list_length(e->operands) == 1)
+        shape = (struct shape){1, shape.count, {shape.count}};
+    if (!shape.rank || e->component || list_length(e->operands) != shape.rank)
         return;
     hc_node indices[MAX_RANK] = {0};
     bool known = true;
     int axis = 0;
     for (const struct expression *argument = e->operands; argument; argument = argument->next) {
         const struct value index = hc_evaluate(f, argument);
-        if (index.type != TYPE_INTEGER || index.shape.rank)
+        const enum type also = e->language == HC_MATLAB ? TYPE_REAL : e->language == HC_C ? TYPE_LOGICAL : TYPE_INTEGER;
+        if ((index.type != TYPE_INTEGER && index.type != also) || index.shape.rank)
             return;
         known &= hc_graph_is_constant(f->graph, index.node, NULL);
         indices[axis++] = index.node;
@@ -207,10 +233,10 @@ static void look_up(struct hc_fortran *f, const struct expression *e, struct val
     if (known)
         return;
     *value = scalar(table->type, hc_constant(f->graph, NAN));
-    for (int i = 0; i < table->shape.count && hc_spend(f, table->shape.rank); i++) {
+    for (int i = 0; i < shape.count && hc_spend(f, shape.rank); i++) {
         hc_node here = f->one;
-        for (int a = 0, rest = i; a < table->shape.rank; rest /= table->shape.extents[a++]) {
-            const hc_node index = hc_constant(f->graph, table->lower[a] + rest % table->shape.extents[a]);
+        for (int a = 0, rest = i; a < shape.rank; rest /= shape.extents[a++]) {
+            const hc_node index = hc_constant(f->graph, table->lower[a] + rest % shape.extents[a]);
             here = hc_join(f, JOIN_AND, false, here, hc_join(f, JOIN_EQUAL, true, indices[a], index));
         }
         if (here != f->zero)
@@ -232,5 +258,7 @@ struct value hc_read_reference(struct hc_fortran *f, const struct expression *e)
     value = hc_new_value(f, reference.type, reference.shape);
     for (int i = 0; i < reference.shape.count; i++)
         hc_put_item(&value, i, hc_read_cell(f, reference.cells[i]));
+    if (e->has_arguments && !e->component && !reference.shape.rank && !variable->scope)
+        hc_name_as_written(f, e, reference.cells[0]);
     return value;
 }

@@ -3,22 +3,6 @@
 
 static struct statement *parse_block(struct parser *parser, int closing_label);
 
-static struct statement *new_statement(struct parser *parser, enum statement_kind kind)
-{
-    struct statement *statement = hc_syntax_allocate(parser->syntax, sizeof *statement);
-    statement->kind = kind;
-    statement->place = parser->place;
-    return statement;
-}
-
-static void note_disorder(struct parser *parser, struct hc_place place, const char *problem)
-{
-    if (!parser->disorder) {
-        parser->disorder = problem;
-        parser->disorder_place = place;
-    }
-}
-
 static bool starts_assignment(const struct token *token)
 {
     while (token->kind == TOKEN_NAME) {
@@ -35,19 +19,13 @@ bool hc_sees_assignment(const struct parser *parser)
     return starts_assignment(parser->at);
 }
 
-/* The expression, or in its place the problem that it had. */
-static struct expression *checked(struct parser *parser, struct expression *expression)
-{
-    return parser->problem ? hc_broken_expression(parser, parser->problem) : expression;
-}
-
 static struct expression *parse_condition(struct parser *parser)
 {
     const struct token *end = hc_skip_parentheses(parser->at);
     hc_parser_expect(parser, "(");
     struct expression *condition = hc_parse_expression(parser);
     hc_parser_expect(parser, ")");
-    condition = checked(parser, condition);
+    condition = hc_checked(parser, condition);
     parser->problem = NULL;
     parser->at = end;
     return condition;
@@ -57,7 +35,7 @@ static struct expression *parse_condition(struct parser *parser)
  * hold an assignment, only the first. */
 static struct statement *parse_opaque(struct parser *parser, const char *problem, bool first_only)
 {
-    struct statement *opaque = new_statement(parser, STATEMENT_OPAQUE), **last = &opaque->body;
+    struct statement *opaque = hc_new_statement(parser, STATEMENT_OPAQUE), **last = &opaque->body;
     opaque->problem = problem;
     parser->problem = NULL;
     while (parser->at->kind != TOKEN_END && !(first_only && opaque->body)) {
@@ -65,7 +43,7 @@ static struct statement *parse_opaque(struct parser *parser, const char *problem
             parser->at++;
             continue;
         }
-        *last = new_statement(parser, STATEMENT_ASSIGN);
+        *last = hc_new_statement(parser, STATEMENT_ASSIGN);
         (*last)->target = hc_parse_name(parser);
         (*last)->target->has_arguments = hc_parser_sees(parser, "(");
         last = &(*last)->next;
@@ -81,23 +59,25 @@ static const char *unsupported(struct parser *parser)
 static struct statement *parse_assignment(struct parser *parser)
 {
     const struct token *start = parser->at;
-    struct statement *statement = new_statement(parser, STATEMENT_ASSIGN);
+    struct statement *statement = hc_new_statement(parser, STATEMENT_ASSIGN);
     statement->target = hc_parse_reference(parser);
     hc_parser_expect(parser, "=");
     if (parser->problem) {
         parser->at = start;
         return parse_opaque(parser, parser->problem, true);
     }
+    if (!statement->target->has_arguments && !statement->target->component)
+        g_ptr_array_add(parser->unit->assigned, statement->target);
     statement->value = hc_parse_expression(parser);
     hc_parser_expect_end(parser);
-    statement->value = checked(parser, statement->value);
+    statement->value = hc_checked(parser, statement->value);
     return statement;
 }
 
 static struct statement *parse_call(struct parser *parser)
 {
     const struct token *start = parser->at;
-    struct statement *statement = new_statement(parser, STATEMENT_CALL);
+    struct statement *statement = hc_new_statement(parser, STATEMENT_CALL);
     statement->value = hc_parse_reference(parser);
     hc_parser_expect_end(parser);
     if (!parser->problem)
@@ -106,11 +86,63 @@ static struct statement *parse_call(struct parser *parser)
     return parse_opaque(parser, parser->problem, false);
 }
 
+static bool sees_label(const struct parser *parser)
+{
+    return parser->at->type == TYPE_INTEGER && parser->at->number >= 1 && parser->at->number < 1e6;
+}
+
+static int parse_label(struct parser *parser)
+{
+    if (sees_label(parser))
+        return (int)parser->at++->number;
+    hc_parser_fail(parser, "a label");
+    return 0;
+}
+
+static struct statement *checked_jumps(struct parser *parser, struct statement *jumps)
+{
+    hc_parser_expect_end(parser);
+    return parser->problem ? hc_new_unsupported(parser, STATEMENT_JUMP, parser->problem) : jumps;
+}
+
+/* IF (selector joiner number) GOTO label */
+static struct statement *parse_jump_if(struct parser *parser, struct expression *selector, enum joiner joiner,
+                                       int number)
+{
+    const struct expression literal = {EXPRESSION_LITERAL, TYPE_INTEGER, .number = number};
+    struct statement *jump = hc_new_goto(parser, parse_label(parser));
+    hc_parser_accept(parser, ",");
+    return hc_new_if(parser, hc_joined(parser, selector, joiner, &literal), jump);
+}
+
+/* GOTO label, or GOTO (label, ...) selector */
+static struct statement *parse_goto(struct parser *parser)
+{
+    if (!hc_parser_accept(parser, "("))
+        return checked_jumps(parser, hc_new_goto(parser, parse_label(parser)));
+    struct expression *selector = hc_new_expression(parser, EXPRESSION_CHAIN);
+    struct block jumps = {0};
+    for (int number = 1; !parser->problem && !hc_parser_accept(parser, ")"); number++)
+        hc_append(&jumps, parse_jump_if(parser, selector, JOIN_EQUAL, number));
+    hc_parser_accept(parser, ",");
+    selector->operands = hc_parse_expression(parser);
+    return checked_jumps(parser, jumps.first);
+}
+
+/* IF (selector) negative, zero, positive */
+static struct statement *parse_arithmetic_if(struct parser *parser, struct expression *selector)
+{
+    struct statement *negative = parse_jump_if(parser, selector, JOIN_LESS, 0);
+    negative->otherwise = parse_jump_if(parser, selector, JOIN_EQUAL, 0);
+    negative->otherwise->otherwise = hc_new_goto(parser, parse_label(parser));
+    return checked_jumps(parser, negative);
+}
+
 /* A statement that holds no others; NULL if it changes no value. */
 static struct statement *parse_simple(struct parser *parser)
 {
     static const char *const idle[] = {"continue", "print", "write", "open", "close", "flush", "rewind", NULL};
-    static const char *const jumps[] = {"goto", "go", "exit", "cycle", "return", "entry", "equivalence", NULL};
+    static const char *const jumps[] = {"exit", "cycle", "return", "entry", "equivalence", NULL};
     const bool alone = parser->at[1].kind == TOKEN_END;
     if (hc_sees_assignment(parser))
         return parse_assignment(parser);
@@ -118,20 +150,19 @@ static struct statement *parse_simple(struct parser *parser)
         return NULL;
     if (hc_parser_accept(parser, "call"))
         return parse_call(parser);
+    if (hc_parser_accept_pair(parser, "go", "to"))
+        return parse_goto(parser);
     if (hc_parser_accept(parser, "stop") || hc_parser_accept_pair(parser, "error", "stop"))
-        return new_statement(parser, STATEMENT_STOP);
+        return hc_new_statement(parser, STATEMENT_STOP);
     if (alone && hc_parser_accept(parser, "return"))
-        return new_statement(parser, STATEMENT_RETURN);
+        return hc_new_statement(parser, STATEMENT_RETURN);
     if (alone && hc_parser_accept(parser, "exit"))
-        return new_statement(parser, STATEMENT_EXIT);
+        return hc_new_statement(parser, STATEMENT_EXIT);
     if (alone && hc_parser_accept(parser, "cycle"))
-        return new_statement(parser, STATEMENT_CYCLE);
+        return hc_new_statement(parser, STATEMENT_CYCLE);
     const char *problem = unsupported(parser);
-    if (g_strv_contains(jumps, parser->at->key) || parser->at->type == TYPE_INTEGER) {
-        struct statement *jump = new_statement(parser, STATEMENT_JUMP);
-        jump->problem = problem;
-        return jump;
-    }
+    if (g_strv_contains(jumps, parser->at->key) || parser->at->type == TYPE_INTEGER)
+        return hc_new_unsupported(parser, STATEMENT_JUMP, problem);
     const struct token *masked = parser->at->kind == TOKEN_END ? parser->at : hc_skip_parentheses(parser->at + 1);
     if (starts_assignment(masked)) /* WHERE and FORALL */
         parser->at = masked;
@@ -149,21 +180,24 @@ static void close_construct(struct parser *parser, const char *word, struct hc_p
     if (parser->at && hc_parser_accept_pair(parser, "end", word))
         hc_parser_next_line(parser);
     else
-        note_disorder(parser, opened, hc_syntax_printf(parser->syntax, "this '%s' has no 'end %s'", word, word));
+        hc_note_disorder(parser, opened, hc_syntax_printf(parser->syntax, "this '%s' has no 'end %s'", word, word));
 }
 
 static struct statement *parse_if(struct parser *parser)
 {
-    struct statement *first = new_statement(parser, STATEMENT_IF), *last = first;
+    struct statement *first = hc_new_statement(parser, STATEMENT_IF), *last = first;
     first->value = parse_condition(parser);
     if (!hc_parser_sees(parser, "then") || parser->at[1].kind != TOKEN_END) {
-        first->body = parse_simple(parser);
+        if (sees_label(parser))
+            first = parse_arithmetic_if(parser, first->value);
+        else
+            first->body = parse_simple(parser);
         hc_parser_next_line(parser);
         return first;
     }
     first->body = parse_inner_block(parser, 0);
     while (parser->at && hc_parser_accept_pair(parser, "else", "if")) {
-        last = last->otherwise = new_statement(parser, STATEMENT_IF);
+        last = last->otherwise = hc_new_statement(parser, STATEMENT_IF);
         last->value = parse_condition(parser);
         last->body = parse_inner_block(parser, 0);
     }
@@ -175,14 +209,16 @@ static struct statement *parse_if(struct parser *parser)
 
 static struct statement *parse_do(struct parser *parser)
 {
-    struct statement *loop = new_statement(parser, STATEMENT_DO);
-    const int label = parser->at->type == TYPE_INTEGER && parser->at->number < 1e6 ? (int)parser->at++->number : 0;
+    struct statement *loop = hc_new_statement(parser, STATEMENT_DO);
+    const int label = sees_label(parser) ? parse_label(parser) : 0;
     hc_parser_accept(parser, ",");
     if (!hc_sees_assignment(parser) && hc_parser_accept(parser, "while"))
         loop->value = parse_condition(parser);
     else if (parser->at->kind != TOKEN_END)
         loop->target = hc_parse_loop_range(parser);
     hc_parser_expect_end(parser);
+    if (loop->target)
+        g_ptr_array_add(parser->unit->assigned, loop->target);
     if (parser->problem) {
         loop->kind = STATEMENT_OPAQUE;
         loop->problem = parser->problem;
@@ -193,29 +229,14 @@ static struct statement *parse_do(struct parser *parser)
     return loop;
 }
 
-/* (left) joiner (right). The parentheses let one expression serve in several chains. */
-static struct expression *join(struct parser *parser, struct expression *left, enum joiner joiner,
-                               const struct expression *right)
-{
-    struct expression *chain = hc_new_expression(parser, EXPRESSION_CHAIN);
-    struct expression *first = hc_new_expression(parser, EXPRESSION_CHAIN);
-    struct expression *second = hc_new_expression(parser, EXPRESSION_CHAIN);
-    first->operands = left;
-    *second = *right;
-    second->joiner = joiner;
-    second->next = NULL;
-    first->next = second;
-    chain->operands = first;
-    return chain;
-}
-
 static struct expression *case_matches(struct parser *parser, struct expression *selector,
                                        const struct expression *item)
 {
     if (item->kind != EXPRESSION_RANGE)
-        return join(parser, selector, JOIN_EQUAL, item);
-    return join(parser, join(parser, selector, JOIN_GREATER_EQUAL, item->range[0] ? item->range[0] : selector),
-                JOIN_AND, join(parser, selector, JOIN_LESS_EQUAL, item->range[1] ? item->range[1] : selector));
+        return hc_joined(parser, selector, JOIN_EQUAL, item);
+    return hc_joined(
+        parser, hc_joined(parser, selector, JOIN_GREATER_EQUAL, item->range[0] ? item->range[0] : selector), JOIN_AND,
+        hc_joined(parser, selector, JOIN_LESS_EQUAL, item->range[1] ? item->range[1] : selector));
 }
 
 static struct expression *parse_case(struct parser *parser, struct expression *selector)
@@ -228,7 +249,7 @@ static struct expression *parse_case(struct parser *parser, struct expression *s
     }
     if (!any->operands)
         hc_parser_fail(parser, "a case");
-    return checked(parser, any);
+    return hc_checked(parser, any);
 }
 
 /* SELECT CASE becomes a chain of IFs. */
@@ -243,7 +264,7 @@ static struct statement *parse_select(struct parser *parser)
             fallback = parse_inner_block(parser, 0);
             continue;
         }
-        struct statement *branch = *last = new_statement(parser, STATEMENT_IF);
+        struct statement *branch = *last = hc_new_statement(parser, STATEMENT_IF);
         branch->value = parse_case(parser, selector);
         branch->body = parse_inner_block(parser, 0);
         last = &branch->otherwise;
@@ -263,7 +284,7 @@ static const char *sees_opaque_construct(const struct parser *parser)
 
 static struct statement *parse_opaque_construct(struct parser *parser, const char *word)
 {
-    struct statement *opaque = new_statement(parser, STATEMENT_OPAQUE), **last = &opaque->body;
+    struct statement *opaque = hc_new_statement(parser, STATEMENT_OPAQUE), **last = &opaque->body;
     opaque->problem = unsupported(parser);
     do {
         for (*last = parse_inner_block(parser, 0); *last;)
@@ -304,11 +325,12 @@ static bool sees_block_end(struct parser *parser)
 
 static struct statement *parse_block(struct parser *parser, int closing_label)
 {
-    struct statement *first = NULL, **last = &first;
+    struct block block = {0};
+    const guint earlier_jumps = parser->syntax->jumps->len;
     parser->closed_label = 0;
     if (parser->constructs == MAX_NESTING) {
-        note_disorder(parser, parser->place,
-                      hc_syntax_printf(parser->syntax, "constructs nest past the limit of %d", MAX_NESTING));
+        hc_note_disorder(parser, parser->place,
+                         hc_syntax_printf(parser->syntax, "constructs nest past the limit of %d", MAX_NESTING));
         return NULL;
     }
     parser->constructs++;
@@ -317,32 +339,30 @@ static struct statement *parse_block(struct parser *parser, int closing_label)
         parser->closed_label = 0;
         if (hc_parse_specification(parser))
             continue;
-        for (*last = parse_statement(parser); *last;)
-            last = &(*last)->next;
+        parser->unit->executes = true;
+        hc_place_label(parser, &block, earlier_jumps, label);
+        hc_append(&block, parse_statement(parser));
         if (label)
             parser->closed_label = label;
     }
+    if (parser->at && sees_block_end(parser) && !(closing_label && parser->closed_label == closing_label))
+        hc_place_label(parser, &block, earlier_jumps, parser->label);
     parser->constructs--;
-    return first;
+    return block.first;
 }
 
 struct statement *hc_parse_body(struct parser *parser)
 {
     struct statement *first = NULL, **last = &first;
-    parser->disorder = NULL;
     for (;;) {
         for (*last = parse_block(parser, 0); *last;)
             last = &(*last)->next;
         if (!parser->at || hc_sees_unit_boundary(parser))
             break;
-        note_disorder(
+        hc_note_disorder(
             parser, parser->place,
             hc_syntax_printf(parser->syntax, "this '%s' belongs to no supported construct", parser->at->text));
         hc_parser_next_line(parser);
     }
-    if (!parser->disorder)
-        return first;
-    struct statement *jump = new_statement(parser, STATEMENT_JUMP);
-    *jump = (struct statement){STATEMENT_JUMP, parser->disorder_place, .next = first, .problem = parser->disorder};
-    return jump;
+    return hc_close_body(parser, first);
 }

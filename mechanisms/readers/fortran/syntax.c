@@ -6,6 +6,8 @@ static void free_unit(gpointer data)
     g_hash_table_unref(unit->declarations);
     g_hash_table_unref(unit->procedures);
     g_hash_table_unref(unit->generics);
+    g_ptr_array_unref(unit->assigned);
+    g_ptr_array_unref(unit->common);
     g_free(unit);
 }
 
@@ -16,6 +18,8 @@ void hc_syntax_init(struct syntax *syntax, struct hc_mechanism *mechanism)
                               .strings = g_string_chunk_new(1 << 14),
                               .components = g_hash_table_new(g_str_hash, g_str_equal),
                               .macros = g_hash_table_new(g_str_hash, g_str_equal),
+                              .spellings = g_hash_table_new(g_str_hash, g_str_equal),
+                              .jumps = g_ptr_array_new(),
                               .literals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                               .mechanism = mechanism};
     syntax->everywhere = hc_syntax_new_unit(syntax, NULL);
@@ -28,6 +32,8 @@ void hc_syntax_clear(struct syntax *syntax)
     g_string_chunk_free(syntax->strings);
     g_hash_table_unref(syntax->components);
     g_hash_table_unref(syntax->macros);
+    g_hash_table_unref(syntax->spellings);
+    g_ptr_array_unref(syntax->jumps);
     g_hash_table_unref(syntax->literals);
 }
 
@@ -53,12 +59,32 @@ const char *hc_syntax_key(struct syntax *syntax, const char *name)
     return g_string_chunk_insert_const(syntax->strings, key);
 }
 
+const char *hc_exact_key(struct syntax *syntax, const char *name)
+{
+    const char *key = hc_syntax_key(syntax, name);
+    if (g_str_has_prefix(name, "ind_") || g_str_has_prefix(name, "indf_")) /* species ignore letter case */
+        return key;
+    const char *first = g_hash_table_lookup(syntax->spellings, key);
+    if (!first)
+        g_hash_table_insert(syntax->spellings, (gpointer)key, g_string_chunk_insert_const(syntax->strings, name));
+    return !first || g_str_equal(first, name) ? key : hc_syntax_printf(syntax, "'%s", name);
+}
+
+bool hc_count_code(struct syntax *syntax, size_t bytes, struct hc_place place, GError **error)
+{
+    syntax->bytes += bytes;
+    return syntax->bytes <= MAX_CODE_BYTES ||
+           hc_refuse(error, place, "the code is past the limit of %d MB", MAX_CODE_BYTES >> 20);
+}
+
 struct unit *hc_syntax_new_unit(struct syntax *syntax, struct unit *parent)
 {
     struct unit *unit = g_new(struct unit, 1);
     *unit = (struct unit){
         .parent = parent,
         .built_in = parent && parent->built_in,
+        .assigned = g_ptr_array_new(),
+        .common = g_ptr_array_new(),
         .declarations = g_hash_table_new(g_str_hash, g_str_equal),
         .procedures = g_hash_table_new(g_str_hash, g_str_equal),
         .generics = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),

@@ -4,6 +4,22 @@
 #define LETTERS G_CSET_a_2_z G_CSET_A_2_Z
 #define BLANKS " \t\n\f\v"
 
+const char *hc_skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t\f");
+}
+
+size_t hc_name_length(const char *text)
+{
+    return strspn(text, LETTERS G_CSET_DIGITS "_");
+}
+
+size_t hc_string_length(const char *text)
+{
+    const size_t length = *text == '"' ? 1 + strcspn(text + 1, "\"\n") : 0;
+    return length && text[length] == '"' ? length + 1 : 0;
+}
+
 /* The length of an operator or truth value such as ".GT.", or 0. */
 static size_t dotted_length(const char *text)
 {
@@ -30,7 +46,7 @@ static const char *scan_exponent(const char *text, GString *digits)
 }
 
 /* A literal has the value written, in double precision, whatever its kind. */
-static size_t scan_number(const char *text, struct token *token)
+size_t hc_scan_number(const char *text, struct token *token)
 {
     const char *whole = text + strspn(text, G_CSET_DIGITS), *c = whole;
     if (*c == '.' && !dotted_length(c))
@@ -41,12 +57,12 @@ static size_t scan_number(const char *text, struct token *token)
     *token = (struct token){TOKEN_LITERAL, c == whole ? TYPE_INTEGER : TYPE_REAL,
                             .number = g_ascii_strtod(digits->str, NULL)};
     if (*c == '_')
-        c += strspn(c, LETTERS G_CSET_DIGITS "_");
+        c += hc_name_length(c);
     return c - text;
 }
 
 /* Fortran compares strings without their trailing blanks. */
-static size_t scan_string(struct syntax *syntax, const char *text, struct token *token)
+size_t hc_scan_string(struct syntax *syntax, const char *text, struct token *token)
 {
     const char *end = strchrnul(text + 1, *text);
     char *string = g_strchomp(g_strndup(text + 1, end - text - 1));
@@ -77,20 +93,19 @@ static void modernise(struct token *token)
         if (g_str_equal(token->key, spellings[i][0]))
             token->key = spellings[i][1];
     if (g_str_equal(token->key, ".true.") || g_str_equal(token->key, ".false."))
-        *token = (struct token){TOKEN_LITERAL, TYPE_LOGICAL, token->text, token->key, token->key[1] == 't'};
+        *token = (struct token){TOKEN_LITERAL, TYPE_LOGICAL, token->text, token->key, .number = token->key[1] == 't'};
 }
 
 static size_t scan_token(struct syntax *syntax, const char *text, struct token *token)
 {
     size_t length;
     if (g_ascii_isdigit(text[*text == '.'])) {
-        length = scan_number(text, token);
+        length = hc_scan_number(text, token);
     } else if (g_ascii_isalpha(*text)) {
         *token = (struct token){.kind = TOKEN_NAME};
-        for (length = 1; g_ascii_isalnum(text[length]) || text[length] == '_';)
-            length++;
+        length = hc_name_length(text);
     } else if (*text == '\'' || *text == '"') {
-        length = scan_string(syntax, text, token);
+        length = hc_scan_string(syntax, text, token);
     } else {
         *token = (struct token){.kind = TOKEN_SYMBOL};
         length = scan_symbol(text);
@@ -100,7 +115,17 @@ static size_t scan_token(struct syntax *syntax, const char *text, struct token *
     token->key = hc_syntax_key(syntax, written);
     if (*text == '.')
         modernise(token);
+    if (*text == '%') /* KPP 2 prints inline code as a format, so files write it twice or four times */
+        length = strspn(text, "%");
     return length;
+}
+
+const struct token *hc_end_tokens(GArray *tokens, struct hc_place place)
+{
+    const struct token end = {.kind = TOKEN_END, .text = "", .key = "", .place = place};
+    for (int i = 0; i < 3; i++) /* so that looking two ahead is always safe */
+        g_array_append_val(tokens, end);
+    return &g_array_index(tokens, struct token, 0);
 }
 
 void hc_parser_next_line(struct parser *parser)
@@ -112,16 +137,14 @@ void hc_parser_next_line(struct parser *parser)
         return;
     const struct line line = g_array_index(parser->lines, struct line, parser->next_line++);
     parser->place = line.place;
+    parser->external = line.external;
     g_array_set_size(parser->tokens, 0);
     struct token token;
     for (const char *c = line.text; *(c += strspn(c, BLANKS));) {
         c += scan_token(parser->syntax, c, &token);
         g_array_append_val(parser->tokens, token);
     }
-    token = (struct token){.kind = TOKEN_END, .text = "", .key = ""};
-    for (int i = 0; i < 3; i++) /* so that looking two ahead is always safe */
-        g_array_append_val(parser->tokens, token);
-    parser->at = &g_array_index(parser->tokens, struct token, 0);
+    parser->at = hc_end_tokens(parser->tokens, line.place);
     if (parser->unit && parser->at->type == TYPE_INTEGER && parser->at->number < 1e6 &&
         parser->at[1].kind == TOKEN_NAME)
         parser->label = (int)parser->at++->number;
@@ -162,9 +185,13 @@ void hc_parser_fail(struct parser *parser, const char *wanted)
 {
     if (parser->problem)
         return;
-    parser->problem = parser->at->kind == TOKEN_END
-                          ? hc_syntax_printf(parser->syntax, "expected %s before the end", wanted)
-                          : hc_syntax_printf(parser->syntax, "expected %s before '%s'", wanted, parser->at->text);
+    if (g_str_equal(parser->at->key, "^") && parser->language != HC_MATLAB)
+        parser->problem = parser->language == HC_C ? "'^' is not a power in C; write pow(a, b)"
+                                                   : "'^' is not a power in Fortran; write **";
+    else
+        parser->problem = parser->at->kind == TOKEN_END
+                              ? hc_syntax_printf(parser->syntax, "expected %s before the end", wanted)
+                              : hc_syntax_printf(parser->syntax, "expected %s before '%s'", wanted, parser->at->text);
 }
 
 void hc_parser_expect(struct parser *parser, const char *key)
@@ -181,11 +208,11 @@ void hc_parser_expect_end(struct parser *parser)
 
 const struct token *hc_skip_parentheses(const struct token *token)
 {
-    if (!g_str_equal(token->key, "("))
+    if (!strspn(token->key, "([{"))
         return token;
     int open = 0;
     do {
-        open += g_str_equal(token->key, "(") - g_str_equal(token->key, ")");
+        open += (strspn(token->key, "([{") > 0) - (strspn(token->key, ")]}") > 0);
         token++;
     } while (open && token->kind != TOKEN_END);
     return token;

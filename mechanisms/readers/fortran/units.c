@@ -20,6 +20,10 @@ static bool accept_heading(struct parser *parser, struct heading *heading)
         else if (heading->type == TYPE_UNDECLARED)
             heading->type = hc_parse_type(parser);
     }
+    if (hc_parser_accept_pair(parser, "block", "data")) { /* a subroutine that nothing calls */
+        parser->at--;
+        return true;
+    }
     heading->function = hc_parser_accept(parser, "function");
     if ((heading->function || hc_parser_accept(parser, "subroutine")) && parser->at->kind == TOKEN_NAME)
         return true;
@@ -37,6 +41,7 @@ static bool accept_end(struct parser *parser)
 {
     return hc_parser_accept_pair(parser, "end", "function") || hc_parser_accept_pair(parser, "end", "subroutine") ||
            hc_parser_accept_pair(parser, "end", "module") || hc_parser_accept_pair(parser, "end", "program") ||
+           (g_str_equal(parser->at[2].key, "data") && hc_parser_accept_pair(parser, "end", "block")) ||
            (parser->at[1].kind == TOKEN_END && hc_parser_accept(parser, "end"));
 }
 
@@ -57,14 +62,22 @@ static void keep_first(GHashTable *table, const char *key, void *value)
         g_hash_table_insert(table, (gpointer)key, value);
 }
 
+/* Of two declarations of a name, the one that gives a value stands; but no constant hides a member of COMMON. */
+static bool outranks(const struct declaration *added, const struct declaration *known)
+{
+    if ((added->common && known->parameter) || (added->parameter && known->common))
+        return added->common;
+    return (added->initial || added->data) && !known->initial && !known->data;
+}
+
 /* Modules share one space of names, whatever USE statements say. */
 static void share(struct syntax *syntax, const struct unit *module)
 {
     GHashTableIter iterator;
     gpointer key, value;
     for (g_hash_table_iter_init(&iterator, module->declarations); g_hash_table_iter_next(&iterator, &key, &value);) {
-        const struct declaration *known = g_hash_table_lookup(syntax->everywhere->declarations, key), *added = value;
-        if (!known || (added->initial && !known->initial))
+        const struct declaration *known = g_hash_table_lookup(syntax->everywhere->declarations, key);
+        if (!known || outranks(value, known))
             g_hash_table_insert(syntax->everywhere->declarations, key, value);
     }
     for (g_hash_table_iter_init(&iterator, module->procedures); g_hash_table_iter_next(&iterator, &key, &value);)
@@ -73,14 +86,30 @@ static void share(struct syntax *syntax, const struct unit *module)
         g_hash_table_insert(syntax->everywhere->generics, key, g_ptr_array_ref(value));
 }
 
-static void parse_signature(struct parser *parser, struct heading heading)
+static struct unit *open_unit(struct parser *parser)
 {
-    struct unit *unit = parser->unit;
-    struct expression *name = hc_parse_name(parser);
-    unit->kind = heading.function ? UNIT_FUNCTION : UNIT_SUBROUTINE;
+    struct unit *unit = parser->unit = hc_syntax_new_unit(parser->syntax, parser->unit);
+    unit->place = parser->place;
+    unit->language = parser->language;
+    unit->external = parser->external;
+    return unit;
+}
+
+struct unit *hc_open_procedure(struct parser *parser, GHashTable *procedures, const struct expression *name,
+                               bool function)
+{
+    struct unit *unit = open_unit(parser);
+    unit->kind = function ? UNIT_FUNCTION : UNIT_SUBROUTINE;
     unit->name = name->name;
+    keep_first(procedures, name->key, unit);
+    return unit;
+}
+
+static struct unit *parse_signature(struct parser *parser, struct heading heading)
+{
+    struct expression *name = hc_parse_name(parser);
+    struct unit *unit = hc_open_procedure(parser, parser->unit->procedures, name, heading.function);
     unit->elemental = heading.elemental;
-    keep_first(unit->parent->procedures, name->key, unit);
     if (hc_parser_accept(parser, "("))
         for (struct expression **last = &unit->dummies; parser->at->kind == TOKEN_NAME; last = &(*last)->next) {
             *last = hc_parse_name(parser);
@@ -93,6 +122,58 @@ static void parse_signature(struct parser *parser, struct heading heading)
         unit->result = named ? hc_parse_name(parser) : name;
         hc_declare(parser, unit->declarations, unit->result)->type = heading.type;
     }
+    return unit;
+}
+
+static const struct declaration *find_declared(const struct parser *parser, const char *key)
+{
+    const struct declaration *found = NULL;
+    for (const struct unit *unit = parser->unit; unit && !found; unit = unit->parent)
+        found = g_hash_table_lookup(unit->declarations, key);
+    return found ? found : g_hash_table_lookup(parser->syntax->everywhere->declarations, key);
+}
+
+/* name(a, b) = ... before the first executable statement, where the name is a declared scalar; or where it is
+ * undeclared, and cannot be an array from a module. */
+static bool sees_statement_function(const struct parser *parser)
+{
+    const struct unit *unit = parser->unit;
+    const struct token *token = parser->at + 1;
+    const struct declaration *declared = find_declared(parser, parser->at->key);
+    const bool implicit = (parser->external || unit->typing == TYPING_BY_LETTER) && unit->kind != UNIT_MODULE;
+    if (unit->executes || !g_str_equal(token->key, "(") ||
+        (declared ? declared->dimensions || declared->type > TYPE_LOGICAL : !implicit || unit->borrows_unseen))
+        return false;
+    for (token++; token->kind == TOKEN_NAME; token += 1 + g_str_equal(token[1].key, ",")) {
+        const struct declaration *dummy = find_declared(parser, token->key);
+        if ((dummy && dummy->parameter) || g_str_has_prefix(token->key, "ind_") ||
+            g_str_has_prefix(token->key, "indf_"))
+            return false;
+    }
+    return g_str_equal(token->key, ")") && g_str_equal(token[1].key, "=");
+}
+
+/* It is an internal function, whose names have the types that they have in its host. */
+bool hc_parse_statement_function(struct parser *parser)
+{
+    if (!sees_statement_function(parser))
+        return false;
+    struct unit *host = parser->unit, *unit = parse_signature(parser, (struct heading){.function = true});
+    unit->statement_function = true;
+    hc_parser_expect(parser, "=");
+    struct expression *value = hc_parse_expression(parser);
+    hc_parser_expect_end(parser);
+    unit->body = hc_new_assignment(parser, unit->result, hc_checked(parser, value));
+    parser->unit = host;
+    GHashTableIter iterator;
+    gpointer key, declaration;
+    for (g_hash_table_iter_init(&iterator, unit->declarations);
+         g_hash_table_iter_next(&iterator, &key, &declaration);) {
+        const struct declaration *in_host = find_declared(parser, key);
+        ((struct declaration *)declaration)->type = in_host ? in_host->type : TYPE_UNDECLARED;
+    }
+    hc_parser_next_line(parser);
+    return true;
 }
 
 /* Parses from a unit's first line to its END. A procedure whose END is missing stops where the next unit starts. */
@@ -103,10 +184,7 @@ static bool parse_unit(struct parser *parser, int depth)
     const bool is_module = depth == 0 && accept_module(parser);
     if (!is_module && (depth == MAX_NESTING || !accept_heading(parser, &heading)))
         return false;
-    struct unit *unit = parser->unit = hc_syntax_new_unit(parser->syntax, outer);
-    unit->place = parser->place;
-    if (!is_module)
-        parse_signature(parser, heading);
+    struct unit *unit = is_module ? open_unit(parser) : parse_signature(parser, heading);
     hc_parser_next_line(parser);
     unit->body = hc_parse_body(parser);
     if (parser->at && hc_parser_accept(parser, "contains"))

@@ -54,8 +54,11 @@ static bool include_file(struct reader *reader, const char *extension)
         return false;
     if (g_str_equal(name, extension))
         return hc_refuse(&reader->error, place, "this command needs a file's name");
-    if (!path && find_word(atom_files, name) >= 0)
-        return true; /* the elements are always known */
+    g_autofree char *base_name = g_path_get_basename(name);
+    if (!path && find_word(atom_files, base_name) >= 0) { /* the elements are always known */
+        reader->section = hc_kpp_atom;                    /* which that file leaves open */
+        return true;
+    }
     if (!path)
         return hc_refuse(&reader->error, place, "cannot find the file '%s'; put it beside this one", name);
     if (reader->open_files->len > MAX_INCLUDE_DEPTH || ++reader->includes > MAX_INCLUDES)
@@ -85,6 +88,7 @@ static bool language(struct reader *reader)
     const struct hc_place place = reader->place;
     const int found = find_word(names, argument(reader));
     reader->language = MAX(found, 0);
+    reader->language_given = true;
     if (found < 0 && !reader->error)
         hc_refuse(&reader->error, place, "#LANGUAGE must be Fortran90, Fortran77, C or Matlab");
     return !reader->error;
@@ -93,8 +97,8 @@ static bool language(struct reader *reader)
 static bool inline_block(struct reader *reader)
 {
     static const char *const languages[] = {"F90", "F77", "C", "MATLAB", NULL};
-    static const char *const kinds[] = {"INIT", "RCONST", "GLOBAL",     "RATES", "UTIL",
-                                        "DATA", "PARAM",  "RCONST_USE", NULL};
+    static const char *const kinds[BLOCK_KINDS + 1] = {"PARAM", "GLOBAL", "DATA",   "RCONST_USE", "RATES",
+                                                       "UTIL",  "INIT",   "RCONST", NULL};
     const struct hc_place place = reader->place;
     const char *context = argument(reader);
     g_auto(GStrv) parts = g_strsplit(context, "_", 2);
@@ -113,8 +117,9 @@ static bool inline_block(struct reader *reader)
         end = strchr(end + 1, '#');
     if (!end || g_ascii_toupper(end[1]) != 'E')
         return hc_refuse(&reader->error, place, "this #INLINE has no #ENDINLINE");
-    struct code_block block = {MAX(written_in, 0), HC_CODE_DEFINITIONS, reader->place, NULL};
-    block.role = kind == 0 ? HC_CODE_ONCE : kind == 1 ? HC_CODE_EACH_TIME : HC_CODE_DEFINITIONS;
+    struct code_block block = {MAX(written_in, 0), HC_CODE_DEFINITIONS, kind, reader->place, NULL};
+    if (kind >= BLOCK_KINDS - 2)
+        block.role = kind == BLOCK_KINDS - 2 ? HC_CODE_ONCE : HC_CODE_EACH_TIME;
     block.text = hc_kpp_take(reader, end - reader->at);
     reader->at += strlen("#ENDINLINE");
     const size_t blanks = strspn(reader->at, " \t");
@@ -122,7 +127,8 @@ static bool inline_block(struct reader *reader)
         reader->at += blanks + strlen(context);
     if (kind >= 0)
         g_array_append_val(reader->blocks, block);
-    return true;
+    hc_kpp_pass_remarks(reader);
+    return !reader->error;
 }
 
 /* A command either runs, or opens a section of items. Those that steer KPP's code or output do nothing here. */
@@ -176,12 +182,20 @@ static bool read_command(struct reader *reader)
     }
     if (find_word(settings, name) >= 0)
         return skip_argument(reader);
-    if (find_word(switches, name) >= 0)
-        return true;
+    if (find_word(switches, name) >= 0) {
+        hc_kpp_pass_remarks(reader);
+        return !reader->error;
+    }
     for (int i = 0; settings[i]; i++)
         hc_spelling_offer(&spelling, settings[i]);
     g_autofree char *hint = hc_spelling_hint(&spelling);
     return hc_kpp_refuse(reader, "#%s is not a KPP command%s", name, hint);
+}
+
+/* The numbered equations of an MCM export and nothing else, as PyBox keeps them. */
+static bool is_bare_list(const char *text)
+{
+    return !strchr(text, '#') && g_regex_match_simple("^\\s*\\{\\d+\\.\\}", text, G_REGEX_RAW, 0);
 }
 
 bool hc_kpp_read_file(struct reader *reader, const char *path, const char *text)
@@ -197,11 +211,20 @@ bool hc_kpp_read_file(struct reader *reader, const char *path, const char *text)
     reader->token_line = 1;
     g_ptr_array_add(reader->open_files, g_canonicalize_filename(path, NULL));
 
+    if (reader->open_files->len == 1 && is_bare_list(text)) {
+        hc_add_warning(
+            reader->mechanism->warnings, reader->place,
+            "this file declares no species, so M, AIR, O2, N2 and H2O are taken as fixed and all others as variable");
+        reader->declares_by_use = true;
+        reader->section = hc_kpp_equation;
+    } else if (!reader->section) {
+        hc_kpp_pass_remarks(reader);
+    }
     while (hc_kpp_peek(reader)) {
         if (hc_kpp_accept(reader, '#'))
             read_command(reader);
-        else if (strchr(";,)", *reader->at)) /* KPP passes over these between items, and real files have them */
-            reader->at++;
+        else if (hc_kpp_pass_between_items(reader))
+            continue;
         else if (reader->section)
             reader->section(reader);
         else

@@ -1,7 +1,7 @@
 /* The sections #EQUATIONS and #FAMILIES. */
 #include "mechanisms/readers/kpp/reader.h"
 
-enum { MAX_ORDER = 20, MAX_FAMILIES = 1000, MAX_RATE_LENGTH = 100000 };
+enum { MAX_ORDER = 20, MAX_FAMILIES = 1000 };
 
 static bool is_dummy(const struct reader *reader, const char *name)
 {
@@ -12,15 +12,24 @@ static bool is_dummy(const struct reader *reader, const char *name)
 static bool read_term(struct reader *reader, double sign, GArray *terms)
 {
     struct hc_term term = {.coefficient = 1};
-    if (hc_kpp_number(reader, &term.coefficient))
+    if (sign > 0 || *reader->at != '>') /* which would make an arrow */
+        hc_kpp_pass_strays(reader, "a.");
+    if (hc_kpp_number(reader, &term.coefficient)) {
         hc_kpp_accept(reader, '*');
+        if (hc_kpp_peek(reader) != ',') /* which may be a decimal mark */
+            hc_kpp_pass_strays(reader, "a");
+    }
     const char *name = hc_kpp_name(reader);
     if (!name)
         return hc_kpp_expected(reader, "a species");
     if (*reader->at == '*')
         return hc_kpp_refuse(reader, "the coefficient %s* is not supported; write its value", name);
+    if (g_ascii_strcasecmp(name, "hv") == 0 && reader->section == hc_kpp_equation)
+        hc_reaction_at(reader->mechanism, (int)reader->mechanism->reactions->len - 1)->photolysis = true;
     if (is_dummy(reader, name))
         return true;
+    if (reader->declares_by_use && hc_model_find_species(reader->mechanism, name) < 0)
+        hc_kpp_declare(reader, name, g_strv_contains((const char *[]){"M", "AIR", "O2", "N2", "H2O", NULL}, name));
     term.species = hc_kpp_species(reader, name);
     term.coefficient *= sign;
     g_array_append_val(terms, term);
@@ -30,7 +39,11 @@ static bool read_term(struct reader *reader, double sign, GArray *terms)
 /* Terms up to a closing character; there may be none. */
 static bool read_side(struct reader *reader, GArray *terms, char closer, const char *wanted)
 {
-    for (bool first = true; !hc_kpp_accept(reader, closer); first = false) {
+    const char followers[] = {closer, '+', '-', '\0'};
+    for (bool first = true;; first = false) {
+        hc_kpp_pass_strays(reader, followers);
+        if (hc_kpp_accept(reader, closer))
+            return true;
         const bool plus = hc_kpp_accept(reader, '+'), minus = hc_kpp_accept(reader, '-');
         if (!first && !plus && !minus) {
             reader->place.line = reader->token_line;
@@ -39,7 +52,6 @@ static bool read_side(struct reader *reader, GArray *terms, char closer, const c
         if (!read_term(reader, minus ? -1 : 1, terms))
             return false;
     }
-    return true;
 }
 
 static bool check_reactants(struct reader *reader, const GArray *reactants)
@@ -53,60 +65,6 @@ static bool check_reactants(struct reader *reader, const GArray *reactants)
         order += term.coefficient;
     }
     return order <= MAX_ORDER || hc_kpp_refuse(reader, "the reaction is past the limit of %d reactants", MAX_ORDER);
-}
-
-/* A colon or a lone "=" outside parentheses can only belong to the next equation. */
-static bool starts_next_equation(const GString *rate, const char *at, int parentheses)
-{
-    const char previous = rate->len ? rate->str[rate->len - 1] : ' ';
-    return *at == '#' ||
-           (parentheses <= 0 && (*at == ':' || (*at == '=' && at[1] != '=' && !strchr("=/<>", previous))));
-}
-
-/* GEOS-Chem 12 has "-210 0.0" for -2100.0. Only the whole part of a number may be split so. */
-static bool splits_digits(const GString *rate, char next)
-{
-    size_t start = rate->len;
-    while (start && g_ascii_isdigit(rate->str[start - 1]))
-        start--;
-    const bool any = start < rate->len;
-    start -= start && strchr("+-", rate->str[start - 1]);
-    return any && g_ascii_isdigit(next) && (start == 0 || strchr(" (,/", rate->str[start - 1]));
-}
-
-/* Only the text is kept for now, since the functions that it calls may come later in the file. */
-static bool read_rate(struct reader *reader)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    hc_kpp_peek(reader);
-    const struct hc_place place = {reader->place.file, *reader->at ? reader->place.line : reader->token_line};
-    for (int parentheses = 0;;) {
-        const char *before = reader->at;
-        const char next = hc_kpp_peek(reader);
-        if (reader->at == before + 1 && *before == ' ' && splits_digits(text, next))
-            hc_add_warning(reader->mechanism->warnings, reader->place,
-                           "a blank within a number is dropped, as KPP does");
-        else if (reader->at != before)
-            g_string_append_c(text, ' ');
-        if (next == ';')
-            break;
-        if (next == '!') { /* a Fortran comment */
-            reader->at += strcspn(reader->at, ";\n");
-            continue;
-        }
-        if (!next || starts_next_equation(text, reader->at, parentheses)) {
-            reader->place = place;
-            return hc_kpp_refuse(reader, "the rate that starts here does not end with ';'");
-        }
-        if (text->len >= MAX_RATE_LENGTH)
-            return hc_kpp_refuse(reader, "the rate is past the limit of %d characters", MAX_RATE_LENGTH);
-        parentheses += (next == '(') - (next == ')');
-        g_string_append_c(text, next == '&' ? ' ' : next); /* a Fortran continuation mark is needless but harmless */
-        reader->at++;
-    }
-    const struct rate_text rate = {place, g_string_chunk_insert(reader->strings, text->str)};
-    g_array_append_val(reader->rates, rate);
-    return hc_kpp_end_item(reader);
 }
 
 bool hc_kpp_equation(struct reader *reader)
@@ -124,7 +82,7 @@ bool hc_kpp_equation(struct reader *reader)
     }
     struct hc_reaction *reaction = hc_model_add_reaction(reader->mechanism, tag && *tag ? tag : NULL, place);
     return read_side(reader, reaction->reactants, '=', "'+' or '='") && check_reactants(reader, reaction->reactants) &&
-           read_side(reader, reaction->products, ':', "'+', or ':' and a rate,") && read_rate(reader);
+           read_side(reader, reaction->products, ':', "'+', or ':' and a rate,") && hc_kpp_rate(reader);
 }
 
 bool hc_kpp_family(struct reader *reader)

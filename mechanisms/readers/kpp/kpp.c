@@ -1,8 +1,7 @@
-/* Reads a KPP mechanism: first its text, then its initial values, its Fortran and its rates. */
+/* Reads a KPP mechanism: first its text, then its initial values, its code and its rates. */
 #include "mechanisms/readers/kpp/kpp.h"
 
 #include "mechanisms/readers/kpp/reader.h"
-#include "mechanisms/readers/text.h"
 
 /* A fixed species that the file gives no value stays without one: zero would silently turn its reactions off. */
 static void scale_initial_values(const struct reader *reader)
@@ -18,36 +17,71 @@ static void scale_initial_values(const struct reader *reader)
     }
 }
 
-static bool add_rate_laws(struct hc_mechanism *mechanism, const char *path, GError **error)
+/* The bit of the language that alone has the syntax of a rate; 0 if that does not tell. */
+static unsigned languages_of_rate(const char *text)
 {
-    const bool fixed_form = g_str_has_suffix(path, ".f") || g_str_has_suffix(path, ".for");
-    g_autofree char *text = hc_read_text(path, HC_MAX_MECHANISM_BYTES, HC_NOWHERE, error);
-    hc_model_add_file(mechanism, path);
-    return text &&
-           hc_fortran_add(hc_fortran_of(mechanism), HC_CODE_DEFINITIONS, fixed_form ? HC_FIXED_FORM : HC_FREE_FORM,
-                          text, (struct hc_place){g_intern_string(path), 1}, error);
+    const char *code_end = text + strcspn(text, "!%"), *mark = text + strcspn(text, "^?[");
+    if (strstr(text, "**") || strcasestr(text, "_dp"))
+        return 1U << HC_FREE_FORM;
+    if (mark < code_end && (*mark != '[' || (mark > text && g_ascii_isalnum(mark[-1]))))
+        return 1U << (*mark == '^' ? HC_MATLAB : HC_C);
+    return 0;
+}
+
+/* Without #LANGUAGE, the first language that has blocks or files of rate laws; failing that, the first whose own
+ * syntax a rate uses; and else Fortran 90. */
+static void infer_language(struct reader *reader, const char *const *rate_laws)
+{
+    unsigned languages = 0;
+    for (guint i = 0; i < reader->blocks->len; i++)
+        languages |= 1U << g_array_index(reader->blocks, struct code_block, i).language;
+    const bool has_blocks = languages;
+    for (const char *const *path = rate_laws; !has_blocks && path && *path; path++)
+        languages |= 1U << hc_language_of_file(*path);
+    const bool has_code = languages;
+    for (guint r = 0; !has_code && r < reader->rates->len; r++)
+        languages |= languages_of_rate(g_array_index(reader->rates, struct rate_text, r).text);
+    reader->language = languages ? g_bit_nth_lsf(languages, -1) : HC_FREE_FORM;
+    reader->may_be_matlab = !languages || (languages & 1U << HC_MATLAB);
+}
+
+static bool add_code(struct reader *reader, const char *const *rate_laws)
+{
+    struct hc_fortran *fortran = hc_fortran_of(reader->mechanism);
+    hc_fortran_set_language(fortran, reader->language, reader->may_be_matlab);
+    for (int order = 0; order < BLOCK_KINDS; order++)
+        for (guint i = 0; i < reader->blocks->len; i++) {
+            const struct code_block block = g_array_index(reader->blocks, struct code_block, i);
+            if (block.order == order && block.language == reader->language &&
+                !hc_fortran_add(fortran, block.role, block.text, block.place, &reader->error))
+                return false;
+        }
+    for (const char *const *path = rate_laws; path && *path; path++)
+        if (!hc_fortran_add_file(fortran, *path, &reader->error))
+            return false;
+    return true;
 }
 
 static bool evaluate_rates(struct reader *reader, const char *const *rate_laws)
 {
-    struct hc_fortran *fortran = hc_fortran_of(reader->mechanism);
-    for (guint i = 0; i < reader->blocks->len; i++) {
-        const struct code_block block = g_array_index(reader->blocks, struct code_block, i);
-        if (block.language == reader->language &&
-            !hc_fortran_add(fortran, block.role, block.language, block.text, block.place, &reader->error))
+    struct hc_mechanism *mechanism = reader->mechanism;
+    struct rate_text *rates = (struct rate_text *)reader->rates->data;
+    if (!reader->language_given)
+        infer_language(reader, rate_laws);
+    for (int r = 0; r < (int)reader->rates->len; r++) {
+        struct hc_reaction *reaction = hc_reaction_at(mechanism, r);
+        double number;
+        if (!(rates[r].text = hc_kpp_clean_rate(reader, rates[r])))
             return false;
+        if (!reaction->photolysis && hc_kpp_is_plain_number(rates[r].text, &number))
+            reaction->rate_constant = hc_constant(mechanism->graph, number);
     }
-    for (const char *const *path = rate_laws; path && *path; path++)
-        if (!add_rate_laws(reader->mechanism, *path, &reader->error))
-            return false;
-    if (!hc_fortran_run(fortran, reader->cfactor, &reader->error))
+    if (!add_code(reader, rate_laws) || !hc_fortran_run(mechanism->fortran, reader->cfactor, &reader->error))
         return false;
-    for (guint r = 0; r < reader->rates->len; r++) {
-        const struct rate_text rate = g_array_index(reader->rates, struct rate_text, r);
-        if (!hc_fortran_rate(fortran, rate.text, rate.place, &hc_reaction_at(reader->mechanism, (int)r)->rate_constant,
-                             &reader->error))
+    for (int r = 0; r < (int)reader->rates->len; r++)
+        if (!hc_fortran_rate(mechanism->fortran, r, rates[r].text, rates[r].place, &reader->error))
             return false;
-    }
+    hc_fortran_drop_placeholders(mechanism->fortran);
     return true;
 }
 
@@ -103,7 +137,8 @@ static bool read_all(struct reader *reader, const char *path, const char *text, 
         return hc_refuse(&reader->error, HC_NOWHERE, "%s: has no #EQUATIONS; give the file that includes them", path);
     hc_kpp_count_families(reader);
     scale_initial_values(reader);
-    if (!hc_model_finish(reader->mechanism, &reader->error) || !evaluate_rates(reader, rate_laws))
+    hc_model_finish(reader->mechanism);
+    if (!evaluate_rates(reader, rate_laws))
         return false;
     connect_host(reader->mechanism);
     return true;

@@ -4,7 +4,7 @@
 
 #include "mechanisms/readers/fortran/fortran.h"
 
-enum { MAX_SPECIES = 100000, MAX_REACTIONS = 500000, MAX_NAME_LENGTH = 255 };
+enum { BLOCK_KINDS = 8, MAX_SPECIES = 100000, MAX_REACTIONS = 500000, MAX_NAME_LENGTH = 255 };
 
 struct reader;
 typedef bool read_item(struct reader *reader);
@@ -12,6 +12,7 @@ typedef bool read_item(struct reader *reader);
 struct code_block {
     enum hc_code_language language;
     enum hc_code_role role;
+    int order; /* of its kind in the code that KPP would write */
     struct hc_place place;
     const char *text;
 };
@@ -41,7 +42,9 @@ struct reader {
     size_t bytes;
 
     enum hc_code_language language;
-    GHashTable *atoms; /* declared by #ATOMS */
+    bool language_given, may_be_matlab;
+    bool declares_by_use; /* the file is nothing but equations */
+    GHashTable *atoms;    /* declared by #ATOMS */
     GArray *blocks, *rates, *families;
     double cfactor, variable_default, fixed_default; /* the last is NaN if the file gives none */
 };
@@ -61,6 +64,23 @@ bool hc_kpp_number(struct reader *reader, double *number);
 const char *hc_kpp_take(struct reader *reader, size_t length);
 /* A declared species, or -1. */
 int hc_kpp_species(struct reader *reader, const char *name);
+
+/* strays.c */
+bool hc_kpp_is_invisible(const char *text);
+/* Passes over the next character, with a warning. */
+void hc_kpp_pass_over(struct reader *reader);
+/* Passes over stray characters if one of followers comes after them; 'a' stands for any letter or digit. */
+void hc_kpp_pass_strays(struct reader *reader, const char *followers);
+/* False unless it has passed over a character. */
+bool hc_kpp_pass_between_items(struct reader *reader);
+/* For where KPP reads nothing until the next command. */
+void hc_kpp_pass_remarks(struct reader *reader);
+
+/* rates.c */
+read_item hc_kpp_rate;
+/* On one line, without comments; NULL after an error. */
+const char *hc_kpp_clean_rate(struct reader *reader, struct rate_text rate);
+bool hc_kpp_is_plain_number(const char *text, double *number);
 
 /* species.c */
 read_item hc_kpp_atom, hc_kpp_variable, hc_kpp_fixed, hc_kpp_set_variable, hc_kpp_set_fixed, hc_kpp_initial_value,

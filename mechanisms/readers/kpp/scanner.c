@@ -15,18 +15,24 @@ static void advance(struct reader *reader, size_t length)
         reader->place.line += *reader->at++ == '\n';
 }
 
-/* Comments do not nest, so one left open ends at the next one's brace. That is refused if it would hide an item. */
+/* Comments do not nest, so one left open ends at the next one's brace. That is refused if it would hide an item,
+ * which among equations has a colon. */
 static void skip_braces(struct reader *reader)
 {
     const size_t length = strcspn(reader->at, "}");
     const char *next = memchr(reader->at + 1, '{', length - 1);
     const size_t before = next ? (size_t)(next - reader->at) : 0;
+    const bool left_open = memchr(reader->at, '\n', before) && memchr(reader->at, ';', length);
     if (!reader->at[length])
         hc_kpp_refuse(reader, "this '{' opens a comment that is never closed; add '}'");
-    else if (memchr(reader->at, '\n', before) && memchr(reader->at, ';', length))
+    else if (left_open && (reader->section != hc_kpp_equation || memchr(reader->at, ':', length)))
         hc_kpp_refuse(reader, "this '{' opens a comment that is still open at the next '{'; comments do not nest, so "
                               "add '}'");
-    else
+    else if (left_open)
+        hc_add_warning(reader->mechanism->warnings, reader->place,
+                       "this '{' has no '}' of its own; as in KPP, its comment ends at the next one, and what follows "
+                       "that counts");
+    if (!reader->error)
         advance(reader, length + 1);
 }
 
@@ -87,6 +93,7 @@ bool hc_kpp_expected(struct reader *reader, const char *wanted)
 
 bool hc_kpp_end_item(struct reader *reader)
 {
+    hc_kpp_pass_strays(reader, ";");
     if (hc_kpp_accept(reader, ';'))
         return true;
     reader->place.line = reader->token_line;

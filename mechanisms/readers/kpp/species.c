@@ -30,9 +30,15 @@ bool hc_kpp_atom(struct reader *reader)
     return hc_kpp_end_item(reader);
 }
 
+/* Some files part a list of bare names with commas, and leave its end open. */
+static bool end_name(struct reader *reader)
+{
+    return strchr(",#", hc_kpp_peek(reader)) || hc_kpp_end_item(reader);
+}
+
 bool hc_kpp_skip_item(struct reader *reader)
 {
-    return hc_kpp_name(reader) ? hc_kpp_end_item(reader) : hc_kpp_expected(reader, "a name");
+    return hc_kpp_name(reader) ? end_name(reader) : hc_kpp_expected(reader, "a name");
 }
 
 static void add_atom(struct reader *reader, struct hc_species *species, const char *name, double count)
@@ -119,7 +125,7 @@ static bool reclassify(struct reader *reader, bool fixed)
             return false;
         hc_species_at(reader->mechanism, species)->fixed = fixed;
     }
-    return hc_kpp_end_item(reader);
+    return end_name(reader);
 }
 
 bool hc_kpp_set_variable(struct reader *reader)

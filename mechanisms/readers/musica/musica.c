@@ -266,7 +266,7 @@ static void build(struct hc_musica *reader, const struct contents *contents, str
     if (!*reader->error && contents->reactions->len == 0)
         hc_refuse(reader->error, top, "the mechanism has no reactions");
     if (!*reader->error)
-        hc_model_finish(mechanism, reader->error);
+        hc_model_finish(mechanism);
 }
 
 static char *entry_file(const char *path)

@@ -1,0 +1,141 @@
+/* The inputs that stand for variables which nothing assigns, or to which the code only gives a default. */
+#include "mechanisms/readers/fortran/machine.h"
+
+hc_node hc_fortran_input(struct hc_fortran *f, const char *name)
+{
+    int index = hc_model_find_input(f->mechanism, name);
+    if (index >= 0)
+        return hc_leaf(f->graph, HC_OP_INPUT, index);
+    const struct declaration *known =
+        f->mechanism->ignore_case ? g_hash_table_lookup(f->built_in->declarations, hc_syntax_key(&f->syntax, name))
+                                  : NULL;
+    if (known && f->mechanism->inputs_keep_case && !g_str_equal(known->name, name))
+        known = NULL;
+    index = hc_model_add_input(f->mechanism, known ? known->name : name, f->place);
+    if (known && known->initial)
+        hc_input_at(f->mechanism, index)->value = hc_evaluate_declared(f, NULL, known, known->initial).node;
+    return hc_leaf(f->graph, HC_OP_INPUT, index);
+}
+
+/* A bare species' name is its concentration, as in CBM-Z. But MCM and GEOS-Chem have host variables such as H2O that
+ * are distinct from the variable species of the same name. */
+static int species_meant(const struct hc_fortran *f, const struct variable *variable)
+{
+    const int index = hc_model_find_species(f->mechanism, variable->name);
+    const struct hc_species *species = index >= 0 ? hc_species_at(f->mechanism, index) : NULL;
+    if (!species || (f->mechanism->inputs_keep_case && !g_str_equal(species->name, variable->name)))
+        return -1;
+    const bool of_the_host = variable->declared || g_hash_table_contains(f->built_in->declarations, variable->key);
+    return species->fixed || (species->used && !of_the_host) ? index : -1;
+}
+
+/* To be freed. C's a[1][2] is a(1,2). */
+static char *cell_name(const struct hc_fortran *f, const struct cell *cell)
+{
+    const struct variable *variable = cell->variable;
+    GString *name = g_string_new(variable->name);
+    const struct shape shape = variable->shape;
+    const int rank = f->language == HC_MATLAB && shape.rank == 2 && shape.extents[1] == 1 ? 1 : shape.rank;
+    for (int axis = 0, offset = (int)(cell - variable->cells); axis < rank; axis++) {
+        g_string_append_printf(name, "%c%d", axis ? ',' : '(', variable->lower[axis] + offset % shape.extents[axis]);
+        offset /= shape.extents[axis];
+    }
+    g_string_append(name, rank ? ")" : "");
+    if (f->language >= HC_C)
+        g_strdelimit(name->str, "%", '.');
+    return g_string_free(name, FALSE);
+}
+
+/* Makes a value the default of a cell's input, and returns what the cell then holds. */
+static hc_node offer(struct hc_fortran *f, const struct cell *cell, hc_node value, bool blank)
+{
+    g_autofree char *name = cell_name(f, cell);
+    const bool known = hc_model_find_input(f->mechanism, name) >= 0;
+    const hc_node leaf = hc_fortran_input(f, name);
+    const int index = hc_graph_at(f->graph, leaf)->index;
+    struct hc_input *input = hc_input_at(f->mechanism, index);
+    if (known && (value == leaf || input->problem || hc_find_read(f, value, leaf) == leaf))
+        return value;
+    input->value = value;
+    const struct placeholder placeholder = {hc_whole_of(cell->variable), blank};
+    if (value == f->zero)
+        g_hash_table_insert(f->placeholders, GINT_TO_POINTER(index), g_memdup2(&placeholder, sizeof placeholder));
+    return leaf;
+}
+
+void hc_offer_to_host(struct hc_fortran *f, struct variable *variable)
+{
+    if (variable->type != TYPE_REAL || variable->hidden || hc_whole_of(variable)->hidden)
+        return;
+    const bool blank = !hc_whole_of(variable)->filled && !hc_whole_of(variable)->assigned;
+    if (variable->offered_rest != variable->rest.node)
+        variable->blank_rest = blank;
+    variable->offered_rest = variable->rest.node;
+    for (int i = 0; i < variable->shape.count; i++)
+        if (variable->cells[i].node != HC_NO_NODE)
+            variable->cells[i].node = offer(f, &variable->cells[i], variable->cells[i].node, blank);
+}
+
+static hc_node read_rest(struct hc_fortran *f, const struct cell *cell, const char *name)
+{
+    const struct variable *whole = cell->variable->whole;
+    if (whole->rest.node != whole->offered_rest)
+        return whole->rest.node;
+    return hc_model_find_input(f->mechanism, name) >= 0 ? hc_fortran_input(f, name)
+                                                        : offer(f, cell, whole->rest.node, whole->blank_rest);
+}
+
+hc_node hc_read_concentration(const struct hc_fortran *f, hc_node leaf)
+{
+    const struct hc_expression *e = hc_graph_at(f->graph, leaf);
+    const struct hc_species *species = e->op == HC_OP_SPECIES ? hc_species_at(f->mechanism, e->index) : NULL;
+    return species && !species->fixed && f->running == RUNNING_ONCE ? species->value : leaf;
+}
+
+hc_node hc_read_cell(struct hc_fortran *f, const struct cell *cell)
+{
+    const struct variable *variable = cell->variable;
+    if (variable->spoiled != HC_NO_NODE)
+        return variable->spoiled;
+    if (cell->node != HC_NO_NODE)
+        return cell->node;
+    if (cell == &variable->rest)
+        return hc_problem(f, "%s is filled on only one side of a condition", variable->name);
+    g_autofree char *name = cell_name(f, cell);
+    if (variable->whole && variable->whole->rest.node != HC_NO_NODE)
+        return read_rest(f, cell, name);
+    if (variable == f->rate_constants)
+        return hc_problem(f, "RCONST can name only an earlier reaction, or one whose rate is a plain number");
+    if (variable->scope || variable->hidden)
+        return hc_problem(f, "%s is read before anything assigns it", name);
+    if (variable->type > TYPE_LOGICAL)
+        return hc_problem(f, "%s is not a real, integer or logical value", name);
+    if ((f->mechanism->inputs_keep_case ? strcmp : g_ascii_strcasecmp)(name, "TIME") == 0)
+        return hc_leaf(f->graph, HC_OP_TIME, 0);
+    const int species = variable->shape.rank ? -1 : species_meant(f, variable);
+    return species >= 0 ? hc_read_concentration(f, hc_leaf(f->graph, HC_OP_SPECIES, species))
+                        : hc_fortran_input(f, name);
+}
+
+void hc_name_as_written(struct hc_fortran *f, const struct expression *e, const struct cell *cell)
+{
+    g_autoptr(GString) written = g_string_new(e->name);
+    bool named = false;
+    for (const struct expression *subscript = e->operands; subscript; subscript = subscript->next) {
+        const bool bare = subscript->kind == EXPRESSION_NAME && !subscript->has_arguments && !subscript->component;
+        const struct declaration *declaration = bare ? hc_find_declaration(f, subscript->key) : NULL;
+        const bool constant = (declaration && declaration->parameter) || (f->running == RUNNING_RATE && !f->calls);
+        if (subscript->kind != EXPRESSION_LITERAL && !(bare && constant))
+            return;
+        g_string_append_c(written, subscript == e->operands ? '(' : ',');
+        if (subscript->name)
+            g_string_append(written, subscript->name);
+        else
+            g_string_append_printf(written, "%g", subscript->number);
+        named |= subscript->name != NULL;
+    }
+    g_autofree char *name = named ? cell_name(f, cell) : NULL;
+    const int input = name ? hc_model_find_input(f->mechanism, name) : -1;
+    if (input >= 0)
+        hc_model_add_alias(f->mechanism, g_string_append_c(written, ')')->str, input);
+}
