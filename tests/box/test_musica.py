@@ -187,6 +187,23 @@ def test_every_layout_is_the_same_mechanism(hetchem, save):
         assert (found["variable_species"], found["rate_constants"]) == (["NO", "null"], [1e19])
 
 
+def test_musicbox_names_its_mechanism_under_model_components(hetchem, save, tmp_path):
+    reaction = {"type": "ARRHENIUS", "A": 0.01, "reactants": {"A": {}}, "products": {"B": {}}}
+    data = [{"name": name, "type": "CHEM_SPEC"} for name in "AB"]
+    (tmp_path / "camp").mkdir()
+    save({"camp-data": [*data, {"name": "m", "type": "MECHANISM", "reactions": [reaction]}]}, "camp/data.json")
+    component = {"type": "CAMP", "configuration file": save({"camp-files": ["data.json"]}, "camp/config.json")}
+    options = ("--duration", 100, *settings({"TEMP": 298, "PRESS": 101325}))
+
+    name = save({"box model options": {"grid": "box"}, "model components": [component]})
+    final = columns(hetchem("box", "--mechanism", name, *options, "--set=A=1").stdout)
+    assert final["A"] == pytest.approx(np.exp(-1), rel=0.01)
+
+    name = save({"model components": [component | {"override species": {"A": {"mixing ratio mol mol-1": 0.2}}}]})
+    final = columns(hetchem("box", "--mechanism", name, *options).stdout)
+    assert final["B"] == pytest.approx(0.2 * 101325 / (8.314462618 * 298), rel=1e-6)
+
+
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
 
 
@@ -218,7 +235,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         pytest.param(BOMB, "more than 5000000 values", id="aliases"),
         ("a: &a [*a]", "alias"),
         ("", "empty"),
-        ({"name": "something else"}, "'version', 'camp-files' or 'mechanism'"),
+        ({"name": "something else"}, "'camp-files', 'mechanism' or 'model components'"),
     ],
 )
 def test_refusal_names_its_cause(hetchem, save, content, words):

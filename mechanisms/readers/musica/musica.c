@@ -8,7 +8,8 @@ enum { MAX_FILES = 1000, MAX_OBJECTS = 200000, MAX_NAME_LENGTH = 200 };
 /* The objects of every file, by kind. */
 struct contents {
     GPtrArray *files, *species, *phases, *reactions;
-    const char *folder;
+    const char *folder;              /* of the file whose list is being followed */
+    const struct hc_yaml *overrides; /* MusicBox's "override species", or NULL */
 };
 
 const char *hc_musica_name(struct hc_musica *reader, const struct hc_yaml *node)
@@ -137,8 +138,40 @@ static void gather_version_1(struct hc_musica *reader, struct contents *contents
     gather_section(reader, contents, hc_yaml_find(root, "reactions"), contents->reactions);
 }
 
+/* The file that the one component of a MusicBox configuration names; NULL after an error. */
+static const struct hc_yaml *load_component(struct hc_musica *reader, struct contents *contents,
+                                            const struct hc_yaml *components)
+{
+    GError **error = reader->error;
+    if (hc_yaml_count(components, HC_YAML_LIST, error) != 1) {
+        hc_yaml_refuse(error, components, "'model components' must hold one mechanism, and nothing else");
+        return NULL;
+    }
+    const struct hc_yaml *component = hc_yaml_item(components, 0);
+    const char *type = hc_yaml_text(hc_yaml_find(component, "type"), "CAMP", error);
+    if (!hc_musica_is(type, "CAMP") && !hc_musica_is(type, "MICM"))
+        hc_yaml_refuse(error, component, "the model component %s is not supported; CAMP and MICM are", type);
+    contents->overrides = hc_yaml_find(component, "override species");
+    const struct hc_yaml *name = hc_yaml_require(component, "configuration file", error);
+    const struct hc_yaml *file = name ? load_named_file(reader, contents, name) : NULL;
+    if (file) {
+        g_autofree char *folder = g_path_get_dirname(file->place.file);
+        contents->folder = g_intern_string(folder);
+    }
+    return file;
+}
+
 static void gather(struct hc_musica *reader, struct contents *contents, const struct hc_yaml *root)
 {
+    const struct hc_yaml *components = hc_yaml_find(root, "model components");
+    if (components && (!hc_yaml_find(root, "mechanism") || hc_yaml_count(components, HC_YAML_LIST, reader->error))) {
+        if (root->items->len > 2)
+            hc_musica_warn(reader, root,
+                           "only 'model components' are read from a MusicBox file, not its conditions or options");
+        root = load_component(reader, contents, components);
+        if (!root)
+            return;
+    }
     if (hc_yaml_find(root, "mechanism") && !hc_yaml_find(root, "species")) {
         if (root->items->len > 2)
             hc_musica_warn(reader, root,
@@ -151,7 +184,8 @@ static void gather(struct hc_musica *reader, struct contents *contents, const st
     else if (hc_yaml_find(root, "version"))
         gather_version_1(reader, contents, root);
     else
-        hc_yaml_refuse(reader->error, root, "a MUSICA mechanism has 'version', 'camp-files' or 'mechanism' at its top");
+        hc_yaml_refuse(reader->error, root,
+                       "a MUSICA mechanism has 'version', 'camp-files', 'mechanism' or 'model components' at its top");
 }
 
 static double read_property(struct hc_musica *reader, const struct hc_yaml *object, const char *key, double absent)
@@ -225,6 +259,28 @@ static void fix_species(struct hc_musica *reader, const GPtrArray *objects)
     }
 }
 
+/* MusicBox holds these species at a mixing ratio. The air's own species stays as it is. */
+static void override_species(struct hc_musica *reader, const struct hc_yaml *overrides)
+{
+    struct hc_graph *graph = reader->mechanism->graph;
+    const char *key = "mixing ratio mol mol-1";
+    for (int i = 0; i < hc_yaml_count(overrides, HC_YAML_MAP, reader->error); i++) {
+        const struct hc_yaml *override = hc_yaml_item(overrides, i);
+        const char *name = hc_yaml_key(overrides, i)->text;
+        const int index = hc_model_find_species(reader->mechanism, name);
+        if (index < 0 && !g_str_equal(name, "M")) /* which MusicBox's own files always list */
+            hc_musica_warn(reader, override, "this species is not in the mechanism, so its override has no effect");
+        if (index < 0 || reader->air == hc_leaf(graph, HC_OP_SPECIES, index))
+            continue;
+        hc_yaml_check_keys(override, "an override", key, reader->error);
+        hc_yaml_require(override, key, reader->error);
+        struct hc_species *species = hc_species_at(reader->mechanism, index);
+        species->fixed = true;
+        species->value =
+            hc_binary(graph, HC_OP_MULTIPLY, hc_constant(graph, read_property(reader, override, key, 0)), reader->air);
+    }
+}
+
 /* The gas phase is the one named "gas", or the only one. */
 static void read_phase(struct hc_musica *reader, const struct hc_yaml *phase, bool is_only)
 {
@@ -260,6 +316,7 @@ static void build(struct hc_musica *reader, const struct contents *contents, str
     if (*reader->error)
         return;
     fix_species(reader, contents->species);
+    override_species(reader, contents->overrides);
     for (guint i = 0; i < contents->phases->len; i++)
         read_phase(reader, contents->phases->pdata[i], contents->phases->len == 1);
     hc_musica_add_reactions(reader, contents->reactions);
@@ -290,7 +347,7 @@ struct hc_mechanism *hc_read_musica(const char *path, GError **error)
     g_autoptr(GPtrArray) species = g_ptr_array_new(), phases = g_ptr_array_new(), reactions = g_ptr_array_new();
     g_autoptr(GArray) properties = g_array_new(FALSE, FALSE, sizeof(struct hc_musica_properties));
     g_ptr_array_add(files, root);
-    struct contents contents = {files, species, phases, reactions, folder};
+    struct contents contents = {files, species, phases, reactions, folder, NULL};
     struct hc_musica reader = {
         .mechanism = hc_model_new(path, false), .gas_phase = "gas", .properties = properties, .error = &cause};
     gather(&reader, &contents, root);
