@@ -71,6 +71,10 @@ bool hc_job_start(GError **error)
         g_autofree char *folder = g_strdup_printf("%s/hetchem-%.13s", g_get_tmp_dir(), unique);
         g_setenv("OMPI_MCA_orte_top_session_dir", folder, FALSE);
     }
+    /* PnetCDF uses no shared file pointer, so none is chosen. Open MPI guards one with a semaphore named after the
+     * file, which a killed job can leave locked: every later job that opens such a name would then hang. */
+    g_setenv("OMPI_MCA_sharedfp", "sm", FALSE);
+    g_setenv("OMPI_MCA_sharedfp_sm_priority", "-1", FALSE);
     /* These two would load every OpenCL driver, at 50 MB a rank, and look for X displays. */
     g_setenv("HWLOC_PLUGINS_BLACKLIST", "hwloc_opencl,hwloc_gl", FALSE);
 

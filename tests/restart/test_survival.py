@@ -1,5 +1,6 @@
 """Signals, kills, a full disk and failures: the job ends, and leaves a checkpoint that restarts correctly."""
 
+import ctypes
 import json
 import os
 import random
@@ -134,3 +135,15 @@ def test_a_full_disk(start, outcome, tmp_path):
     assert status == 1 and messages.count("disk/a.ck: cannot write it: No space left on device") == 1
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.ck", "disk", "out.nc"]
     assert_restarts(outcome, tmp_path, *CASE)
+
+
+def test_a_lock_that_a_killed_job_left_in_open_mpi_holds_up_no_other(hetchem):
+    """Open MPI's shared file pointers wait on a semaphore that is named after the file."""
+    name = f"{os.getpid()}.ck"
+    semaphore = f"/OMPIO_{name}.part".encode()
+    libc = ctypes.CDLL(None)
+    assert libc.sem_open(semaphore, os.O_CREAT, 0o600, 0)
+    try:
+        hetchem("-n", 4, "--mechanism", "chapman", "--duration", 600, "--checkpoint", name, timeout=60)
+    finally:
+        libc.sem_unlink(semaphore)
