@@ -173,7 +173,7 @@ static void submit_tile(const struct hc_columns *columns, const struct hc_tile *
     for (int i = 0; i < job.step.inputs; i++) {
         struct hc_field *field = hc_supply_at(&columns->composition->supplies, i)->field;
         if (field)
-            job.samples[i] = hc_field_sample(field, time + seconds / 2, error);
+            job.samples[i] = hc_field_sample(field, time, seconds, error);
     }
     make_forcing(&job, tile, time, error);
     starpu_data_handle_t forcing = hc_temporary_new(job.forcing->len * sizeof(double));

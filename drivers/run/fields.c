@@ -74,13 +74,18 @@ int hc_field_record(const struct hc_field *field, double time, double *until)
     return first;
 }
 
+static size_t value_count(const struct hc_field *field)
+{
+    return (size_t)field->source->layers * field->box.cells[HC_X] * field->box.cells[HC_Y];
+}
+
 /* The values are counted, since samples share them. */
 const double *hc_field_read(struct hc_field *field, int record, GError **error)
 {
     double *values = g_hash_table_lookup(field->cache, GINT_TO_POINTER(record));
     if (*error || values)
         return *error ? NULL : values;
-    const size_t count = (size_t)field->source->layers * field->box.cells[HC_X] * field->box.cells[HC_Y];
+    const size_t count = value_count(field);
     values = g_atomic_rc_box_alloc(count * sizeof(double));
     g_hash_table_insert(field->cache, GINT_TO_POINTER(record), values);
     g_autoptr(GError) cause = NULL;
@@ -92,7 +97,12 @@ const double *hc_field_read(struct hc_field *field, int record, GError **error)
     return *error ? NULL : values;
 }
 
-struct hc_sample hc_field_sample(struct hc_field *field, double time, GError **error)
+static double sampled(const struct hc_sample *sample, size_t i)
+{
+    return sample->records[0][i] + sample->weight * (sample->records[1][i] - sample->records[0][i]);
+}
+
+static struct hc_sample sample_at(struct hc_field *field, double time, GError **error)
 {
     double until;
     const int record = hc_field_record(field, time, &until);
@@ -107,6 +117,27 @@ struct hc_sample hc_field_sample(struct hc_field *field, double time, GError **e
     return sample;
 }
 
+/* The mean of each stretch between records is its value at the middle. */
+struct hc_sample hc_field_sample(struct hc_field *field, double time, double seconds, GError **error)
+{
+    const double end = time + seconds;
+    double until;
+    hc_field_record(field, time, &until);
+    if (until >= end)
+        return sample_at(field, time + seconds / 2, error);
+    const size_t count = value_count(field);
+    double *mean = g_atomic_rc_box_alloc0(count * sizeof(double));
+    for (double from = time; from < end && !*error; from = until) {
+        hc_field_record(field, from, &until);
+        until = MIN(until, end);
+        const struct hc_sample part = sample_at(field, (from + until) / 2, error);
+        for (size_t i = 0; i < count && !*error; i++)
+            mean[i] += (until - from) / seconds * sampled(&part, i);
+        hc_sample_release(&part);
+    }
+    return (struct hc_sample){{mean, g_atomic_rc_box_acquire(mean)}, 0, field->source->layers, field->box};
+}
+
 void hc_sample_release(const struct hc_sample *sample)
 {
     for (int i = 0; i < 2; i++)
@@ -118,8 +149,7 @@ double hc_sample_at(const struct hc_sample *sample, const int at[3])
 {
     if (!sample->records[1])
         return 0;
-    const size_t i = hc_field_index(sample->box, at[HC_X], at[HC_Y], MIN(at[HC_Z], sample->layers - 1));
-    return sample->records[0][i] + sample->weight * (sample->records[1][i] - sample->records[0][i]);
+    return sampled(sample, hc_field_index(sample->box, at[HC_X], at[HC_Y], MIN(at[HC_Z], sample->layers - 1)));
 }
 
 /* Unless the file gives its end, a last record that is held lasts as long as the longest before it. */

@@ -59,7 +59,8 @@ struct hc_sample {
     struct hc_box box;
 };
 
-struct hc_sample hc_field_sample(struct hc_field *field, double time, GError **error);
+/* The mean over so many seconds from that time, so that no record between them is missed. */
+struct hc_sample hc_field_sample(struct hc_field *field, double time, double seconds, GError **error);
 void hc_sample_release(const struct hc_sample *sample);
 /* At a cell of this rank. Above the file's layers, its highest holds. */
 double hc_sample_at(const struct hc_sample *sample, const int at[3]);

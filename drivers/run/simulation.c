@@ -139,7 +139,7 @@ bool hc_simulation_fill(struct hc_simulation *simulation, GError **error)
                                         g_new0(struct hc_sample, composition->species)};
         for (int species = 0; species < composition->species; species++)
             if (composition->starts[species].field)
-                filling.samples[species] = hc_field_sample(composition->starts[species].field, 0, error);
+                filling.samples[species] = hc_field_sample(composition->starts[species].field, 0, 0, error);
         hc_task_submit(&(struct hc_task){.codelet = &codelet,
                                          .arguments = &filling,
                                          .argument_bytes = sizeof filling,

@@ -57,6 +57,15 @@ def test_each_column_has_its_own_clear_sky(study, still):
     assert -np.log(fields["C"][-1]) / 20 == pytest.approx(own, abs=1e-8)
 
 
+def test_a_flash_between_the_middles_of_steps_counts(study, still, gridded):
+    minutes = np.array([0, 11, 11.5, 12.5, 13, 60])
+    rates = np.ones((6, 4, 4)) * np.array([0, 0, 1.0, 1, 0, 0])[:, None, None]
+    file = gridded("light.nc", "jno2", "min-1", rates, hours=list(11 + minutes / 60))
+    light = {"j(Pj_no2)": {"file": file, "variable": "jno2"}}
+    fields = study(still("A = B : j(Pj_no2);", initial={"A": 1}, photolysis=light), *EXACT).fields
+    assert -np.log(fields["A"][-1]) == pytest.approx(1.5, rel=1e-6)
+
+
 def test_photolysis_from_a_file_is_interpolated_in_time(study, still, gridded):
     rates = np.ones((3, 4, 4)) * np.array([0.0, 0.06, 0.03])[:, None, None]
     rates[:, :, 2:] *= 2
