@@ -65,6 +65,8 @@ static gboolean set_solver_option(const char *option, const char *text, gpointer
         options->method = g_intern_string(text);
     } else if (g_str_equal(option, "--controller")) {
         options->controller = g_intern_string(text);
+    } else if (g_str_equal(option, "--norm")) {
+        options->norm = g_intern_string(text);
     } else if (g_str_equal(option, "--freeze-rates")) {
         options->freeze_rates = true;
     } else if (g_str_equal(option, "--precision")) {
@@ -84,13 +86,17 @@ GOptionGroup *hc_solver_option_group(struct hc_solver_options *options)
     static const GOptionEntry entries[] = {
         {"precision", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "double (the default) or single", "NAME"},
         {"method", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
-         "ros2, ros3, ros4, rodas3 (the default), rodas3.1 or rodas4", "NAME"},
+         "ros2, ros3, ros4, rodas3, rodas3.1 or rodas4 (" HC_DEFAULT_METHOD ")", "NAME"},
         {"controller", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
-         "Of the step size: standard (the default) or eager", "NAME"},
-        {"rtol", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "Relative tolerance (1e-3)", "R"},
+         "Of the step size: eager, or KPP's standard (" HC_DEFAULT_CONTROLLER ")", "NAME"},
+        {"norm", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "Of the errors: max, or KPP's rms (" HC_DEFAULT_NORM ")", "NAME"},
+        {"rtol", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "Relative tolerance (" G_STRINGIFY(HC_DEFAULT_RTOL) ")", "R"},
         {"atol", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
-         "Absolute tolerance in the mechanism's units (1 molecule cm-3)", "A"},
-        {"first-step", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option, "The solver's first step (1 s)", "S"},
+         "Absolute tolerance in the mechanism's units (from each cell)", "A"},
+        {"first-step", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
+         "The solver's first step (" G_STRINGIFY(HC_DEFAULT_FIRST_STEP) " s)", "S"},
         {"executor", 0, 0, G_OPTION_ARG_CALLBACK, set_solver_option,
          "auto (the default), table or generated; all give the same bits", "NAME"},
         {"freeze-rates", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_solver_option,

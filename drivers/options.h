@@ -6,8 +6,7 @@
 
 #include "mechanisms/model/error.h"
 
-/* --precision, --method, --controller, --rtol, --atol, --first-step, --executor and --freeze-rates, stored in options.
- */
+/* The solver's options, stored in options. */
 GOptionGroup *hc_solver_option_group(struct hc_solver_options *options);
 
 /* As --precision spells it. */

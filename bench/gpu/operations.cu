@@ -25,7 +25,8 @@ HC_STEP_INLINE void perform(enum hc_operation_kind kind, PARAMETERS)
     struct hc_control control = progress[index].control;
     if (kind == HC_BEGIN) {
         begin_device_cell(&w, &control, cell, w.k);
-        control.status = w.carried[0] != 0 ? control.status : (hc_real)HC_EMPTY;
+        control.status = HC_GLOBAL_SLOT(w.carried, HC_UNIT) != 0 ? control.status : (hc_real)HC_EMPTY;
+        hc_continue_legs(&w, &control);
         progress[index].control = control;
         return;
     }
@@ -36,19 +37,21 @@ HC_STEP_INLINE void perform(enum hc_operation_kind kind, PARAMETERS)
 
     const hc_real h = hc_next_step(&w, &control);
     if (kind == HC_FORCE) {
-        hc_stage_forcing(&w, operation.stage, batch.call.start + control.elapsed, h);
+        hc_stage_forcing(&w, operation.stage, &control, h);
     } else if (kind == HC_FACTOR) {
         hc_stage_factor(&w, h);
     } else if (kind == HC_SOLVE) {
         hc_stage_solve(&w, operation.stage, h);
     } else if (kind == HC_ESTIMATE) {
-        progress[index].error = hc_estimate_error(&w);
+        progress[index].error = hc_estimate_error(&w, h, hc_time_left(&w, &control), &control.turnover);
+        progress[index].control = control;
     } else {
         hc_real worst = 0;
         for (int64_t other = index - index % operation.sharers, i = 0; i < operation.sharers && other + i < batch.count;
              i++)
             worst = hc_worse_error(worst, progress[other + i].error);
         hc_conclude_step(&w, &control, h, worst);
+        hc_continue_legs(&w, &control);
         progress[index].control = control;
         if (control.status == HC_RUNNING)
             *last_busy = operation.attempt;

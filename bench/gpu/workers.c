@@ -113,7 +113,8 @@ const char *hc_check_cells(const struct hc_chemistry_case *c, const char *name, 
     if (same_steps && c->bench->isa != HC_ISA_BASELINE)
         return hc_check_bits(c->bench, name, found, expected, c->workload->bytes, error);
     const struct hc_plan *plan = c->solver->core->plan;
-    const double *rtol = hc_plan_numbers(plan) + plan->tables.rtol, *atol = hc_plan_numbers(plan) + plan->tables.atol;
+    const double *rtol = hc_plan_numbers(plan) + plan->tables.rtol,
+                 *atol = hc_plan_numbers(plan) + plan->tables.most_atol;
     const int species = c->workload->species;
     const char *verdict = "";
     for (size_t cell = 0; cell < c->workload->cells.count && verdict; cell++) {

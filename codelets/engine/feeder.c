@@ -1,5 +1,7 @@
 #include "codelets/engine/feeder.h"
 
+#include <float.h>
+
 #include <config.h>
 
 #include "codelets/solver/device_solver.h"
@@ -166,6 +168,15 @@ static struct hc_array columns(const struct load *load, int first, const struct 
     return (struct hc_array){original->data ? load->rows + first : NULL, HC_DOUBLE, load->feeder->width, 1, 0};
 }
 
+/* Whether a row's doubles are within the range of the caller's array. */
+static bool fits(struct hc_array cell, struct hc_array row, int items)
+{
+    for (int i = 0; cell.data && cell.type == HC_SINGLE && i < items; i++)
+        if (fabs(((const double *)row.data)[i]) > FLT_MAX)
+            return false;
+    return true;
+}
+
 static void send_load(struct load *load)
 {
     struct hc_feeder *feeder = load->feeder;
@@ -207,7 +218,10 @@ static void receive_load(struct load *load, struct hc_outcome *outcome)
     for (size_t i = 0; i < count; i++) {
         const struct hc_cells row = hc_cells_from(&load->packed, i, 1);
         const struct hc_cells cell = hc_cells_from(feeder->crew->cells, load->first + i, 1);
-        const enum hc_cell_status status = load->results[i].status;
+        enum hc_cell_status status = load->results[i].status;
+        if (status == HC_CELL_SOLVED && !(fits(cell.concentrations, row.concentrations, feeder->species) &&
+                                          fits(cell.fluxes, row.fluxes, feeder->fluxes)))
+            status = HC_CELL_BAD_CONCENTRATION;
         const struct hc_outcome own = {.solved_cells = status == HC_CELL_SOLVED,
                                        .failed_cells = status != HC_CELL_SOLVED && status != HC_CELL_EMPTY,
                                        .steps = load->results[i].steps,
@@ -215,11 +229,12 @@ static void receive_load(struct load *load, struct hc_outcome *outcome)
         hc_add_outcome(outcome, &own, load->first + i);
         if (cell.statuses)
             *cell.statuses = status;
+        const struct hc_array zeros = {.data = &(double){0}};
+        hc_copy_cell(cell.fluxes, status == HC_CELL_SOLVED ? row.fluxes : zeros, feeder->fluxes);
         if (status != HC_CELL_SOLVED)
             continue;
         hc_copy_cell(cell.concentrations, row.concentrations, feeder->species);
         hc_copy_cell(cell.step_sizes, row.step_sizes, 1);
-        hc_copy_cell(cell.fluxes, row.fluxes, feeder->fluxes);
     }
     load->packed.count = 0;
 }

@@ -60,13 +60,13 @@ HC_STEP_INLINE void begin_device_cell(const struct hc_work *w, struct hc_control
 {
     HC_EACH_ITEM (r, w->tables->live_count ? w->tables->reactions : 0)
         HC_SLOT(w->k_slope, r) = 0;
-    hc_begin_cell(w, control, 0, cell, rates, w->carried[0]);
+    hc_begin_cell(w, control, 0, cell, rates, HC_GLOBAL_SLOT(w->carried, HC_UNIT));
 }
 
 HC_STEP_INLINE void end_device_cell(const struct hc_work *w, struct hc_control *control, int64_t cell,
                                     HC_GLOBAL struct hc_cell_result *results)
 {
-    const int status = hc_end_cell(w, control, 0, cell, w->carried[0]);
+    const int status = hc_end_cell(w, control, 0, cell, HC_GLOBAL_SLOT(w->carried, HC_UNIT));
     if (hc_member() == 0) {
         results[cell].status = status;
         results[cell].steps = (int32_t)control->steps;
@@ -91,7 +91,9 @@ HC_KERNEL(HC_CELL_THREADS) set_up_cells(HC_SOLVER_PARAMETERS)
         return;
     struct hc_work w = HC_SOLVER_WORK;
     hc_place_wide_slots(&w, wides + slots_of(index, batch.wide_slots));
-    hc_set_up_cells(&w, batch.first + index, reals + slots_of(index, batch.real_slots), w.carried);
+    hc_set_up_cells(&w, batch.first + index, reals + slots_of(index, batch.real_slots));
+    hc_find_first_leg(&w);
+    hc_clear_fluxes(&w, batch.first + index);
     results[batch.first + index].status = HC_EMPTY;
     results[batch.first + index].steps = 0;
 }

@@ -89,6 +89,7 @@ static void write_solver_options(FILE *script, const struct hc_replay *replay)
     write_option(script, "--precision", hc_precision_name(options->precision));
     write_option(script, "--method", options->method);
     write_option(script, "--controller", options->controller);
+    write_option(script, "--norm", options->norm);
     write_number(script, "--rtol", options->rtol);
     write_number(script, "--atol", options->atol);
     write_tolerances(script, replay->mechanism, "--species-rtol", options->species_rtol);
@@ -97,6 +98,7 @@ static void write_solver_options(FILE *script, const struct hc_replay *replay)
     write_number(script, "--max-steps", options->max_steps);
     write_option(script, "--concentration-unit", options->concentration_unit);
     fputs(options->hold_time ? "    --hold-time \\\n" : "", script);
+    fputs(options->follow_switches ? "    --follow-switches \\\n" : "", script);
     fputs(options->freeze_rates ? "    --freeze-rates \\\n" : "", script);
 }
 

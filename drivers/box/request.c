@@ -13,6 +13,8 @@ static gboolean set_option(const char *option, const char *text, gpointer data, 
     struct hc_box_request *request = data;
     if (g_str_equal(option, "--hold-time"))
         return request->solver.hold_time = true;
+    if (g_str_equal(option, "--follow-switches"))
+        return request->solver.follow_switches = true;
     if (g_str_equal(option, "--start"))
         return hc_parse_number(option, text, &request->start, error);
     if (g_str_equal(option, "--every"))
@@ -56,6 +58,8 @@ void hc_box_add_solver_options(struct hc_box_request *r, GOptionContext *context
         {"max-steps", 0, 0, call, set_option, "The most steps for a cell in one call (1000000)", "N"},
         {"hold-time", 0, G_OPTION_FLAG_NO_ARG, call, set_option, "Rates read the clock only at each call's middle",
          NULL},
+        {"follow-switches", 0, G_OPTION_FLAG_NO_ARG, call, set_option,
+         "With --hold-time, the clock still runs where a rate jumps or pulses", NULL},
         {"concentration-unit", 0, 0, file, &r->concentration_unit,
          "Concentrations are multiples of this input or fixed species", "NAME"},
         {0},

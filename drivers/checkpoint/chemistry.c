@@ -3,6 +3,8 @@
 #include "drivers/options.h"
 #include "mechanisms/model/mechanism.h"
 
+#define CELLS_OWN_ATOL "from each cell"
+
 enum { SAMPLES = 16, SAMPLE_SECONDS = 10007 }; /* two days, each sample at another time of day */
 
 void hc_require_grid(GKeyFile *record, const int cells[3], enum hc_precision precision)
@@ -65,23 +67,61 @@ static GChecksum *digest_rates(const struct hc_chemistry *chemistry, const struc
     return digest;
 }
 
-void hc_require_chemistry(GKeyFile *record, const struct hc_chemistry *chemistry, const struct hc_mechanism *mechanism,
-                          const struct hc_solver_options *options, const double *typical_inputs)
+static void require_name(GKeyFile *record, const char *option, const char *name)
 {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    hc_setting_text(record, option, lower);
+}
+
+/* Version 0.1.0 saved no norm, and saved its defaults as if they had been given. Each counts as not given, so the run
+ * takes today's default unless it asks for the old value. */
+static void upgrade_defaults(const struct hc_checkpoint *checkpoint, const struct hc_mechanism *mechanism)
+{
+    g_autofree char *saved_norm = hc_setting_get(checkpoint->saved, "--norm", NULL);
+    if (saved_norm)
+        return;
+    const struct hc_decimal one_molecule = hc_spell_number(1 / mechanism->molecules_per_unit);
+    const struct {
+        const char *option, *then, *now;
+    } defaults[] = {{"--norm", "rms", HC_DEFAULT_NORM},
+                    {"--controller", "standard", HC_DEFAULT_CONTROLLER},
+                    {"--atol", one_molecule.text, CELLS_OWN_ATOL},
+                    {"--first-step", "1", G_STRINGIFY(HC_DEFAULT_FIRST_STEP)}};
+    g_autoptr(GString) changes = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++) {
+        g_autofree char *saved = hc_setting_get(checkpoint->saved, defaults[i].option, defaults[i].then);
+        g_autofree char *wanted = hc_setting_get(checkpoint->record, defaults[i].option, NULL);
+        const bool renewed = g_str_equal(saved, defaults[i].then) && g_str_equal(wanted, defaults[i].now);
+        hc_setting_text(checkpoint->saved, defaults[i].option, renewed ? wanted : saved);
+        if (renewed)
+            g_string_append_printf(changes, "%s%s %s (was %s)", changes->len ? ", " : "", defaults[i].option, wanted,
+                                   saved);
+    }
+    if (changes->len)
+        hc_session_note(
+            checkpoint->session,
+            "note: %s has an earlier version's solver settings; the run goes on under the corrected defaults: %s",
+            checkpoint->restart, changes->str);
+}
+
+void hc_require_chemistry(struct hc_checkpoint *checkpoint, const struct hc_chemistry *chemistry,
+                          const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
+                          const double *typical_inputs)
+{
+    GKeyFile *record = checkpoint->record;
     hc_setting_digest(record, "mechanism's species", digest_species(mechanism));
     hc_setting_digest(record, "mechanism's equations", digest_equations(mechanism));
     hc_setting_digest(record, "mechanism's fixed species", digest_fixed_species(mechanism));
     hc_setting_digest(record, "mechanism's rate constants", digest_rates(chemistry, mechanism, typical_inputs));
 
-    g_autofree char *method = g_ascii_strdown(options->method ? options->method : "rodas3", -1);
-    hc_setting_text(record, "--method", method);
-    if (options->controller && g_ascii_strcasecmp(options->controller, "standard") != 0) {
-        g_autofree char *controller = g_ascii_strdown(options->controller, -1);
-        hc_setting_text(record, "--controller", controller);
-    }
-    hc_setting_number(record, "--rtol", options->rtol != 0 ? options->rtol : 1e-3);
-    hc_setting_number(record, "--atol", options->atol != 0 ? options->atol : 1 / mechanism->molecules_per_unit);
-    hc_setting_number(record, "--first-step", options->first_step != 0 ? options->first_step : 1);
+    require_name(record, "--method", options->method ? options->method : HC_DEFAULT_METHOD);
+    require_name(record, "--controller", options->controller ? options->controller : HC_DEFAULT_CONTROLLER);
+    require_name(record, "--norm", options->norm ? options->norm : HC_DEFAULT_NORM);
+    hc_setting_number(record, "--rtol", options->rtol != 0 ? options->rtol : HC_DEFAULT_RTOL);
+    hc_setting_text(record, "--atol", options->atol != 0 ? hc_spell_number(options->atol).text : CELLS_OWN_ATOL);
+    hc_setting_number(record, "--first-step", options->first_step != 0 ? options->first_step : HC_DEFAULT_FIRST_STEP);
+    if (checkpoint->saved)
+        upgrade_defaults(checkpoint, mechanism);
     hc_setting_text(record, "--freeze-rates", options->freeze_rates ? "on" : "off");
 }
 

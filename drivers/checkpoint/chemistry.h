@@ -10,8 +10,9 @@ void hc_require_grid(GKeyFile *record, const int cells[3], enum hc_precision pre
 
 /* The mechanism counts by its content, whatever its files are called. Its rate constants are sampled around a typical
  * cell, whose inputs are given. */
-void hc_require_chemistry(GKeyFile *record, const struct hc_chemistry *chemistry, const struct hc_mechanism *mechanism,
-                          const struct hc_solver_options *options, const double *typical_inputs);
+void hc_require_chemistry(struct hc_checkpoint *checkpoint, const struct hc_chemistry *chemistry,
+                          const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
+                          const double *typical_inputs);
 
 /* The fields that follow those that sweeps carry, and the ledger. */
 void hc_keep_chemistry(struct hc_checkpoint *checkpoint, const struct hc_chemistry *chemistry,

@@ -13,6 +13,12 @@ void hc_setting_text(GKeyFile *record, const char *name, const char *text)
     g_key_file_set_string(record, GROUP, name, valid);
 }
 
+char *hc_setting_get(GKeyFile *record, const char *name, const char *fallback)
+{
+    char *text = g_key_file_get_string(record, GROUP, name, NULL);
+    return text ? text : g_strdup(fallback);
+}
+
 void hc_setting_number(GKeyFile *record, const char *name, double value)
 {
     hc_setting_text(record, name, hc_spell_number(value).text);

@@ -7,6 +7,8 @@
 /* A setting that one side lacks counts as "", so a new one should be "" at its default. Names are part of the format.
  */
 void hc_setting_text(GKeyFile *record, const char *name, const char *text);
+/* A copy of the setting, or of the fallback if the record lacks it. */
+char *hc_setting_get(GKeyFile *record, const char *name, const char *fallback);
 void hc_setting_number(GKeyFile *record, const char *name, double value);
 
 /* For what is too long to show. The last call takes the digest. */

@@ -57,8 +57,9 @@ static void require_start(GKeyFile *record, const struct hc_flow_case *problem, 
 }
 
 /* Steps end on the times of records, so `every` changes the answer. */
-static void require_settings(const struct hc_flow *flow, GKeyFile *record, const double *totals)
+static void require_settings(const struct hc_flow *flow, struct hc_checkpoint *checkpoint, const double *totals)
 {
+    GKeyFile *record = checkpoint->record;
     const struct hc_flow_case *problem = flow->problem;
     const struct hc_gas gas = problem->gas;
     hc_require_grid(record, problem->cells, flow->solving.precision);
@@ -73,7 +74,7 @@ static void require_settings(const struct hc_flow *flow, GKeyFile *record, const
     require_implosion(record, &problem->implosion);
     if (problem->mechanism) {
         const double air = 2.5e19 / problem->mechanism->molecules_per_unit;
-        hc_require_chemistry(record, &flow->chemistry, problem->mechanism, &flow->solving,
+        hc_require_chemistry(checkpoint, &flow->chemistry, problem->mechanism, &flow->solving,
                              (double[HC_GAS_INPUTS]){[HC_GAS_TEMPERATURE] = 288, [HC_GAS_AIR] = air});
         hc_setting_number(record, "TSTART", hc_mechanism_start_time(problem->mechanism));
     }
@@ -146,7 +147,7 @@ bool hc_flow_start_checkpoints(struct hc_flow *flow, struct hc_flow_history *his
 {
     if (!checkpoint->path && !checkpoint->restart)
         return true;
-    require_settings(flow, checkpoint->record, history->log.initial_totals);
+    require_settings(flow, checkpoint, history->log.initial_totals);
     keep_arrays(flow, checkpoint);
     if (!hc_checkpoint_start(checkpoint, flow->tiles, error) ||
         (checkpoint->restart && !restore_numbers(flow, history, checkpoint, error)))

@@ -32,6 +32,7 @@ static const struct link {
     {"--precision", "solver/precision", PASSED},
     {"--method", "solver/method", PASSED},
     {"--controller", "solver/controller", PASSED},
+    {"--norm", "solver/norm", PASSED},
     {"--rtol", "solver/rtol", PASSED},
     {"--atol", "solver/atol", PASSED},
     {"--first-step", "solver/first_step", PASSED},

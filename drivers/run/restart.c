@@ -106,8 +106,9 @@ static const char *ppb_name(const struct hc_run *run, guint index)
 }
 
 /* Options come first, so that a refusal names the cause and not what follows from it. */
-static void require_settings(const struct hc_run *run, GKeyFile *record)
+static void require_settings(const struct hc_run *run, struct hc_checkpoint *checkpoint)
 {
+    GKeyFile *record = checkpoint->record;
     hc_require_grid(record, run->session.cells, run->solving.precision);
     hc_setting_number(record, "--step", run->given_step);
     require_recipe(record, &run->recipe);
@@ -125,7 +126,7 @@ static void require_settings(const struct hc_run *run, GKeyFile *record)
     g_autofree double *inputs = g_new(double, supplies->each->len);
     for (int i = 0; i < (int)supplies->each->len; i++)
         inputs[i] = hc_supply_value(hc_supply_at(supplies, i), &column, &cell, 0.7);
-    hc_require_chemistry(record, &run->simulation.chemistry, run->mechanism, &run->solving, inputs);
+    hc_require_chemistry(checkpoint, &run->simulation.chemistry, run->mechanism, &run->solving, inputs);
     require_case(record, &run->setting, &run->composition);
 }
 
@@ -198,7 +199,7 @@ bool hc_run_start_checkpoints(struct hc_run *run, struct hc_checkpoint *checkpoi
 {
     if (!checkpoint->path && !checkpoint->restart)
         return true;
-    require_settings(run, checkpoint->record);
+    require_settings(run, checkpoint);
     keep_arrays(run, checkpoint);
     return hc_checkpoint_start(checkpoint, run->simulation.tiles, error) &&
            (!checkpoint->restart || move_to_saved_time(run, checkpoint, error));

@@ -132,7 +132,7 @@ static bool create_solver(struct hc_run *run, GError **error)
     run->solving.inputs = (const char *const *)run->composition.supplies.names->pdata;
     run->solving.input_count = (int)run->composition.supplies.names->len;
     run->solving.concentration_unit = run->solving.inputs[0];
-    run->solving.hold_time = true;
+    run->solving.hold_time = run->solving.follow_switches = true;
     run->solving.expected_solves = (double)run->steps * cells[0] * cells[1] * cells[2] / hc_job.ranks;
     struct hc_error cause;
     const enum hc_status status = hc_solver_create(run->mechanism, &run->solving, &run->solver, &cause);
@@ -141,7 +141,8 @@ static bool create_solver(struct hc_run *run, GError **error)
     if (lacks_inputs(run))
         return hc_fail(error, status, "%s (the case does not: use --set, --define or its `photolysis`)", cause.message);
     const char *const named[][2] = {{"solver/method", run->solving.method},
-                                    {"solver/controller", run->solving.controller}};
+                                    {"solver/controller", run->solving.controller},
+                                    {"solver/norm", run->solving.norm}};
     for (size_t i = 0; i < G_N_ELEMENTS(named); i++) {
         g_autofree char *quoted = named[i][1] ? g_strdup_printf("'%s'", named[i][1]) : NULL;
         if (quoted && strstr(cause.message, quoted))

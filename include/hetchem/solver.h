@@ -23,16 +23,22 @@ enum hc_engine {
 
 HC_API bool hc_engine_available(enum hc_engine engine);
 
+#define HC_DEFAULT_METHOD "rodas3"
+#define HC_DEFAULT_CONTROLLER "eager"
+#define HC_DEFAULT_NORM "max"
+#define HC_DEFAULT_RTOL 1e-3
+#define HC_DEFAULT_FIRST_STEP 30 /* s */
+
 /* A field left at zero takes its default. Later releases add fields at the end of this struct, of hc_cells and of
  * hc_outcome, so start each from zero, as an initialiser does. */
 struct hc_solver_options {
     enum hc_precision precision;
-    const char *method;         /* ros2, ros3, ros4, rodas3 (the default), rodas3.1 or rodas4 */
-    double rtol;                /* 1e-3 */
-    double atol;                /* in the mechanism's units; the default equals 1 molecule cm-3 */
+    const char *method; /* ros2, ros3, ros4, rodas3, rodas3.1 or rodas4 */
+    double rtol;
+    double atol;                /* in the mechanism's units; by default it follows how much reacts in each cell */
     const double *species_rtol; /* one per species, in place of rtol wherever it is not 0 */
     const double *species_atol;
-    double first_step; /* 1 s */
+    double first_step; /* s */
     int max_steps;     /* per cell and call: 1,000,000 */
 
     /* What each cell supplies, in the order of hc_cells.inputs: fixed species, inputs and rate constants "k(TAG)". */
@@ -52,7 +58,9 @@ struct hc_solver_options {
     enum hc_engine engine;
     int threads; /* OpenMP's, or StarPU's CPU workers: as many as OMP_NUM_THREADS says, or as the caller has cores */
 
-    const char *controller; /* of the step size: standard (the default) or eager */
+    const char *controller; /* of the step size: eager, or standard, which is KPP's */
+    const char *norm;       /* of the errors: max, or rms, which is KPP's */
+    bool follow_switches; /* with hold_time, the clock still runs in a cell where a rate jumps or pulses in the call */
 };
 
 /* Item i of cell c is data[c*cell_stride + i*item_stride], with strides counted in values.
@@ -66,7 +74,7 @@ struct hc_array {
 enum hc_cell_status {
     HC_CELL_SOLVED,
     HC_CELL_EMPTY,
-    HC_CELL_BAD_CONCENTRATION, /* not finite on entry */
+    HC_CELL_BAD_CONCENTRATION, /* not finite on entry, or at the end too large for an array of floats */
     HC_CELL_BAD_RATE,          /* a rate constant is not finite */
     HC_CELL_STEP_TOO_SMALL,
     HC_CELL_TOO_MANY_STEPS,
@@ -90,7 +98,7 @@ struct hc_cells {
     struct hc_array concentrations; /* in and out, an item per species; a cell that fails keeps its values */
     struct hc_array inputs;
     struct hc_array step_sizes;    /* optional, in and out: the next step in s, or 0 for first_step */
-    struct hc_array fluxes;        /* out, an item per reaction: its rate integrated over the call */
+    struct hc_array fluxes;        /* out, an item per reaction: its rate integrated over the call, or 0 if unsolved */
     enum hc_cell_status *statuses; /* optional, out, one per cell */
 };
 

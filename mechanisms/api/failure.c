@@ -99,9 +99,11 @@ void hc_describe_failure(const struct hc_solver *solver, enum hc_cell_status sta
     const char *range = core->precision == HC_SINGLE ? " in single precision" : "";
     const double time = start + postmortem->elapsed;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (status == HC_CELL_BAD_CONCENTRATION) {
-        g_string_printf(text, "the concentration of %s is not finite%s",
-                        core->species_names[first_not_finite(postmortem->y, core->network.species)], range);
+    const int spoiled = first_not_finite(postmortem->y, core->network.species);
+    if (status == HC_CELL_BAD_CONCENTRATION && isfinite(postmortem->y[spoiled])) {
+        g_string_assign(text, "a concentration or a flux has grown too large for its array of single precision");
+    } else if (status == HC_CELL_BAD_CONCENTRATION) {
+        g_string_printf(text, "the concentration of %s is not finite%s", core->species_names[spoiled], range);
     } else if (status == HC_CELL_BAD_RATE) {
         const struct hc_reaction_label *reaction =
             &core->reactions[first_not_finite(postmortem->k, core->network.count)];

@@ -70,12 +70,15 @@ static struct hc_outcome solve_copy(struct hc_solver *solver, const struct hc_ce
                                     double duration)
 {
     const int species = solver->core->plan->tables.species;
-    g_autofree double *values = g_new0(double, species + 1);
+    g_autofree double *values = g_new0(double, solver->core->plan->tables.unknowns + 1);
     const struct hc_cells original = hc_cells_from(cells, cell, 1);
-    const struct hc_cells copy = {.count = 1,
-                                  .concentrations = {.data = values, .item_stride = 1},
-                                  .inputs = original.inputs,
-                                  .step_sizes = {.data = values + species}};
+    const struct hc_cells copy = {
+        .count = 1,
+        .concentrations = {.data = values, .type = cells->concentrations.type, .item_stride = 1},
+        .inputs = original.inputs,
+        .step_sizes = {.data = values + species},
+        .fluxes = {
+            .data = cells->fluxes.data ? values + species + 1 : NULL, .type = cells->fluxes.type, .item_stride = 1}};
     hc_copy_cell(copy.concentrations, original.concentrations, species);
     hc_copy_cell(copy.step_sizes, original.step_sizes, 1);
     struct hc_cpu_job job = hc_solver_job(solver, &copy, start, duration);

@@ -100,9 +100,7 @@ static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, con
     if (!check_options(options, error) || !hc_engine_find(options->engine, &engine, error))
         return NULL;
     struct hc_method method;
-    struct hc_plan *plan = hc_method_find(options->method, options->controller, &method, error)
-                               ? hc_plan_new(mechanism, options, error)
-                               : NULL;
+    struct hc_plan *plan = hc_method_find(options, &method, error) ? hc_plan_new(mechanism, options, error) : NULL;
     if (!plan)
         return NULL;
     struct hc_solver_core *core = g_atomic_rc_box_new0(struct hc_solver_core);
@@ -110,7 +108,7 @@ static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, con
     core->method = g_memdup2(&method, sizeof method);
     core->precision = options->precision;
     core->reals = in_precision(plan, options->precision);
-    core->first_step = options->first_step != 0 ? options->first_step : 1;
+    core->first_step = options->first_step != 0 ? options->first_step : HC_DEFAULT_FIRST_STEP;
     core->max_steps = options->max_steps ? options->max_steps : DEFAULT_MAX_STEPS;
     core->engine = engine;
     core->threads = options->threads;

@@ -99,6 +99,15 @@ static void write_coefficients(struct hc_generator *g)
     HC_WRITE(&g->writer, "0};\n\n");
 }
 
+static void write_pivots(struct hc_generator *g)
+{
+    const struct hc_tables *tables = &g->plan->tables;
+    HC_WRITE(&g->writer, "static const int32_t %s_pivots[] = {\n", g->writer.prefix);
+    for (int i = 0; i < tables->species; i++)
+        HC_WRITE(&g->writer, "%d,\n", g->places[g->words[tables->diagonal + i]]);
+    HC_WRITE(&g->writer, "0};\n\n");
+}
+
 /* Sharing keeps the factors of SAPRC-99 within a 48 KB cache, at the cost of a multiplication in each use. */
 static int *find_shared(const struct hc_plan *plan)
 {
@@ -139,9 +148,11 @@ void hc_generate_functions(GString *text, const struct hc_plan *plan, const char
     write_solve(&g);
     write_factor(&g);
     hc_write_forcing(&g);
+    write_pivots(&g);
 }
 
 void hc_generate_calls(GString *text, const struct hc_plan *plan, const char *prefix)
 {
-    g_string_append_printf(text, "{\"%s\", %s_forcing, %s_factor, %s_solve}", plan->key, prefix, prefix, prefix);
+    g_string_append_printf(text, "{\"%s\", %s_forcing, %s_factor, %s_solve, %s_pivots}", plan->key, prefix, prefix,
+                           prefix, prefix);
 }

@@ -4,12 +4,11 @@
 
 #include "mechanisms/kernel/step.h"
 
-/* Evaluates what stays fixed over the call, for the cells from first_cell on. */
-HC_STEP_INLINE void hc_set_up_cells(const struct hc_work *w, int64_t first_cell, HC_GLOBAL hc_vec *rates,
-                                    hc_wide_slots carried)
+/* Evaluates what stays fixed over the call, for the cells from first_cell on, into rates and w->carried. */
+HC_STEP_INLINE void hc_set_up_cells(const struct hc_work *w, int64_t first_cell, HC_GLOBAL hc_vec *rates)
 {
     const hcd_vec middle = hcd_splat(w->call->start + w->call->duration / 2);
-    const struct hc_rate_frame frame = {first_cell, middle, 0, false, hcd_splat(0), rates, carried};
+    const struct hc_rate_frame frame = {first_cell, middle, 0, false, hcd_splat(0), rates, w->carried};
     run_program(w, w->tables->setup, &frame);
 }
 
@@ -33,6 +32,7 @@ HC_STEP_INLINE void hc_begin_cell(const struct hc_work *w, struct hc_control *co
     HC_LANE(control->elapsed, lane) = 0;
     HC_LANE(control->steps, lane) = 0;
     HC_LANE(control->rejections, lane) = 0;
+    HC_LANE(control->turnover, lane) = 0;
     HC_LANE(control->status, lane) = w->call->duration > 0 ? HC_RUNNING : HC_SOLVED;
     /* A NaN that a rate only compares would choose a branch, and leave no trace. */
     for (int i = 0; i < tables->input_count; i++)
@@ -50,6 +50,22 @@ HC_STEP_INLINE int hc_first_not_finite(hc_slots slots, int count, int lane)
     return -1;
 }
 
+/* Whether values overflow an array of floats when they are scaled for it. */
+HC_STEP_INLINE bool overflow(const struct hc_layout *layout, hc_slots values, int count, int lane, double scale)
+{
+    bool fit = true;
+    for (int i = 0; layout->bits == 32 && i < count; i++)
+        fit &= fabs((double)*hc_lane_of(values, i, lane) * scale) <= 0x1.fffffep127;
+    return !fit;
+}
+
+/* Nothing has reacted in a cell that is empty or has failed. */
+HC_STEP_INLINE void hc_clear_fluxes(const struct hc_work *w, int64_t cell)
+{
+    for (int r = 0; w->call->fluxes.bits && r < w->tables->reactions; r++)
+        hc_write_item(w->fluxes, &w->call->fluxes, cell, r, 0);
+}
+
 /* Stores a solved cell, and returns how the cell ended. Values that are not finite make every step fail, so they are
  * looked for only here. */
 HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell, double unit)
@@ -62,6 +78,9 @@ HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *contr
                                                                             : status;
     const struct hc_layout layout = w->call->concentrations;
     const double per_unit = 1 / unit;
+    if (overflow(&layout, y, species, lane, per_unit) ||
+        overflow(&w->call->fluxes, &HC_SLOT(y, species), w->tables->reactions, lane, per_unit))
+        return HC_BAD_CONCENTRATION;
     HC_EACH_ITEM (i, species)
         hc_write_item(w->concentrations, &layout, cell, i, (double)*hc_lane_of(y, i, lane) * per_unit);
     HC_EACH_ITEM (r, w->call->fluxes.bits ? w->tables->unknowns - species : 0)

@@ -58,6 +58,7 @@ struct queue {
     int64_t next_cell;
     hc_vec *ready_rates;
     hcd_vec *ready_carried;
+    bool has_leg; /* ready_carried holds a first leg for this call */
 };
 
 static size_t ready_carried_count(const struct hc_tables *tables)
@@ -91,7 +92,29 @@ static struct hc_work open_workspace(const struct hc_cpu_job *job, struct queue 
     queue->ready_rates = (hc_vec *)(queue->ready_carried + ready_carried_count(job->tables));
     hc_place_slots(&w, queue->ready_rates + job->tables->reactions);
     hc_place_wide_slots(&w, wide);
+    if (job->executor)
+        w.pivots = job->executor->pivots;
     return w;
+}
+
+static void make_ready(struct hc_work w, struct queue *queue, int64_t first_cell)
+{
+    w.carried = queue->ready_carried;
+    hc_set_up_cells(&w, first_cell, queue->ready_rates);
+    if (!queue->has_leg || !w.tables->legs_are_alike)
+        hc_find_first_leg(&w);
+    queue->has_leg = true;
+}
+
+static double carried_in(const struct hc_work *w, int value, int lane)
+{
+    return HC_LANE(w->carried[value], lane);
+}
+
+static void take_carried(const struct hc_work *w, int lane, const struct queue *queue, int ready)
+{
+    for (int i = 0; i < w->tables->carried; i++)
+        HC_LANE(w->carried[i], lane) = HC_LANE(queue->ready_carried[i], ready);
 }
 
 static void copy_lane(double *to, hc_slots slots, int count, int lane)
@@ -108,24 +131,26 @@ static void record_failure(struct hc_cpu_job *job, const struct hc_work *w, stru
     outcome->failed_cell = queue->cells[lane];
     outcome->failure = status;
     struct hc_postmortem *postmortem = job->postmortem;
-    postmortem->elapsed = HC_LANE(queue->control.elapsed, lane);
+    postmortem->elapsed = carried_in(w, HC_LEG_START, lane) + HC_LANE(queue->control.elapsed, lane);
     postmortem->step = (double)HC_LANE(queue->control.h, lane);
     postmortem->steps = (double)HC_LANE(queue->control.steps, lane);
     copy_lane(postmortem->y, w->y, w->tables->species, lane);
-    copy_lane(postmortem->error_ratios, hc_state(w, HC_STATE_STAGES), w->tables->species, lane);
+    copy_lane(postmortem->error_ratios, hc_state(w, HC_STATE_ERROR), w->tables->species, lane);
     copy_lane(postmortem->k, w->k, w->tables->reactions, lane);
 }
 
-static void set_status(const struct hc_cpu_job *job, int64_t cell, int status)
+static void set_status(const struct hc_cpu_job *job, const struct hc_work *w, int64_t cell, int status)
 {
+    if (status != HC_SOLVED)
+        hc_clear_fluxes(w, cell);
     if (job->cells->statuses)
         job->cells->statuses[cell] = status;
 }
 
 static void retire(struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane)
 {
-    const int status = hc_end_cell(w, &queue->control, lane, queue->cells[lane], ((double *)w->carried)[lane]);
-    set_status(job, queue->cells[lane], status);
+    const int status = hc_end_cell(w, &queue->control, lane, queue->cells[lane], carried_in(w, HC_UNIT, lane));
+    set_status(job, w, queue->cells[lane], status);
     job->outcome.steps += (int64_t)HC_LANE(queue->control.steps, lane);
     if (status == HC_SOLVED)
         job->outcome.solved_cells++;
@@ -147,14 +172,13 @@ static bool refill(const struct hc_cpu_job *job, const struct hc_work *w, struct
         const int64_t cell = queue->next_cell++;
         const int ready = (int)(cell % HC_LANES);
         if (ready == 0)
-            hc_set_up_cells(w, cell, queue->ready_rates, queue->ready_carried);
-        const double *carried = (double *)queue->ready_carried + ready, unit = carried[0];
+            make_ready(*w, queue, cell);
+        const double unit = HC_LANE(queue->ready_carried[HC_UNIT], ready);
         if (unit == 0) {
-            set_status(job, cell, HC_EMPTY);
+            set_status(job, w, cell, HC_EMPTY);
             continue;
         }
-        for (int i = 0; i < w->tables->carried; i++)
-            ((double *)&w->carried[i])[lane] = carried[i * HC_LANES];
+        take_carried(w, lane, queue, ready);
         hc_begin_cell(w, &queue->control, lane, cell, (hc_real *)queue->ready_rates + ready, unit);
         queue->cells[lane] = cell;
         return true;
@@ -167,6 +191,8 @@ static void solve_cells(struct hc_cpu_job *job)
     struct queue queue = {.control.status = hc_splat(HC_EMPTY)};
     const struct hc_work w = open_workspace(job, &queue);
     uint64_t occupied = 0;
+    w.carried[HC_LEG_START] = hcd_splat(0); /* so a lane that gets no cell holds its clock */
+    w.carried[HC_LEG_END] = hcd_splat(job->call.duration);
     HC_EACH_LANE (lane)
         occupied |= (uint64_t)refill(job, &w, &queue, lane) << lane;
     while (occupied) {
@@ -186,8 +212,8 @@ static void report_rates(struct hc_cpu_job *job, double *rate_constants)
 {
     struct queue queue = {0};
     const struct hc_work w = open_workspace(job, &queue);
-    hc_set_up_cells(&w, 0, queue.ready_rates, queue.ready_carried);
-    hc_begin_cell(&w, &queue.control, 0, 0, (hc_real *)queue.ready_rates, *(double *)queue.ready_carried);
+    hc_set_up_cells(&w, 0, queue.ready_rates);
+    hc_begin_cell(&w, &queue.control, 0, 0, (hc_real *)queue.ready_rates, carried_in(&w, HC_UNIT, 0));
     const struct hc_rate_frame frame = {.time = hcd_splat(job->call.start), .y = w.y, .wide = queue.ready_carried};
     run_program(&w, job->tables->report, &frame);
     for (int r = 0; r < job->tables->reactions; r++)

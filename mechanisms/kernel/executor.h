@@ -2,11 +2,14 @@
 #ifndef MECHANISMS_KERNEL_EXECUTOR_H
 #define MECHANISMS_KERNEL_EXECUTOR_H
 
+#include <stdint.h>
+
 struct hc_executor_calls {
     const char *key;                                        /* of the plan that it unrolls */
     void (*forcing)(const void *k, const void *y, void *f); /* adds to f */
     void (*factor)(const void *k, const void *y, const void *shift, void *products, void *lu);
     void (*solve)(const void *lu, void *x);
+    const int32_t *pivots; /* where in lu each species' pivot has its reciprocal */
 };
 
 /* The kernels of the built-in mechanisms, for one instruction set and precision. */

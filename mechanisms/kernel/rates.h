@@ -29,6 +29,15 @@ HC_STEP_INLINE hcd_vec load_input(const struct hc_work *w, int64_t first_cell, i
     return values;
 }
 
+/* A stage that is not finite has failed already. Its rates read the last good value, so that they take no blame. */
+HC_STEP_INLINE hcd_vec load_species(const struct hc_work *w, const struct hc_rate_frame *frame, int index)
+{
+    hcd_vec value = hc_widen(HC_SLOT(frame->y, index));
+    if (frame->ahead)
+        value = hcd_fma(frame->lead, hc_widen(HC_SLOT(hc_state(w, HC_STATE_STAGES), index)), value);
+    return hcd_select(hcd_finite(value), value, hc_widen(HC_SLOT(w->y, index)));
+}
+
 HC_STEP_INLINE hcd_vec operand(const struct hc_work *w, int32_t word)
 {
     return word < 0 ? hcd_splat(w->numbers[-1 - word]) : HC_GLOBAL_SLOT(w->registers, word);
@@ -45,9 +54,7 @@ HC_STEP_INLINE void hc_run_program(const struct hc_work *w, struct hc_rate_progr
             *result = load_input(w, frame->first_cell, word[2]);
             break;
         case HC_OP_SPECIES:
-            *result = hc_widen(HC_SLOT(frame->y, word[2]));
-            if (frame->ahead)
-                *result = hcd_fma(frame->lead, hc_widen(HC_SLOT(hc_state(w, HC_STATE_STAGES), word[2])), *result);
+            *result = load_species(w, frame, word[2]);
             break;
         case HC_OP_TIME:
             *result = frame->time;

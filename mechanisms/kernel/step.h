@@ -2,23 +2,15 @@
 #ifndef MECHANISMS_KERNEL_STEP_H
 #define MECHANISMS_KERNEL_STEP_H
 
-#include "mechanisms/kernel/rates.h"
-
-/* The file that includes this one chooses the executor, by defining these. forcing adds to f. */
-HC_STEP_INLINE void forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f);
-HC_STEP_INLINE void factor(const struct hc_work *w, hc_vec shift);
-HC_STEP_INLINE void solve(const struct hc_work *w, hc_slots x);
-HC_STEP_INLINE void run_program(const struct hc_work *w, struct hc_rate_program program,
-                                const struct hc_rate_frame *frame);
-
-/* Where rates read the clock, a longer step could stride over a whole day from a quiet night. */
-#define HC_LONGEST_CLOCKED_STEP 900
+#include "mechanisms/kernel/clock.h"
+#include "mechanisms/kernel/norm.h"
 
 struct hc_control {
-    hcd_vec elapsed;   /* s since the start of the call */
+    hcd_vec elapsed;   /* s since the start of the leg */
     hc_vec h;          /* the next step, s */
     hc_vec steps;      /* attempts so far */
     hc_vec rejections; /* in a row */
+    hc_vec turnover;   /* the largest of any step that has passed */
     hc_vec status;     /* HC_RUNNING, or how the cell ended */
 };
 
@@ -62,13 +54,17 @@ HC_STEP_INLINE void evaluate_live_rates(const struct hc_work *w, const struct hc
     hc_team_barrier();
 }
 
-/* Sets the rate constants that move within a step, for a time and a solution. */
-HC_STEP_INLINE void update_rates(const struct hc_work *w, hcd_vec time, hc_slots y)
+/* Sets the rate constants that move within a step, for a stage's time and solution. One that is not finite stays so
+ * for the rest of the attempt, so that it can be named if the cell fails. */
+HC_STEP_INLINE void update_rates(const struct hc_work *w, int stage, hcd_vec time, hc_slots y)
 {
-    const struct hc_rate_frame frame = {0, time, y, false, hcd_splat(0), 0, w->live};
+    const struct hc_rate_frame frame = {0, hc_time_in_leg(w, time), y, false, hcd_splat(0), 0, w->live};
+    const hc_mask fresh = stage == 0 ? hc_every_lane() : ~hc_every_lane();
     evaluate_live_rates(w, &frame);
-    HC_EACH_ITEM (i, w->tables->live_count)
-        HC_SLOT(w->k, w->words[w->tables->live_reactions + i]) = hc_narrow(HC_GLOBAL_SLOT(w->live, i));
+    HC_EACH_ITEM (i, w->tables->live_count) {
+        hc_slots k = &HC_SLOT(w->k, w->words[w->tables->live_reactions + i]);
+        *k = hc_select(fresh | hc_finite(*k), hc_narrow(HC_GLOBAL_SLOT(w->live, i)), *k);
+    }
     hc_team_barrier();
 }
 
@@ -76,13 +72,17 @@ HC_STEP_INLINE void update_rates(const struct hc_work *w, hcd_vec time, hc_slots
  * it also holds the part of J f that comes from rates that read concentrations, which the Jacobian leaves out. */
 HC_STEP_INLINE void find_forcing_slope(const struct hc_work *w, hcd_vec time, hc_vec h)
 {
-    const hcd_vec later = time + hcd_fma(hcd_abs(time), hcd_splat(1e-12), hc_widen(h) * 1e-6), lead = later - time;
-    const struct hc_rate_frame frame = {0, later, w->y, true, lead, 0, w->live_later};
+    const hcd_vec now = hc_time_in_leg(w, time);
+    const hcd_vec later = now + hcd_fma(hcd_abs(now), hcd_splat(1e-12), hc_widen(h) * 1e-6), lead = later - now;
+    const struct hc_rate_frame frame = {0, hc_time_in_leg(w, later), w->y, true, lead, 0, w->live_later};
     const hcd_vec per_second = 1 / lead;
     evaluate_live_rates(w, &frame);
-    HC_EACH_ITEM (i, w->tables->live_count)
-        HC_SLOT(w->k_slope, w->words[w->tables->live_reactions + i]) =
-            hc_narrow((HC_GLOBAL_SLOT(w->live_later, i) - HC_GLOBAL_SLOT(w->live, i)) * per_second);
+    HC_EACH_ITEM (i, w->tables->live_count) {
+        const int r = w->words[w->tables->live_reactions + i];
+        const hc_vec slope = hc_narrow((HC_GLOBAL_SLOT(w->live_later, i) - HC_GLOBAL_SLOT(w->live, i)) * per_second);
+        HC_SLOT(w->k_slope, r) = slope;
+        HC_SLOT(w->k, r) = hc_select(hc_finite(slope), HC_SLOT(w->k, r), slope);
+    }
     HC_EACH_ITEM (i, w->tables->unknowns)
         HC_SLOT(w->f_slope, i) = hc_splat(0);
     hc_team_barrier();
@@ -90,7 +90,7 @@ HC_STEP_INLINE void find_forcing_slope(const struct hc_work *w, hcd_vec time, hc
 }
 
 /* Leaves a stage's right-hand side, less its term in df/dt, in its array. */
-HC_STEP_INLINE void hc_stage_forcing(const struct hc_work *w, int index, hcd_vec time, hc_vec h)
+HC_STEP_INLINE void hc_stage_forcing(const struct hc_work *w, int index, const struct hc_control *control, hc_vec h)
 {
     HC_GLOBAL const struct hc_stage *stage = &w->method->stage[index];
     hc_slots y = hc_state(w, index ? HC_STATE_STAGE_Y : HC_STATE_Y);
@@ -99,10 +99,12 @@ HC_STEP_INLINE void hc_stage_forcing(const struct hc_work *w, int index, hcd_vec
     combine(w, hc_state(w, stage->array), false, &stage->carried, 1 / h);
     if (!stage->new_forcing)
         return;
-    if (w->tables->live_count)
-        update_rates(w, hcd_fma(hcd_splat(stage->alpha), hc_widen(h), time), y);
+    const bool live = hc_rates_move(w);
+    const hcd_vec time = w->call->start + (HC_GLOBAL_SLOT(w->carried, HC_LEG_START) + control->elapsed);
+    if (live)
+        update_rates(w, index, hcd_fma(hcd_splat(stage->alpha), hc_widen(h), time), y);
     forcing(w, w->k, y, hc_state(w, stage->array));
-    if (w->tables->live_count && index == 0)
+    if (live && index == 0)
         find_forcing_slope(w, time, h);
 }
 
@@ -115,7 +117,7 @@ HC_STEP_INLINE void hc_stage_solve(const struct hc_work *w, int index, hc_vec h)
 {
     HC_GLOBAL const struct hc_stage *stage = &w->method->stage[index];
     hc_slots x = hc_state(w, stage->array);
-    if (w->tables->live_count && stage->gamma != 0) {
+    if (stage->gamma != 0 && hc_rates_move(w)) {
         const hc_vec weight = h * (hc_real)stage->gamma;
         HC_EACH_ITEM (i, w->tables->unknowns)
             HC_SLOT(x, i) = hc_fma(weight, HC_SLOT(w->f_slope, i), HC_SLOT(x, i));
@@ -124,81 +126,32 @@ HC_STEP_INLINE void hc_stage_solve(const struct hc_work *w, int index, hc_vec h)
     solve(w, x);
 }
 
-/* A Rosenbrock step can carry a runaway such as y' = y^2 across its pole, and land far below zero with no error in its
- * estimate. A species that really changes sign does so in a few shorter steps. */
-HC_STEP_INLINE hc_mask plunges(hc_vec before, hc_vec after, hc_real atol)
+/* Until the end of the leg. */
+HC_STEP_INLINE hc_vec hc_time_left(const struct hc_work *w, const struct hc_control *control)
 {
-    return hc_greater(before, hc_splat(0)) &
-           hc_less(hc_fma(hc_splat(HC_R(0.01)), before, after), hc_splat(HC_R(-1e6) * atol));
+    return hc_narrow(hc_leg_length(w) - control->elapsed);
 }
 
-/* Leaves the new solution in the stage's y, and each species' error over its tolerance in the first stage's array.
- * Returns the sum of the squares of those that this thread found. */
-HC_STEP_INLINE hc_vec finish_stages(const struct hc_work *w, int count)
+/* Starts the next leg in each running lane that has come to the end of one. */
+HC_STEP_INLINE void hc_continue_legs(const struct hc_work *w, struct hc_control *control)
 {
-    const ptrdiff_t species = w->tables->species, unknowns = w->tables->unknowns;
-    HC_GLOBAL const hc_real *rtol = w->reals + w->tables->rtol, *atol = w->reals + w->tables->atol;
-    HC_GLOBAL const struct hc_combination *solution = &w->method->solution;
-    hc_slots y = w->y, base = hc_state(w, solution->base), new_y = hc_state(w, HC_STATE_STAGE_Y);
-    hc_slots ratios = hc_state(w, HC_STATE_STAGES), terms[HC_MAX_STAGES];
-    hc_vec m[HC_MAX_STAGES], e[HC_MAX_STAGES], squares = hc_splat(0);
-    HC_UNROLL
-    for (int j = 0; j < count; j++) {
-        terms[j] = hc_state(w, solution->arrays[j]);
-        m[j] = hc_splat((hc_real)solution->weights[j]);
-        e[j] = hc_splat((hc_real)w->method->error_weights[j]);
-    }
-    HC_EACH_ITEM (i, unknowns) {
-        hc_vec value = HC_SLOT(base, i), error = hc_splat(0);
-        HC_UNROLL
-        for (int j = 0; j < count; j++) {
-            value = hc_fma(m[j], HC_SLOT(terms[j], i), value);
-            error = hc_fma(e[j], HC_SLOT(terms[j], i), error);
-        }
-        if (i < species) {
-            const hc_vec size = hc_max(hc_abs(HC_SLOT(y, i)), hc_abs(value));
-            error = hc_select(plunges(HC_SLOT(y, i), value, atol[i]), size, error);
-            const hc_vec nan_if_infinite = hc_fma(hc_splat(0), size, error);
-            const hc_vec ratio = nan_if_infinite / hc_fma(hc_splat(rtol[i]), size, hc_splat(atol[i]));
-            HC_SLOT(ratios, i) = ratio;
-            squares = hc_fma(ratio, ratio, squares);
-            /* Values this far below the tolerance would decay into subnormals, which are slow. */
-            value = hc_zero_below(value, hc_splat(atol[i] * (HC_EPSILON * HC_EPSILON)));
-        }
-        HC_SLOT(new_y, i) = value;
-    }
+    if (w->tables->clock == HC_CLOCK_UNREAD)
+        return;
+    const hcd_vec from = HC_GLOBAL_SLOT(w->carried, HC_LEG_END);
+    const hcd_mask due = hcd_equal(hc_widen(control->status), hcd_splat(HC_RUNNING)) &
+                         hcd_greater_equal(control->elapsed, hc_leg_length(w));
+    control->elapsed = hcd_select(due, hcd_splat(0), control->elapsed);
     hc_team_barrier();
-    return squares;
-}
-
-/* The root mean square of the species' errors over their tolerances; NaN if the new solution is not finite. */
-HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w)
-{
-    hc_vec squares = hc_splat(0);
-    HC_UNROLL
-    for (int known = 1; known <= HC_MAX_STAGES; known++)
-        if (w->method->solution.count == known)
-            squares = finish_stages(w, known);
-#if HC_TEAM > 1
-    /* Each member adds them all up, in the order that one thread alone does. */
-    hc_slots ratios = hc_state(w, HC_STATE_STAGES);
-    squares = 0;
-    for (int i = 0; i < w->tables->species; i++)
-        squares = hc_fma(HC_SLOT(ratios, i), HC_SLOT(ratios, i), squares);
-#endif
-    return hc_sqrt(squares / (hc_real)w->tables->species);
-}
-
-HC_STEP_INLINE hc_vec time_left(const struct hc_work *w, const struct hc_control *control)
-{
-    return hc_narrow(w->call->duration - control->elapsed);
+    if (hc_member() == 0 && hcd_any(due))
+        hc_find_leg(w, due, from, hc_furthest_end(w, from), w->tables->switch_count);
+    hc_team_barrier();
 }
 
 /* The step that each lane attempts next. */
 HC_STEP_INLINE hc_vec hc_next_step(const struct hc_work *w, const struct hc_control *control)
 {
-    const hc_vec left = time_left(w, control);
-    hc_vec h = w->tables->live_reads_time ? hc_min(control->h, hc_splat(HC_LONGEST_CLOCKED_STEP)) : control->h;
+    const hc_vec left = hc_time_left(w, control);
+    hc_vec h = control->h;
     if (w->method->controller.evens_end)
         h = hc_select(hc_less(h, left), hc_min(h, left / 2), h);
     return hc_select(hc_equal(control->status, hc_splat(HC_RUNNING)), hc_min(h, left), hc_splat(1));
@@ -224,17 +177,18 @@ HC_STEP_INLINE void hc_conclude_step(const struct hc_work *w, struct hc_control 
     const hc_vec zero = hc_splat(0);
     const hc_mask running = hc_equal(control->status, hc_splat(HC_RUNNING));
     const hc_mask accepted = running & hc_less_equal(error, hc_splat(1));
-    const hc_mask arrived = accepted & hc_greater_equal(h, time_left(w, control));
+    const hc_mask arrived = accepted & hc_greater_equal(h, hc_time_left(w, control));
     const int unknowns = w->tables->unknowns;
     hc_slots y = w->y, new_y = hc_state(w, HC_STATE_STAGE_Y);
     HC_EACH_ITEM (i, unknowns)
         HC_SLOT(y, i) = hc_select(accepted, HC_SLOT(new_y, i), HC_SLOT(y, i));
     hc_team_barrier();
 
-    /* A last step cut short says little about the step that the next call can start with. */
+    /* A last step cut short says little about the step that the next leg or call can start with. */
     const hc_vec proposed = proposed_step(w, control, h, error);
     control->h = hc_select(running, hc_select(arrived, hc_max(proposed, control->h), proposed), control->h);
-    control->elapsed += hc_widen(hc_select(accepted, h, zero));
+    const hcd_mask at_end = hcd_equal(hc_widen(hc_select(arrived, hc_splat(1), zero)), hcd_splat(1));
+    control->elapsed = hcd_select(at_end, hc_leg_length(w), control->elapsed + hc_widen(hc_select(accepted, h, zero)));
     control->steps += hc_select(running, hc_splat(1), zero);
     control->rejections = hc_select(accepted, zero, control->rejections + 1);
 
@@ -242,23 +196,25 @@ HC_STEP_INLINE void hc_conclude_step(const struct hc_work *w, struct hc_control 
     const hc_mask exhausted = hc_greater_equal(control->steps, hc_splat((hc_real)w->call->max_steps));
     hc_vec status = hc_select(running & exhausted, hc_splat(HC_TOO_MANY_STEPS), control->status);
     status = hc_select(running & ~accepted & hc_less(control->h, shortest), hc_splat(HC_STEP_TOO_SMALL), status);
-    control->status = hc_select(arrived, hc_splat(HC_SOLVED), status);
+    const hcd_mask last_leg = hcd_equal(HC_GLOBAL_SLOT(w->carried, HC_LEG_END), hcd_splat(w->call->duration));
+    control->status = hc_narrow(hcd_select(at_end & last_leg, hcd_splat(HC_SOLVED), hc_widen(status)));
 }
 
 /* Computes every stage of a step of size h, and returns its error. */
-HC_STEP_INLINE hc_vec hc_attempt_step(const struct hc_work *w, const struct hc_control *control, hc_vec h)
+HC_STEP_INLINE hc_vec hc_attempt_step(const struct hc_work *w, struct hc_control *control, hc_vec h)
 {
     for (int index = 0; index < w->method->stages; index++) {
-        hc_stage_forcing(w, index, w->call->start + control->elapsed, h);
+        hc_stage_forcing(w, index, control, h);
         if (index == 0)
             hc_stage_factor(w, h);
         hc_stage_solve(w, index, h);
     }
-    return hc_estimate_error(w);
+    return hc_estimate_error(w, h, hc_time_left(w, control), &control->turnover);
 }
 
 HC_STEP_INLINE void hc_step(const struct hc_work *w, struct hc_control *control)
 {
+    hc_continue_legs(w, control);
     const hc_vec h = hc_next_step(w, control);
     hc_conclude_step(w, control, h, hc_attempt_step(w, control, h));
 }

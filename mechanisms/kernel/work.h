@@ -45,12 +45,13 @@ struct hc_work {
     HC_GLOBAL const double *numbers;
     HC_GLOBAL const hc_real *reals;           /* the numbers in the working precision */
     const struct hc_executor_calls *executor; /* on a CPU */
+    HC_GLOBAL const int32_t *pivots;          /* where in lu each species' pivot has its reciprocal */
 
     const struct hc_call *call;
     HC_GLOBAL void *concentrations, *inputs, *step_sizes, *fluxes;
 
     hc_slots k, y, lu, products, k_slope, f_slope;
-    hc_wide_slots carried, registers, live, live_later;
+    hc_wide_slots carried, registers, live, live_later, samples;
 };
 
 HC_STEP_INLINE void hc_place_slots(struct hc_work *w, hc_slots slots)
@@ -58,6 +59,7 @@ HC_STEP_INLINE void hc_place_slots(struct hc_work *w, hc_slots slots)
     const struct hc_slot_plan s = hc_plan_slots(w->tables, w->method);
     w->k = &HC_SLOT(slots, s.k);
     w->y = &HC_SLOT(slots, s.y);
+    w->pivots = w->words + w->tables->diagonal;
     w->lu = &HC_SLOT(slots, s.lu);
     w->products = &HC_SLOT(slots, s.products);
     w->k_slope = &HC_SLOT(slots, s.k_slope);
@@ -71,6 +73,7 @@ HC_STEP_INLINE void hc_place_wide_slots(struct hc_work *w, hc_wide_slots wide)
     w->registers = &HC_GLOBAL_SLOT(wide, s.registers);
     w->live = &HC_GLOBAL_SLOT(wide, s.live);
     w->live_later = &HC_GLOBAL_SLOT(wide, s.live_later);
+    w->samples = &HC_GLOBAL_SLOT(wide, s.samples);
 }
 
 HC_STEP_INLINE hc_slots hc_state(const struct hc_work *w, int array)

@@ -144,7 +144,7 @@ static void add_term(struct hc_combination *combination, int array, double weigh
 /* A step is paced by the traffic between the caches, so it is arranged to touch as few arrays as it can. */
 static struct hc_method arrange(struct tableau t)
 {
-    struct hc_method method = {.stages = t.stages, .order = t.order, .diagonal = t.gamma[0]};
+    struct hc_method method = {.stages = t.stages, .order = t.order, .diagonal = t.gamma[0], .reach = 1};
     for (int i = t.stages - 1; i > 0; i--)
         if (!t.new_forcing[i])
             solve_for_difference(&t, i);
@@ -164,6 +164,7 @@ static struct hc_method arrange(struct tableau t)
     for (int i = 0; i < t.stages; i++) {
         struct hc_stage *stage = &method.stage[i];
         stage->alpha = t.alpha[i];
+        method.reach = MAX(method.reach, t.alpha[i]);
         stage->gamma = t.gamma[i];
         stage->new_forcing = t.new_forcing[i];
         stage->array = free_array(&method, &t, i);
@@ -185,7 +186,7 @@ static struct hc_method arrange(struct tableau t)
 static bool find_controller(const char *name, struct hc_controller *controller, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(controllers); i++) {
-        if (g_ascii_strcasecmp(name ? name : "standard", controllers[i].name) == 0) {
+        if (g_ascii_strcasecmp(name ? name : HC_DEFAULT_CONTROLLER, controllers[i].name) == 0) {
             *controller = controllers[i].controller;
             return true;
         }
@@ -193,15 +194,25 @@ static bool find_controller(const char *name, struct hc_controller *controller, 
     return hc_refuse(error, HC_NOWHERE, "the controller is standard or eager; not '%s'", name);
 }
 
-bool hc_method_find(const char *name, const char *controller, struct hc_method *method, GError **error)
+static bool find_norm(const char *name, int32_t *norm, GError **error)
+{
+    static const char *const names[] = {[HC_NORM_MAX] = "max", [HC_NORM_RMS] = "rms"};
+    for (*norm = 0; *norm < (int32_t)G_N_ELEMENTS(names); ++*norm)
+        if (g_ascii_strcasecmp(name ? name : HC_DEFAULT_NORM, names[*norm]) == 0)
+            return true;
+    return hc_refuse(error, HC_NOWHERE, "the norm is max or rms; not '%s'", name);
+}
+
+bool hc_method_find(const struct hc_solver_options *options, struct hc_method *method, GError **error)
 {
     g_autoptr(GString) offered = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-        if (g_ascii_strcasecmp(name ? name : "rodas3", methods[i].name) == 0) {
+        if (g_ascii_strcasecmp(options->method ? options->method : HC_DEFAULT_METHOD, methods[i].name) == 0) {
             *method = arrange(methods[i].tableau);
-            return find_controller(controller, &method->controller, error);
+            return find_controller(options->controller, &method->controller, error) &&
+                   find_norm(options->norm, &method->norm, error);
         }
         g_string_append_printf(offered, "%s%s", i ? ", " : "", methods[i].name);
     }
-    return hc_refuse(error, HC_NOWHERE, "the method is one of %s; not '%s'", offered->str, name);
+    return hc_refuse(error, HC_NOWHERE, "the method is one of %s; not '%s'", offered->str, options->method);
 }

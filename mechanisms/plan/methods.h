@@ -1,11 +1,12 @@
-/* The Rosenbrock methods and step controllers, by name. */
+/* The Rosenbrock methods, step controllers and error norms, by name. */
 #ifndef MECHANISMS_PLAN_METHODS_H
 #define MECHANISMS_PLAN_METHODS_H
+
+#include <hetchem/solver.h>
 
 #include "mechanisms/model/error.h"
 #include "mechanisms/plan/tables.h"
 
-/* NULL names the default. */
-bool hc_method_find(const char *name, const char *controller, struct hc_method *method, GError **error);
+bool hc_method_find(const struct hc_solver_options *options, struct hc_method *method, GError **error);
 
 #endif

@@ -18,8 +18,8 @@ struct hc_plan {
 /* The part that depends on the equations alone. */
 struct hc_plan *hc_plan_algebra(const struct hc_network *network, bool track_fluxes, GError **error);
 /* Adds the rate programs. */
-bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struct hc_binding *binding, bool hold_time,
-                   GError **error);
+bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struct hc_binding *binding,
+                   const struct hc_solver_options *options, GError **error);
 /* Both, and the tolerances. */
 struct hc_plan *hc_plan_new(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
                             GError **error);

@@ -1,4 +1,5 @@
 /* Lowers the rate expressions to straight-line programs over a few registers. */
+#include "mechanisms/plan/clock.h"
 #include "mechanisms/plan/plan.h"
 
 enum { WINDOW_NODES = 256 };
@@ -133,73 +134,94 @@ static void add_store(GArray *stores, hc_node node, int32_t op, int32_t place)
     g_array_append_val(stores, store);
 }
 
-enum { READS_SPECIES = 1, READS_TIME = 2 };
-
-/* Per node: what it reads that moves within a call. */
-static uint8_t *find_moving(const struct hc_graph *graph, bool hold_time)
+static bool moves(uint8_t reads)
 {
-    uint8_t *moving = g_new0(uint8_t, hc_graph_size(graph));
-    for (hc_node node = 0; node < hc_graph_size(graph); node++) {
-        const struct hc_expression *e = hc_graph_at(graph, node);
-        moving[node] = e->op == HC_OP_SPECIES ? READS_SPECIES : e->op == HC_OP_TIME && !hold_time ? READS_TIME : 0;
-        for (int i = 0; i < hc_op_arity(e->op); i++)
-            moving[node] |= moving[e->operands[i]];
-    }
-    return moving;
+    return reads & (HC_READS_SPECIES | HC_READS_TIME);
 }
 
-/* Setup computes, and stores after the unit, each steady value that a moving one reads. Returns their places. */
-static int *carry_over(struct hc_plan *plan, const struct hc_graph *graph, const uint8_t *moving, const GArray *live,
-                       GArray *setup)
+/* Setup computes and stores each steady value that the moving programs read. Returns their places. */
+static int *carry_over(struct hc_plan *plan, const struct hc_graph *graph, const uint8_t *reads,
+                       GArray *const *programs, GArray *setup)
 {
     int *carried = g_new0(int, hc_graph_size(graph));
     g_autofree bool *needed = g_new0(bool, hc_graph_size(graph));
-    for (guint i = 0; i < live->len; i++)
-        needed[g_array_index(live, struct store, i).node] = true;
-    plan->tables.carried = 1;
+    for (GArray *const *stores = programs; *stores; stores++)
+        for (guint i = 0; i < (*stores)->len; i++)
+            needed[g_array_index(*stores, struct store, i).node] = true;
+    plan->tables.carried = HC_FIRST_CARRIED;
     for (hc_node node = hc_graph_size(graph) - 1; node >= 0; node--) {
         const struct hc_expression *e = hc_graph_at(graph, node);
-        if (needed[node] && !moving[node] && e->op != HC_OP_CONSTANT) {
+        if (needed[node] && !moves(reads[node]) && e->op != HC_OP_CONSTANT) {
             carried[node] = plan->tables.carried++;
             add_store(setup, node, HC_OP_STORE_WIDE, carried[node]);
         }
-        for (int i = 0; needed[node] && moving[node] && i < hc_op_arity(e->op); i++)
+        for (int i = 0; needed[node] && moves(reads[node]) && i < hc_op_arity(e->op); i++)
             needed[e->operands[i]] = true;
     }
     return carried;
 }
 
-bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struct hc_binding *binding, bool hold_time,
-                   GError **error)
+/* Stores each node of a list at its place in the list, and adds what it reads to *all_reads. */
+static GArray *stores_of(const GArray *nodes, const uint8_t *reads, uint8_t *all_reads)
+{
+    GArray *stores = g_array_new(FALSE, FALSE, sizeof(struct store));
+    for (guint i = 0; i < nodes->len; i++) {
+        add_store(stores, g_array_index(nodes, hc_node, i), HC_OP_STORE_WIDE, (int32_t)i);
+        *all_reads |= reads[g_array_index(nodes, hc_node, i)];
+    }
+    return stores;
+}
+
+bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struct hc_binding *binding,
+                   const struct hc_solver_options *options, GError **error)
 {
     struct hc_graph *graph = binding->graph;
     struct hc_tables *tables = &plan->tables;
     for (int r = 0; r < network->count; r++)
         binding->folded[r] =
             hc_binary(graph, HC_OP_MULTIPLY, binding->folded[r], hc_constant(graph, network->reactions[r].scale));
-    g_autofree uint8_t *moving = find_moving(graph, hold_time);
-    if (moving[binding->unit])
+    const hc_node one = hc_constant(graph, 1);
+    struct hc_clock_watch watch = hc_watch_clock(graph, binding->folded, network->count);
+    tables->clock = !watch.curves->len ? HC_CLOCK_UNREAD : options->hold_time ? HC_CLOCK_HELD : HC_CLOCK_RUNNING;
+    if (options->hold_time && !options->follow_switches) {
+        g_array_set_size(watch.switches, watch.jump_count = 0);
+        g_array_set_size(watch.curves, 0);
+    }
+    g_autofree uint8_t *reads = hc_find_reads(graph);
+    uint8_t watched = 0;
+    g_autoptr(GArray) switches = stores_of(watch.switches, reads, &watched);
+    g_autoptr(GArray) curves = stores_of(watch.curves, reads, &watched);
+    tables->switch_count = (int32_t)switches->len;
+    tables->jump_count = watch.jump_count;
+    tables->curve_count = (int32_t)curves->len;
+    tables->legs_are_alike = !(watched & HC_READS_INPUTS);
+    hc_clock_watch_clear(&watch);
+    /* What setup cannot work out. It reads a held clock, at the middle of the call. */
+    const uint8_t unknown = options->hold_time ? HC_READS_SPECIES : HC_READS_SPECIES | HC_READS_TIME;
+    if (reads[binding->unit] & unknown)
         return hc_refuse(error, HC_NOWHERE, "the unit of concentration must not change within a call");
 
     g_autoptr(GArray) setup = g_array_new(FALSE, FALSE, sizeof(struct store));
     g_autoptr(GArray) live = g_array_new(FALSE, FALSE, sizeof(struct store));
     g_autoptr(GArray) report = g_array_new(FALSE, FALSE, sizeof(struct store));
-    add_store(setup, binding->unit, HC_OP_STORE_WIDE, 0);
+    add_store(setup, binding->unit, HC_OP_STORE_WIDE, HC_UNIT);
     tables->live_reactions = (int32_t)plan->words->len;
     for (int32_t r = 0; r < network->count; r++) {
         const hc_node rate = binding->folded[r];
         add_store(report, binding->written[r], HC_OP_STORE_WIDE, r);
-        add_store(setup, moving[rate] ? hc_constant(graph, 1) : rate, HC_OP_STORE_RATE, r);
-        if (moving[rate]) {
+        add_store(setup, reads[rate] & unknown ? one : rate, HC_OP_STORE_RATE, r);
+        if (moves(reads[rate])) {
             add_store(live, rate, HC_OP_STORE_WIDE, tables->live_count++);
             hc_plan_add_words(plan, &r, 1);
-            tables->live_reads_time |= (moving[rate] & READS_TIME) != 0;
+            tables->live_reads_species |= (reads[rate] & HC_READS_SPECIES) != 0;
         }
     }
-    g_autofree int *carried = carry_over(plan, graph, moving, live, setup);
+    g_autofree int *carried = carry_over(plan, graph, reads, (GArray *[]){live, switches, curves, NULL}, setup);
     tables->input_count = binding->input_count;
     tables->setup = assemble(plan, graph, setup, NULL);
     tables->live = assemble(plan, graph, live, carried);
+    tables->switches = assemble(plan, graph, switches, carried);
+    tables->curves = assemble(plan, graph, curves, carried);
     tables->report = assemble(plan, graph, report, NULL);
     return true;
 }

@@ -36,6 +36,12 @@ struct hc_rate_program {
     int32_t count, first;
 };
 
+enum { HC_CLOCK_UNREAD, HC_CLOCK_HELD, HC_CLOCK_RUNNING };
+
+/* The first of a cell's carried values: the unit of its concentrations; the start and the end of its present leg, in s
+ * since the start of the call; and the range of the clock that its rates may read there. */
+enum { HC_UNIT, HC_LEG_START, HC_LEG_END, HC_LEG_EARLIEST, HC_LEG_LATEST, HC_FIRST_CARRIED };
+
 struct hc_tables {
     int32_t species;   /* the unknowns that the error norm counts */
     int32_t unknowns;  /* and after them, if fluxes are tracked, one per reaction */
@@ -48,15 +54,23 @@ struct hc_tables {
     struct hc_eliminations factor, solve;
 
     /* setup runs once per cell. It stores the rate constants that stay fixed, and as wide values the unit of
-     * concentration and then what live carries over. live stores, as wide values, those that move within a step.
-     * report stores every rate constant as written, wide. */
+     * concentration and what the other programs carry over. live stores, as wide values, those that can move within a
+     * step. report stores every rate constant as written, wide. */
     struct hc_rate_program setup, live, report;
     int32_t registers, carried;
     int32_t input_count;                /* HC_OP_INPUT past this reads the cell's concentrations */
     int32_t live_count, live_reactions; /* words: the reaction of each value that live stores */
-    int32_t live_reads_time;
+    int32_t live_reads_species;
 
-    int32_t rtol, atol; /* numbers: one per species */
+    /* These store, as wide values, the lists of a struct hc_clock_watch. */
+    struct hc_rate_program switches, curves;
+    int32_t switch_count, jump_count, curve_count;
+    int32_t clock;          /* an HC_CLOCK_ value */
+    int32_t legs_are_alike; /* in every cell, since those two programs read no input */
+
+    /* Numbers, one per species. The cell's own atol is kept within the two bounds, which are equal where it is given.
+     */
+    int32_t rtol, least_atol, most_atol;
 };
 
 enum { HC_MAX_STAGES = 6 };
@@ -87,16 +101,19 @@ struct hc_controller {
     int32_t evens_end;     /* a step that would leave less than itself to go takes half of what is left */
 };
 
+enum { HC_NORM_MAX, HC_NORM_RMS };
+
 /* A Rosenbrock method, as mechanisms/plan/methods.c arranges it. */
 struct hc_method {
     struct hc_stage stage[HC_MAX_STAGES];
     struct hc_combination solution;
     double error_weights[HC_MAX_STAGES]; /* for the solution's arrays */
     double diagonal;
+    double reach; /* the latest stage's time, in steps; at least 1 */
     struct hc_controller controller;
     int32_t stages, arrays; /* arrays counts those that hold stages */
     int32_t order;          /* the error estimate shrinks as h^order */
-    int32_t padding;
+    int32_t norm;
 };
 
 #endif

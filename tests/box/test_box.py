@@ -31,17 +31,17 @@ def workload_errors(hetchem, shared, *options):
 def test_saprc99_workload_matches_kpp(hetchem, shared, built_in, precision, rtol, atol, percentile, maximum):
     mechanism = "saprc99" if built_in else shared / "mechanisms/kpp_saprc99/rosenbrock90.kpp"
     options = ["--precision", precision, "--rtol", rtol, "--atol", atol, "--duration", 600, "--first-step", 1]
+    options += ["--norm", "rms", "--controller", "standard"]
     errors = workload_errors(hetchem, shared, "--mechanism", mechanism, *options)
     assert np.percentile(errors, 99) <= percentile
     assert errors.max() <= maximum
 
 
 @pytest.mark.parametrize("precision", ["double", "single"])
-def test_the_fastest_settings_err_no_more_than_kpp(hetchem, shared, precision):
-    options = ["--controller", "eager", "--first-step", 30, "--precision", precision, "--duration", 600]
-    errors = workload_errors(hetchem, shared, "--mechanism", "saprc99", *options)
+def test_the_defaults_err_less_than_kpp(hetchem, shared, precision):
+    errors = workload_errors(hetchem, shared, "--mechanism", "saprc99", "--precision", precision, "--duration", 600)
     assert np.percentile(errors, 99) <= 4.4e-4
-    assert errors.max() <= 3.9e-2
+    assert errors.max() <= 1e-2
 
 
 def test_values_come_from_set_then_cells_then_the_file(decay, tmp_path):

@@ -12,6 +12,8 @@ struct trial {
     bool live, fluxes, blocks;
     const char *method;
     int count, sparseness; /* past the special cells, one in so many has air */
+    const char *norm;
+    bool held; /* the clock */
 };
 
 static struct hc_queue *queue;
@@ -118,11 +120,16 @@ static void compare(const struct trial *trial, enum hc_device_strategy strategy,
     struct hc_mechanism *mechanism = random_mechanism(trial->seed, trial->live);
     input_named(mechanism, "AIR");
     add_reaction(mechanism, "AAABB", "B", hc_constant(mechanism->graph, 1e-36)); /* more factors than a piece holds */
+    if (trial->live)
+        add_reaction(mechanism, "A", "B", switch_at(mechanism, 40, 1e-6, 100));
     const struct hc_solver_options options = {.precision = precision,
+                                              .norm = trial->norm,
+                                              .hold_time = trial->held,
+                                              .follow_switches = true,
                                               .method = trial->method,
                                               .rtol = 0.03,
-                                              .atol = 1e4,
-                                              .max_steps = brief ? 2 : 16,
+                                              .atol = trial->norm ? 1e4 : 0,
+                                              .max_steps = brief ? 2 : 14,
                                               .inputs = (const char *[]){"TEMP", "AIR"},
                                               .input_count = 2,
                                               .concentration_unit = "AIR",
@@ -158,18 +165,19 @@ static void compare_all(struct trial trial)
 static void steady_rates(void **state G_GNUC_UNUSED)
 {
     compare_all((struct trial){.seed = 1, .count = 8, .sparseness = 1});
-    compare_all((struct trial){.seed = 2, .method = "ros2", .blocks = true, .count = 6, .sparseness = 1});
+    compare_all(
+        (struct trial){.seed = 2, .method = "ros2", .norm = "rms", .blocks = true, .count = 6, .sparseness = 1});
 }
 
 static void live_rates_and_fluxes(void **state G_GNUC_UNUSED)
 {
     compare_all((struct trial){.seed = 3, .live = true, .fluxes = true, .count = 6, .sparseness = 1});
-    compare_all((struct trial){.seed = 4, .live = true, .method = "rodas4", .count = 6, .sparseness = 1});
+    compare_all((struct trial){.seed = 4, .live = true, .method = "rodas4", .held = true, .count = 6, .sparseness = 1});
 }
 
 static void more_cells_than_a_batch_holds(void **state G_GNUC_UNUSED)
 {
-    compare_all((struct trial){5, true, true, true, "ros3", 2 * HC_CELL_THREADS + 37, 18});
+    compare_all((struct trial){5, true, true, true, "ros3", 2 * HC_CELL_THREADS + 37, 18, "rms", false});
 }
 
 static void expect_refusal(const struct hc_solver *solver, enum hc_device_strategy strategy, const char *words)

@@ -233,7 +233,8 @@ static void rate_constants_given_directly_give_the_same_bits(void **state G_GNUC
 
 static void kept_step_sizes_save_steps(void **state G_GNUC_UNUSED)
 {
-    struct hc_solver *solver = scene_solver((struct hc_solver_options){0});
+    struct hc_solver *solver =
+        scene_solver((struct hc_solver_options){.norm = "rms", .controller = "standard", .first_step = 1});
     g_autofree struct scene *kept = scene_new();
     assert_int_equal(solve_scene(solver, kept, 16, false), HC_OK);
     g_autofree struct scene *forgotten = g_memdup2(kept, sizeof *kept);

@@ -36,8 +36,8 @@ program module_test
   call expect(status == HC_BAD_INPUT .and. index(message, 'not been created') > 0, 'no solver')
 
   call solver%create(mechanism, status, inputs=['TEMP ', 'LIGHT'], method='ros3', rtol=1d-5, atol=10d0, &
-    species_rtol=[0d0, 1d-6, 0d0], first_step=0.5d0, max_steps=5000, track_fluxes=.true., controller='eager', &
-    executor=HC_EXECUTOR_TABLE, engine=HC_ENGINE_OPENMP, threads=2)
+    species_rtol=[0d0, 1d-6, 0d0], first_step=0.5d0, max_steps=5000, track_fluxes=.true., controller='standard', &
+    norm='rms', executor=HC_EXECUTOR_TABLE, engine=HC_ENGINE_OPENMP, threads=2)
   call expect(solver%engine() == 'OpenMP: 2 threads' .and. index(solver%kernel(), 'table') == 1, 'options')
   expected = start
   steps = 0

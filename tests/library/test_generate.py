@@ -38,7 +38,9 @@ def run_host(folder, cells, *arguments, flags=()):
 
 
 def test_a_users_mechanism_in_c_and_fortran_with_no_flag_for_the_processor(hetchem, own, tmp_path):
-    options = "--method ros4 --rtol 1e-5 --species-atol B=100 --first-step 0.01 --controller eager".split()
+    options = (
+        "--method ros4 --rtol 1e-5 --species-atol B=100 --first-step 0.01 --controller standard --norm rms".split()
+    )
     said = hetchem("generate", own, "--input", "M", "--fluxes", *options).stdout
     assert "Each cell supplies: M, HEIGHT\nBuilt in, unless named by --input: SUN\n" in said
     output_of(*STRICT_C, "-std=c99", "-O2", "-fopenmp", "-c", "own.c", cwd=tmp_path)
@@ -51,8 +53,9 @@ def test_a_users_mechanism_in_c_and_fortran_with_no_flag_for_the_processor(hetch
     write_cells(tmp_path / "cells.csv", cells)
     box = hetchem("box", "--mechanism", own, "--cells", "cells.csv", "--fluxes", "fluxes.csv", *TIMES, *options)
     expected, fluxes = columns_of(box.stdout), list(columns_of((tmp_path / "fluxes.csv").read_text()).values())[-3:]
-    standard = hetchem("box", "--mechanism", own, "--cells", "cells.csv", *TIMES, *options[:-2])
-    assert columns_of(standard.stdout)["NO2"][0] != expected["NO2"][0]
+    for others in (options[:-2], options[:-4] + options[-2:]):
+        other = hetchem("box", "--mechanism", own, "--cells", "cells.csv", *TIMES, *others)
+        assert columns_of(other.stdout)["NO2"][0] != expected["NO2"][0]
     cells["HEIGHT"][20] = float("nan")
     names, rows = run_host(tmp_path, cells, "fluxes", flags=["-fopenmp"])
     for cell, row in enumerate(rows):

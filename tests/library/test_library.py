@@ -74,9 +74,11 @@ def test_the_fortran_module_takes_every_layout_and_option(hetchem, fortran, tmp_
     output_of(*fortran, HERE / "module.f90", *LINK, "-o", tmp_path / "module")
     write_cells(tmp_path / "cells.csv", {"TEMP": range(205, 261, 5)})
     box = f"box --mechanism chapman --cells cells.csv --duration 3600 --set SUN=0.5 --set O3={2**40} --method ros3"
-    box += " --rtol 1e-5 --atol 10 --species-rtol O=1e-6 --first-step .5 --controller"
-    eager, standard = (columns_of(hetchem(*box.split(), name).stdout)["O3"] for name in ("eager", "standard"))
-    assert [float(word) for word in output_of(tmp_path / "module").split()] == eager != standard
+    box += " --rtol 1e-5 --atol 10 --species-rtol O=1e-6 --first-step .5"
+    choices = (" --controller standard --norm rms", " --controller standard", " --norm rms")
+    both, *others = (columns_of(hetchem(*(box + chosen).split()).stdout)["O3"] for chosen in choices)
+    assert [float(word) for word in output_of(tmp_path / "module").split()] == both
+    assert both not in others
 
 
 def test_every_file_names_the_same_release(hetchem):
@@ -121,7 +123,7 @@ def test_bash_completes_commands_options_and_values(typed, offered):
     assert completions(typed) == offered.split()
 
 
-@pytest.mark.parametrize("option", ["--precision", "--method", "--controller", "--executor"])
+@pytest.mark.parametrize("option", ["--precision", "--method", "--controller", "--norm", "--executor"])
 def test_the_completion_and_the_man_page_offer_the_values_that_the_program_takes(hetchem, option):
     refusal = hetchem("box", "--mechanism", "chapman", "--duration", 1, option, "x", status=2).stderr
     taken = re.split(", | or ", re.search(r" is (?:one of )?(.*); not", refusal)[1])

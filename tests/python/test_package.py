@@ -76,7 +76,7 @@ def test_the_example_gives_the_bits_of_the_command_line(hetchem, tmp_path):
     [
         {},
         {"precision": "single", "method": "ros3", "rtol": 1e-2, "first_step": 0.1},
-        {"method": "rodas3.1", "controller": "eager"},
+        {"method": "rodas3.1", "controller": "standard", "norm": "rms"},
     ],
 )
 def test_box_gives_the_bits_of_the_command_line(hetchem, tmp_path, saprc, options):

@@ -117,8 +117,10 @@ def test_other_settings_are_refused_by_name(hetchem, refused, tmp_path):
         ("--step 300", "--step 600"),
         ("--method ros3", "--method rodas3"),
         ("--rtol 1e-4", "--rtol 0.001"),
-        ("--atol 2", "--atol 1"),
-        ("--first-step 2", "--first-step 1"),
+        ("--atol 2", "--atol from each cell"),
+        ("--norm rms", "--norm max"),
+        ("--controller standard", "--controller eager"),
+        ("--first-step 2", "--first-step 30"),
         ("--freeze-rates", "--freeze-rates off"),
         ("--ppb A", "--ppb (none)"),
         ("--set TEMP=250", "--set FAST=1"),
@@ -180,7 +182,7 @@ def test_a_restart_continues_an_output_or_leaves_it_alone(hetchem, refused, tmp_
     hetchem(*SMALL, "--duration", 1200, "--checkpoint", "a.ck")
     case = (*SMALL, "--restart", "a.ck")
     assert "other variables" in refused(*case, "--species", "all")
-    hetchem(*SMALL, "--rtol", 0.1)
+    hetchem(*SMALL, "--set", "TEMP=250")
     assert "not what the checkpoint's run wrote" in refused(*case, ranks=2)
     whole = (tmp_path / "hetchem.nc").read_bytes()
     (tmp_path / "hetchem.nc").write_bytes(whole[: len(whole) // 2])

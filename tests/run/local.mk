@@ -12,3 +12,4 @@ endif
 EXTRA_DIST += tests/run/test_run_on_cuda.py
 EXTRA_DIST += tests/run/conftest.py tests/run/two_hosts.sh tests/run/cuda_stand_in.cc tests/run/cuda_stand_in.h
 RUNTIME_TESTS += tests/run/test_same_bits.py tests/run/test_run_on_devices.py
+EXTRA_DIST += tests/run/parcels.py

@@ -2,6 +2,7 @@
 
 import netCDF4
 import numpy as np
+import parcels
 import pytest
 
 SMALL = ("-n", "22x18x13")
@@ -32,6 +33,16 @@ def test_ozone_forms_in_the_plume(reference):
     assert np.hypot(finished.fields["x"][x] - 72e3, finished.fields["y"][y] - 84e3) < 40e3
     assert np.all(np.abs(ozone[-1, :, :, -1] - 40) < 8), "the air far from the city stays near its background"
     assert all(values.min() >= 0 for values in finished.fields.values())
+
+
+def test_ozone_matches_parcels_that_scipy_solves(run, hetchem, shared):
+    """The ozone made at the plume's peak, above it, on its flank and far from it. A cell of 6 km blurs the peak by 2%."""
+    fields = run("-n", "32x32x12", "--species", "O3").fields
+    case = hetchem("--print-case").stdout
+    equations = parcels.read_equations(shared / "mechanisms/kpp_saprc99/saprc99.eqn")
+    for z, y, x in [(0, 15, 13), (3, 15, 14), (1, 17, 15), (8, 4, 28)]:
+        expected = parcels.ozone_at([fields["x"][x], fields["y"][y], fields["z"][z]], case, equations)
+        assert fields["O3"][-1, z, y, x] - 40 == pytest.approx(expected - 40, rel=0.03)
 
 
 def test_the_plume_follows_the_sheared_wind(run, mechanism):

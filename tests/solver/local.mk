@@ -15,4 +15,6 @@ tests_solver_lanes_bin_SOURCES = tests/solver/test_lanes.c
 tests_solver_lanes_bin_LDADD = $(SOLVER_TEST_LIBS)
 tests_solver_plan_bin_SOURCES = tests/solver/test_plan.c
 tests_solver_plan_bin_LDADD = $(SOLVER_TEST_LIBS)
-COMMAND_TESTS += tests/solver/test_bench.py tests/solver/test_kernel_cache.py
+COMMAND_TESTS += tests/solver/test_bench.py tests/solver/test_kernel_cache.py tests/solver/test_defaults.py \
+    tests/solver/test_switches.py
+EXTRA_DIST += tests/kinetics.py tests/solver/full_mcm.py

@@ -35,9 +35,17 @@ hc_node input_named(struct hc_mechanism *mechanism, const char *name)
     return hc_leaf(mechanism->graph, HC_OP_INPUT, known >= 0 ? known : hc_model_add_input(mechanism, name, HC_NOWHERE));
 }
 
+hc_node switch_at(struct hc_mechanism *mechanism, double start, double per_kelvin, double value)
+{
+    struct hc_graph *g = mechanism->graph;
+    const hc_node delay = hc_binary(g, HC_OP_MULTIPLY, input_named(mechanism, "TEMP"), hc_constant(g, per_kelvin));
+    const hc_node on = hc_binary(g, HC_OP_ADD, hc_constant(g, start), delay);
+    return hc_binary(g, HC_OP_MULTIPLY, hc_binary(g, HC_OP_LESS, on, hc_leaf(g, HC_OP_TIME, 0)), hc_constant(g, value));
+}
+
 struct hc_mechanism *finished(struct hc_mechanism *mechanism)
 {
-    assert_true(hc_model_finish(mechanism, NULL));
+    hc_model_finish(mechanism);
     return mechanism;
 }
 

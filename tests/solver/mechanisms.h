@@ -11,6 +11,8 @@ struct hc_mechanism *new_mechanism(int species);
 /* Each letter is a molecule: add_reaction(m, "AAB", "C", k) is 2 A + B = C. */
 void add_reaction(struct hc_mechanism *mechanism, const char *reactants, const char *products, hc_node rate_constant);
 hc_node input_named(struct hc_mechanism *mechanism, const char *name);
+/* 0 until start + per_kelvin TEMP on the clock, and then the value. */
+hc_node switch_at(struct hc_mechanism *mechanism, double start, double per_kelvin, double value);
 struct hc_mechanism *finished(struct hc_mechanism *mechanism);
 
 /* A stiff mechanism in which every reaction keeps the sum of (i + 1) y[i]. Its rates read the input TEMP; if live, some

@@ -7,11 +7,13 @@ def rows_of(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_chemistry_takes_the_steps_that_kpp_takes_on_the_workload(hetchem, shared):
-    cells = shared / "workload" / "cells.csv"
-    (row,) = rows_of(hetchem("bench", "chemistry", "--cells", cells, "--precision", "double", "--seconds", 0, "--json"))
-    assert round(row["steps_per_cell"], 2) == 12.66
-    assert row["kernel"].startswith("generated (built in)")
+def test_the_workload_takes_kpps_steps_with_its_settings_and_few_more_at_defaults(hetchem, shared):
+    bench = ("bench", "chemistry", "--cells", shared / "workload/cells.csv", "--precision", "double", "--seconds", 0)
+    kpp = ("--norm", "rms", "--method", "rodas3", "--controller", "standard", "--atol", 1, "--first-step", 1)
+    (as_kpp,), (default,) = (rows_of(hetchem(*bench, "--json", *options)) for options in (kpp, ()))
+    assert round(as_kpp["steps_per_cell"], 2) == 12.66
+    assert default["steps_per_cell"] <= 1.15 * 12.66
+    assert default["kernel"].startswith("generated (built in)")
 
 
 def test_the_default_parts_need_no_file(hetchem):

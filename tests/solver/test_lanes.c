@@ -34,10 +34,15 @@ static void executors_and_instruction_sets_give_the_same_bits(void **state)
     static const char *const methods[] = {"ros2", "ros3", "ros4", "rodas3", "rodas4"};
     for (guint32 seed = 0; seed < 20; seed++) {
         struct hc_mechanism *m = random_mechanism(seed, seed % 4 < 2);
+        if (seed % 8 < 3)
+            add_reaction(m, "A", "B", switch_at(m, -10, 0.04, 1));
         const size_t bytes = CELLS * (m->state->len + 2) * sizeof(double);
         struct hc_solver_options options = {.executor = HC_EXECUTOR_TABLE,
                                             .precision = seed % 2,
                                             .method = methods[seed % 5],
+                                            .norm = seed % 3 == 1 ? "rms" : "max",
+                                            .hold_time = seed % 16 > 7,
+                                            .follow_switches = seed % 16 > 9,
                                             .rtol = 1e-2,
                                             .track_fluxes = seed % 3 == 0};
         g_autofree double *reference = solved_rows(m, options, HC_ISA_SCALAR);

@@ -40,6 +40,7 @@ class SolverOptions(ctypes.Structure):
         ("engine", c_int),
         ("threads", c_int),
         ("controller", c_char_p),
+        ("norm", c_char_p),
     )
 
 

@@ -37,6 +37,7 @@ class Options(TypedDict, total=False):
     precision: Literal["double", "single"]
     method: Literal["ros2", "ros3", "ros4", "rodas3", "rodas3.1", "rodas4"]
     controller: Literal["standard", "eager"]
+    norm: Literal["max", "rms"]
     rtol: float
     atol: float
     species_rtol: Mapping[str, float]
@@ -104,7 +105,7 @@ def _field(mechanism: Mechanism, name: str, value: Any) -> object:
         if value not in _ENUMS[name]:
             raise BadInput(f"the {name} must be one of {', '.join(_ENUMS[name])}, not {value!r}")
         return _ENUMS[name].index(value)
-    if name in ("method", "controller", "concentration_unit"):
+    if name in ("method", "controller", "norm", "concentration_unit"):
         return c.encode(value)
     if name in ("species_rtol", "species_atol"):
         each = (ctypes.c_double * len(mechanism.species))()

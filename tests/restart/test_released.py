@@ -1,0 +1,74 @@
+"""Version 0.1.0 wrote the files in released/, half way through each case and unbroken. Never remake them."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import pytest
+
+RELEASED = Path(__file__).parent / "released"
+# Each command, and the option that stopped it half way.
+COMMANDS = {
+    "study": (("study.yaml",), ("--duration", "1h")),
+    "flow": (("flow", "flow.yaml", "--output", "flow.nc"), ("--duration", 5e-4)),
+}
+each_command = pytest.mark.parametrize("name", COMMANDS)
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path):
+    for file in RELEASED.iterdir():
+        shutil.copyfile(file, tmp_path / file.name)
+
+
+def variables(path):
+    with netCDF4.Dataset(path) as file:
+        return {name: np.array(variable) for name, variable in file.variables.items()}
+
+
+def budget(path):
+    return {row.pop("species"): row for row in csv.DictReader(path.read_text().splitlines())}
+
+
+@each_command
+def test_it_goes_on_under_the_corrected_defaults_and_says_so(hetchem, tmp_path, name):
+    result = hetchem(*COMMANDS[name][0], "--restart", f"{name}.ck", "--checkpoint", f"{name}.ck")
+    assert "corrected defaults: --norm max (was rms), --controller eager (was standard)" in result.stderr
+    whole, half = variables(tmp_path / f"{name}.nc"), variables(RELEASED / f"{name}.nc")
+    for key, values in variables(RELEASED / f"unbroken-{name}.nc").items():
+        np.testing.assert_array_equal(whole[key][: len(half[key])], half[key], err_msg=key)
+        np.testing.assert_allclose(whole[key], values, rtol=0.01, atol=1e-6 * np.nanmax(abs(values)), err_msg=key)
+    assert "corrected defaults" not in hetchem(*COMMANDS[name][0], "--restart", f"{name}.ck").stderr
+
+
+def test_a_studys_tables_go_on(hetchem, tmp_path):
+    hetchem("study.yaml", "--restart", "study.ck", ranks=2)
+    stations = (tmp_path / "study.stations.csv").read_text()
+    assert stations.startswith((RELEASED / "study.stations.csv").read_text())
+    assert stations.splitlines()[-1].startswith("2020-07-01T14:00:00,7200,far")
+    ours, theirs = budget(tmp_path / "study.budget.csv"), budget(RELEASED / "unbroken-study.budget.csv")
+    for species in ("O3", "NO", "CO"):
+        for term in ("initial", "emitted", "deposited", "inflow", "outflow", "chemistry", "final"):
+            assert float(ours[species][term]) == pytest.approx(float(theirs[species][term]), rel=0.01)
+
+
+@each_command
+def test_the_command_that_made_it_loses_nothing(hetchem, tmp_path, name):
+    hetchem(*COMMANDS[name][0], *COMMANDS[name][1], "--restart", f"{name}.ck", "--checkpoint", "again.ck")
+    again = variables(tmp_path / "again.ck")
+    for key, values in variables(RELEASED / f"{name}.ck").items():
+        if key != "checksums":
+            np.testing.assert_array_equal(again[key], values, err_msg=key)
+
+
+@each_command
+def test_the_old_settings_may_be_asked_for_and_others_are_refused(hetchem, refused, tmp_path, name):
+    restart = (*COMMANDS[name][0], "--restart", f"{name}.ck")
+    assert "--atol" in refused(*restart, "--atol", 2)
+    assert "--rtol" in refused(*restart, "--rtol", 1e-4)
+    old = ("--norm", "rms", "--controller", "standard", "--atol", 1, "--first-step", 1)
+    assert "corrected defaults" not in hetchem(*restart, *old).stderr
+    ozone = variables(RELEASED / f"unbroken-{name}.nc")["O3"]
+    np.testing.assert_allclose(variables(tmp_path / f"{name}.nc")["O3"], ozone, rtol=1e-6)
