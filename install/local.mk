@@ -1,7 +1,7 @@
 # What an installation has beside the program, the libraries and their headers.
 EXTRA_DIST += $(addprefix install/,hetchem.pc.in hetchem-starpu.pc.in hetchem-config.cmake.in \
     hetchem-config-version.cmake.in hetchem.1.in)
-dist_doc_DATA = CITATION.cff LICENSE
+dist_doc_DATA = CHANGELOG.md CITATION.cff LICENSE
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = generated/install/hetchem.pc
