@@ -62,6 +62,11 @@ void hc_process_prepare(void)
     prctl(PR_SET_TIMERSLACK, 1000 * shortest_nap());
     /* A limit on the size of files is then an error like any other. */
     signal(SIGXFSZ, SIG_IGN);
+    /* PnetCDF uses no shared file pointer, so none is chosen. Open MPI guards one with a semaphore named after the
+     * file, which a killed job can leave locked: every later job that opens such a name would then hang. It reads these
+     * as it opens its first file, so they must stay. */
+    g_setenv("OMPI_MCA_sharedfp", "sm", FALSE);
+    g_setenv("OMPI_MCA_sharedfp_sm_priority", "-1", FALSE);
 }
 
 void hc_job_spare_hwloc(void)

@@ -16,7 +16,8 @@ struct hc_job {
 /* Valid between hc_job_start and hc_job_stop. */
 extern struct hc_job hc_job;
 
-/* For main alone, before any thread starts: it sets the allocator, the timers and SIGXFSZ of the whole process. */
+/* For main alone, before any thread starts: it sets the whole process's allocator, timers and SIGXFSZ, and two
+ * variables for Open MPI. */
 void hc_process_prepare(void);
 
 bool hc_job_start(GError **error);
