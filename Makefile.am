@@ -60,6 +60,7 @@ include mechanisms/generate/standalone/local.mk
 include mechanisms/readers/local.mk
 include ppm/local.mk
 include formats/local.mk
+include box/local.mk
 include runtime/local.mk
 include codelets/local.mk
 include codelets/solver/local.mk
@@ -68,7 +69,6 @@ include codelets/flow/local.mk
 include io/local.mk
 include atmosphere/local.mk
 include drivers/local.mk
-include drivers/box/local.mk
 include drivers/flow/local.mk
 include drivers/run/local.mk
 include drivers/checkpoint/local.mk

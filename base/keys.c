@@ -59,22 +59,31 @@ void hc_read_choice(const struct hc_yaml *node, const char *name, const char *co
     hc_yaml_refuse(error, node, "%s cannot be '%.80s'%s", name, text, hint);
 }
 
-int hc_read_numbers(const struct hc_yaml *node, const char *name, enum hc_range range, int fewest, int most,
-                    double *values, GError **error)
+bool hc_in_range(double x, enum hc_range range)
+{
+    const bool fits[] = {true, x > 0, x >= 0, x >= 0 && x <= 1, x > 1, x >= 1 && x <= LARGEST_COUNT && x == floor(x)};
+    return fits[range];
+}
+
+const char *hc_range_text(enum hc_range range)
 {
     static const char *const rules[] = {"a number",    "positive", "0 or more",
                                         "from 0 to 1", "above 1",  "a whole number from 1 to 1048576"};
+    return rules[range];
+}
+
+int hc_read_numbers(const struct hc_yaml *node, const char *name, enum hc_range range, int fewest, int most,
+                    double *values, GError **error)
+{
     const int count = hc_item_count(node);
     if (node && count != most && fewest == most)
         hc_yaml_refuse(error, node, "%s needs %d number%s, not %d", name, most, most == 1 ? "" : "s", count);
     else if (node && count != most && count != fewest)
         hc_yaml_refuse(error, node, "%s needs %d or %d numbers, not %d", name, fewest, most, count);
     for (int i = 0; i < count && !*error; i++) {
-        const double x = values[i] = hc_yaml_number(hc_item(node, i), 0, error);
-        const bool fits[] = {
-            true, x > 0, x >= 0, x >= 0 && x <= 1, x > 1, x >= 1 && x <= LARGEST_COUNT && x == floor(x)};
-        if (!fits[range])
-            hc_yaml_refuse(error, hc_item(node, i), "%s must be %s, not %.80s", name, rules[range],
+        values[i] = hc_yaml_number(hc_item(node, i), 0, error);
+        if (!hc_in_range(values[i], range))
+            hc_yaml_refuse(error, hc_item(node, i), "%s must be %s, not %.80s", name, hc_range_text(range),
                            hc_item(node, i)->text);
     }
     return *error ? 0 : count;

@@ -3,6 +3,8 @@
 #ifndef BASE_KEYS_H
 #define BASE_KEYS_H
 
+#include <hetchem/option.h>
+
 #include "base/yaml.h"
 
 struct hc_keys {
@@ -10,8 +12,9 @@ struct hc_keys {
     GError **error;
 };
 
-/* What a number must be. All are finite. */
-enum hc_range { HC_ANY, HC_POSITIVE, HC_NOT_NEGATIVE, HC_FROM_0_TO_1, HC_ABOVE_1, HC_COUNT };
+bool hc_in_range(double value, enum hc_range range);
+/* As in "must be positive". */
+const char *hc_range_text(enum hc_range range);
 
 /* Refuses a node that is neither NULL nor a map, and a key that is not known, unless that list is NULL. */
 struct hc_keys hc_keys_open(const struct hc_yaml *node, const char *name, const char *const *known, GError **error);

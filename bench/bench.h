@@ -4,8 +4,8 @@
 
 #include <hetchem/solver.h>
 
-#include "drivers/options.h"
-#include "drivers/recipe.h"
+#include "base/solver_options.h"
+#include "box/recipe.h"
 
 struct hc_bench {
     struct hc_recipe recipe; /* without a source, each built-in air-quality mechanism */
@@ -15,8 +15,8 @@ struct hc_bench {
     int count; /* cells, or 0 for each part's own choice */
     int n;     /* cells along a side, or 0 likewise */
     int tracers;
-    char *strategies; /* names between commas, or NULL for all */
-    gboolean json, opencl;
+    char **strategies; /* each has names between commas; NULL for all */
+    bool json, opencl;
     double seconds; /* for each timing */
 
     enum hc_isa isa;

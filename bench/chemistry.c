@@ -1,8 +1,8 @@
 /* The speed of the chemistry solver through the library's API, rate constants included. */
 #include <math.h>
 
+#include "base/solver_options.h"
 #include "bench/workload.h"
-#include "drivers/options.h"
 #include "mechanisms/api/cells.h"
 #include "mechanisms/generate/standalone/standalone.h"
 

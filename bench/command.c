@@ -1,9 +1,9 @@
 /* hetchem bench: chooses and runs the parts. */
 #include "base/number.h"
+#include "base/solver_options.h"
 #include "bench/bench.h"
 #include "bench/gpu/parts.h"
 #include "drivers/commands.h"
-#include "drivers/options.h"
 #include "drivers/serial.h"
 
 static const struct part {
@@ -29,6 +29,32 @@ static const struct part {
 
 enum { MOST_CELLS = 1 << 24, LONGEST_SIDE = 1024, MOST_TRACERS = 1000 };
 
+#define FIELD(name) .offset = offsetof(struct hc_bench, name)
+
+static const struct hc_option options[] = {
+    {.flag = "mechanism", "M", "A built-in name or a file", HC_ONE_FILE, FIELD(recipe.source)},
+    {.flag = "cells", "FILE.csv", "The cells to time, as for hetchem box", HC_ONE_FILE, FIELD(cells)},
+    {.flag = "count", "N", "Repeat or cut the cells to this many", HC_OPTION_INTEGER, FIELD(count), .most = MOST_CELLS},
+    {.flag = "side",
+     "N",
+     "Cells along each side of a grid",
+     HC_OPTION_INTEGER,
+     FIELD(n),
+     .most = LONGEST_SIDE,
+     .letter = 'n'},
+    {.flag = "tracers",
+     "N",
+     "Tracers to advect (74)",
+     HC_OPTION_INTEGER,
+     FIELD(tracers),
+     .least = 1,
+     .most = MOST_TRACERS},
+    {.flag = "strategy", "A,B", "Only these of a part's strategies", HC_APPENDED, FIELD(strategies)},
+    {.flag = "opencl", NULL, "Take an OpenCL device, not a CUDA GPU", HC_OPTION_SWITCH, FIELD(opencl)},
+    {.flag = "seconds", "S", "How long to repeat each timing (0.5)", FIELD(seconds), .range = HC_NOT_NEGATIVE},
+    {.flag = "json", NULL, "Print each row as a JSON object on a line", HC_OPTION_SWITCH, FIELD(json)},
+    {0}};
+
 /* Stands in the solver's options until --precision replaces it. */
 #define BOTH_PRECISIONS ((enum hc_precision)(HC_SINGLE + 1))
 
@@ -47,35 +73,16 @@ static char *describe_parts(void)
 
 static bool parse(struct hc_bench *bench, int *argc, char ***argv, GError **error)
 {
-    const GOptionEntry entries[] = {
-        {"mechanism", 0, 0, G_OPTION_ARG_FILENAME, &bench->recipe.source, "A built-in name or a file", "M"},
-        {"cells", 0, 0, G_OPTION_ARG_FILENAME, &bench->cells, "The cells to time, as for hetchem box", "FILE.csv"},
-        {"count", 0, 0, G_OPTION_ARG_INT, &bench->count, "Repeat or cut the cells to this many", "N"},
-        {"side", 'n', 0, G_OPTION_ARG_INT, &bench->n, "Cells along each side of a grid", "N"},
-        {"tracers", 0, 0, G_OPTION_ARG_INT, &bench->tracers, "Tracers to advect (74)", "N"},
-        {"strategy", 0, 0, G_OPTION_ARG_STRING, &bench->strategies, "Only these of a part's strategies", "A,B"},
-        {"opencl", 0, 0, G_OPTION_ARG_NONE, &bench->opencl, "Take an OpenCL device, not a CUDA GPU", NULL},
-        {"seconds", 0, 0, G_OPTION_ARG_DOUBLE, &bench->seconds, "How long to repeat each timing (0.5)", "S"},
-        {"json", 0, 0, G_OPTION_ARG_NONE, &bench->json, "Print each row as a JSON object on a line", NULL},
-        {0}};
-    g_autoptr(GOptionContext) context = g_option_context_new("[PART...]");
     g_autofree char *summary = describe_parts();
-    g_option_context_set_summary(context, summary);
-    g_option_context_add_main_entries(context, entries, NULL);
-    hc_recipe_add_options(&bench->recipe, context);
-    g_option_context_add_group(context, hc_solver_option_group(&bench->solver));
+    const struct hc_option_set sets[] = {{NULL, options, bench}, {NULL, hc_recipe_options, &bench->recipe}, {0}};
     bench->solver.precision = BOTH_PRECISIONS;
-    if (!hc_parse_command(context, argc, argv, error))
+    if (!hc_parse_command((struct hc_serial_usage){"[PART...]", summary, &bench->solver}, sets, argc, argv, error))
         return false;
     bench->one_precision = bench->solver.precision != BOTH_PRECISIONS;
     if (!bench->one_precision)
         bench->solver.precision = HC_DOUBLE;
-    if (bench->count < 0 || bench->count > MOST_CELLS || bench->n < 0 || bench->n > LONGEST_SIDE ||
-        !(bench->seconds >= 0 && bench->seconds <= 3600))
-        return hc_refuse(error, HC_NOWHERE, "--count is from 1 to %d, -n from 1 to %d, and --seconds from 0 to 3600",
-                         MOST_CELLS, LONGEST_SIDE);
-    if (bench->tracers < 1 || bench->tracers > MOST_TRACERS)
-        return hc_refuse(error, HC_NOWHERE, "--tracers is from 1 to %d", MOST_TRACERS);
+    if (bench->seconds > 3600)
+        return hc_refuse(error, HC_NOWHERE, "--seconds is from 0 to 3600");
     struct hc_error cause;
     return hc_error_import(hc_isa_choose(&bench->isa, &cause), &cause, error);
 }
@@ -105,7 +112,7 @@ static bool run_bench(int argc, char **argv, GError **error)
     const bool done = parse(&bench, &argc, &argv, error) && run_parts(&bench, argc - 1, argv + 1, error);
     hc_recipe_clear(&bench.recipe);
     g_free(bench.cells);
-    g_free(bench.strategies);
+    g_strfreev(bench.strategies);
     hc_rig_stop();
     return done;
 }

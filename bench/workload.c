@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "drivers/box/ensemble.h"
+#include "box/ensemble.h"
 
 enum { MADE_CELLS = 512 };
 

@@ -2,23 +2,48 @@
 #include <errno.h>
 
 #include "base/number.h"
-#include "drivers/box/box.h"
+#include "base/solver_options.h"
+#include "box/run.h"
 #include "drivers/commands.h"
-#include "drivers/options.h"
 #include "drivers/serial.h"
 #include "formats/staged.h"
 #include "mechanisms/generate/standalone/standalone.h"
 
 struct order {
     struct hc_box_request request;
-    char *name, *folder, *origin;
+    const char *name, *folder;
+    char *origin;
     char **named_inputs, **isas;
-    gboolean rate_constants, fluxes, cache;
+    bool rate_constants, fluxes, cache;
 
     struct hc_mechanism *mechanism;
     GPtrArray *inputs, *built_in;
     struct hc_solver *solver;
 };
+
+#define FIELD(name) .offset = offsetof(struct order, name)
+
+static const struct hc_option own_options[] = {
+    {.flag = "name",
+     "NAME",
+     "What starts the files' and the functions' names (the mechanism's)",
+     HC_OPTION_TEXT,
+     FIELD(name)},
+    {.flag = "output", "FOLDER", "Where the files go (the current folder)", HC_OPTION_TEXT, FIELD(folder)},
+    {.flag = "input",
+     "NAME",
+     "Each cell supplies this input, fixed species or rate constant k(TAG)",
+     HC_APPENDED,
+     FIELD(named_inputs)},
+    {.flag = "rate-constants",
+     NULL,
+     "Each cell supplies every rate constant, first",
+     HC_OPTION_SWITCH,
+     FIELD(rate_constants)},
+    {.flag = "fluxes", NULL, "The solver can also integrate each reaction's rate", HC_OPTION_SWITCH, FIELD(fluxes)},
+    {.flag = "cache", NULL, "Write no files, and compile the kernels into the cache", HC_OPTION_SWITCH, FIELD(cache)},
+    {.flag = "isa", "A,B", "With --cache: only these instruction sets (all but scalar)", HC_APPENDED, FIELD(isas)},
+    {0}};
 
 static void clear_order(struct order *order)
 {
@@ -29,16 +54,14 @@ static void clear_order(struct order *order)
     g_strfreev(order->named_inputs);
     g_free(order->origin);
     g_strfreev(order->isas);
-    g_free(order->folder);
-    g_free(order->name);
     hc_box_request_clear(&order->request);
 }
 
 static bool name_after_source(struct order *order, GError **error)
 {
-    order->name = g_path_get_basename(order->request.recipe.source);
-    order->name[strcspn(order->name, ".")] = '\0';
-    g_strdelimit(order->name, "- ", '_');
+    g_autofree char *name = g_path_get_basename(order->request.recipe.source);
+    name[strcspn(name, ".")] = '\0';
+    order->name = g_intern_string(g_strdelimit(name, "- ", '_'));
     if (hc_standalone_check_name(order->name, error))
         return true;
     g_prefix_error(error, "give a --name, since ");
@@ -47,25 +70,19 @@ static bool name_after_source(struct order *order, GError **error)
 
 static bool parse(struct order *order, int argc, char **argv, GError **error)
 {
-    const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
-    const GOptionEntry entries[] = {
-        {"name", 0, 0, text, &order->name, "What starts the files' and the functions' names (the mechanism's)", "NAME"},
-        {"output", 0, 0, text, &order->folder, "Where the files go (the current folder)", "FOLDER"},
-        {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order->named_inputs,
-         "Each cell supplies this input, fixed species or rate constant k(TAG)", "NAME"},
-        {"rate-constants", 0, 0, flag, &order->rate_constants, "Each cell supplies every rate constant, first", NULL},
-        {"fluxes", 0, 0, flag, &order->fluxes, "The solver can also integrate each reaction's rate", NULL},
-        {"cache", 0, 0, flag, &order->cache, "Write no files, and compile the kernels into the cache", NULL},
-        {"isa", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &order->isas,
-         "With --cache: only these instruction sets (all but scalar)", "A,B"},
-        {0}};
     g_autofree char *words = g_strjoinv(" ", argv);
     order->origin = g_strconcat("hetchem ", words, NULL);
-    g_autoptr(GOptionContext) context = g_option_context_new("M");
-    g_option_context_set_summary(context, "Writes the solver of the mechanism M as NAME.c, NAME.h and NAME_mod.f90, "
-                                          "which need nothing of hetchem's.");
-    hc_box_add_solver_options(&order->request, context, entries);
-    if (!hc_parse_command(context, &argc, &argv, error))
+    struct hc_box_request *request = &order->request;
+    const struct hc_serial_usage usage = {"M",
+                                          "Writes the solver of the mechanism M as NAME.c, NAME.h and NAME_mod.f90, "
+                                          "which need nothing of hetchem's.",
+                                          &request->solver};
+    const struct hc_option_set sets[] = {{NULL, own_options, order},
+                                         {NULL, hc_tolerance_options, request},
+                                         {NULL, hc_call_option_table, &request->solver},
+                                         {NULL, hc_recipe_options, &request->recipe},
+                                         {0}};
+    if (!hc_parse_command(usage, sets, &argc, &argv, error))
         return false;
     if (argc != 2)
         return hc_refuse(error, HC_NOWHERE,
@@ -140,7 +157,6 @@ static bool create_solver(struct order *order, GError **error)
     options.species_atol = atol;
     options.inputs = (const char *const *)order->inputs->pdata;
     options.input_count = (int)order->inputs->len;
-    options.concentration_unit = order->request.concentration_unit;
     options.track_fluxes = order->fluxes;
     options.executor = HC_EXECUTOR_TABLE;
     struct hc_error cause;

@@ -1,6 +1,6 @@
 libprogram_la_SOURCES += \
-    drivers/commands.h drivers/devices.c drivers/generate.c drivers/options.c drivers/options.h drivers/plot.c \
-    drivers/progress.c drivers/progress.h drivers/recipe.c drivers/recipe.h drivers/report.c drivers/report.h \
+    drivers/box.c drivers/check.c drivers/commands.h drivers/devices.c drivers/generate.c drivers/plot.c \
+    drivers/progress.c drivers/progress.h drivers/report.c drivers/report.h \
     drivers/serial.c drivers/serial.h drivers/session.c drivers/session.h drivers/trace.c drivers/trace.h \
     drivers/version.c
 

@@ -5,7 +5,7 @@
 
 #include <config.h>
 
-#include "drivers/options.h"
+#include "base/solver_options.h"
 #include "drivers/progress.h"
 #include "drivers/trace.h"
 #include "formats/destination.h"

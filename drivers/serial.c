@@ -21,8 +21,15 @@ int hc_run_serially(hc_serial_command *command, int argc, char **argv)
     return g_error_matches(error, HC_ERROR, HC_FAILED) ? HC_FAILED : HC_BAD_INPUT;
 }
 
-bool hc_parse_command(GOptionContext *context, int *argc, char ***argv, GError **error)
+bool hc_parse_command(struct hc_serial_usage usage, const struct hc_option_set *sets, int *argc, char ***argv,
+                      GError **error)
 {
+    g_autoptr(GOptionContext) context = g_option_context_new(usage.synopsis);
+    g_option_context_set_summary(context, usage.summary);
+    g_option_context_set_main_group(context, hc_option_group(NULL, NULL, sets));
+    const struct hc_option_set solver[] = {{NULL, hc_solver_option_table, usage.solver}, {0}};
+    if (usage.solver)
+        g_option_context_add_group(context, hc_option_group("solver", "Solver Options:", solver));
     g_autoptr(GError) cause = NULL;
     if (g_option_context_parse(context, argc, argv, &cause))
         return true;

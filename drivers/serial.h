@@ -2,14 +2,20 @@
 #ifndef DRIVERS_SERIAL_H
 #define DRIVERS_SERIAL_H
 
-#include "base/error.h"
+#include "base/solver_options.h"
 
 typedef bool hc_serial_command(int argc, char **argv, GError **error);
 
 /* Runs the command once, even under mpirun; prints its error; and returns the exit status. */
 int hc_run_serially(hc_serial_command *command, int argc, char **argv);
 
-/* Leaves the command's name and its operands in argv. */
-bool hc_parse_command(GOptionContext *context, int *argc, char ***argv, GError **error);
+struct hc_serial_usage {
+    const char *synopsis, *summary;
+    struct hc_solver_options *solver; /* NULL, or what takes the solver's options */
+};
+
+/* The sets end with one that has no table. Leaves the command's name and its operands in argv. */
+bool hc_parse_command(struct hc_serial_usage usage, const struct hc_option_set *sets, int *argc, char ***argv,
+                      GError **error);
 
 #endif

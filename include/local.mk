@@ -1,4 +1,5 @@
 pkginclude_HEADERS = include/hetchem/hetchem.h include/hetchem/isa.h include/hetchem/mechanism.h \
+    include/hetchem/option.h \
     include/hetchem/solver.h include/hetchem/status.h include/hetchem/version.h include/hetchem/vector.h
 vectorincludedir = $(pkgincludedir)/vector
 vectorinclude_HEADERS = include/hetchem/vector/common.h include/hetchem/vector/device.h \

@@ -15,6 +15,10 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = install/completion/hetchem
 endif
 
+generated/install/hetchem.1: install/hetchem.1.in hetchem$(EXEEXT) $(srcdir)/scripts/man-options
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(srcdir)/scripts/man-options ./hetchem$(EXEEXT) >$@.options && \
+	    sed -e 's|[@]VERSION@|$(VERSION)|' -e '/[@]OPTIONS@/{r $@.options' -e 'd;}' $< >$@
+
 # The package files find the libraries and the headers from their own place, so an installation can be moved.
 path_from_package = $$(realpath -ms --relative-to='$(if $(filter %.pc,$@),$(pkgconfigdir),$(cmakedir))' '$(1)')
 generated/install/%: install/%.in Makefile

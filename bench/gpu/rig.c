@@ -74,7 +74,8 @@ void hc_rig_share_out(size_t count, void (*work)(void *data, size_t index), void
 
 bool hc_choose_strategies(const struct hc_bench *bench, const char *const *names, unsigned *chosen, GError **error)
 {
-    g_auto(GStrv) listed = g_strsplit(bench->strategies ? bench->strategies : "", ",", 0);
+    g_autofree char *joined = bench->strategies ? g_strjoinv(",", bench->strategies) : NULL;
+    g_auto(GStrv) listed = g_strsplit(joined ? joined : "", ",", 0);
     *chosen = *listed ? 0 : ~0U;
     for (char **name = listed; *name; name++) {
         int strategy;

@@ -45,7 +45,7 @@ module hetchem
     integer(c_int) :: executor = HC_EXECUTOR_AUTO
     real(c_double) :: expected_solves = 0
     integer(c_int) :: engine = HC_ENGINE_CALLER, threads = 0
-    type(c_ptr) :: controller = c_null_ptr, norm = c_null_ptr
+    type(c_ptr) :: controller = c_null_ptr, norm = c_null_ptr, settings = c_null_ptr
   end type
 
   type, bind(c) :: hc_error
@@ -311,18 +311,18 @@ contains
   ! The optional arguments are the fields of struct hc_solver_options, in <hetchem/solver.h>.
   subroutine create(self, mechanism, status, inputs, precision, method, rtol, atol, species_rtol, species_atol, &
       first_step, max_steps, concentration_unit, hold_time, freeze_rates, track_fluxes, executor, expected_solves, &
-      engine, threads, controller, message, norm)
+      engine, threads, controller, message, norm, settings)
     class(hc_solver), intent(inout) :: self
     type(hc_mechanism), intent(in) :: mechanism
     integer, intent(out) :: status
-    character(*), intent(in), optional :: inputs(:), method, concentration_unit, controller, norm
+    character(*), intent(in), optional :: inputs(:), settings(:), method, concentration_unit, controller, norm
     integer(c_int), intent(in), optional :: precision, executor, engine
     integer, intent(in), optional :: max_steps, threads
     real(c_double), intent(in), optional :: rtol, atol, first_step, expected_solves
     real(c_double), intent(in), optional :: species_rtol(:), species_atol(:)
     logical, intent(in), optional :: hold_time, freeze_rates, track_fluxes
     character(*), intent(inout), optional :: message
-    type(c_strings), target :: input_names, method_name, unit_name, controller_name, norm_name
+    type(c_strings), target :: input_names, method_name, unit_name, controller_name, norm_name, setting_texts
     real(c_double), allocatable, target :: packed_rtol(:), packed_atol(:)
     type(hc_solver_options) :: options
     type(hc_cells) :: cells
@@ -353,6 +353,10 @@ contains
     if (present(concentration_unit)) then
       call to_c([concentration_unit], unit_name)
       options%concentration_unit = unit_name%addresses(1)
+    end if
+    if (present(settings)) then
+      call to_c(settings, setting_texts)
+      options%settings = c_loc(setting_texts%addresses)
     end if
     if (present(precision)) options%precision = precision
     if (present(rtol)) options%rtol = rtol

@@ -1,6 +1,7 @@
 #include "drivers/checkpoint/chemistry.h"
 
-#include "drivers/options.h"
+#include "base/number.h"
+#include "base/solver_options.h"
 #include "mechanisms/model/mechanism.h"
 
 #define CELLS_OWN_ATOL "from each cell"

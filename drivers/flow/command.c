@@ -2,11 +2,11 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "base/solver_options.h"
 #include "drivers/commands.h"
 #include "drivers/flow/recorder.h"
 #include "drivers/flow/restart.h"
 #include "drivers/flow/trials.h"
-#include "drivers/options.h"
 #include "drivers/progress.h"
 #include "runtime/job.h"
 
@@ -37,7 +37,9 @@ static GOptionContext *describe_options(struct request *request, struct hc_sessi
     g_option_context_set_summary(context, summary);
     g_option_context_add_main_entries(context, entries, NULL);
     hc_session_add_grid_options(session, context);
-    g_option_context_add_group(context, hc_solver_option_group(solving));
+    g_option_context_add_group(context,
+                               hc_option_group("solver", "Solver Options:",
+                                               (struct hc_option_set[]){{NULL, hc_solver_option_table, solving}, {0}}));
     hc_checkpoint_add_options(&request->checkpoint, context);
     hc_tuning_add_option(&request->tuning, context);
     return context;

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "drivers/options.h"
+#include "base/solver_options.h"
 #include "drivers/report.h"
 #include "runtime/job.h"
 

@@ -1,7 +1,7 @@
 #include "drivers/run/case_flags.h"
 
 #include "base/number.h"
-#include "drivers/recipe.h"
+#include "box/recipe.h"
 
 enum form {
     TEXT,

@@ -3,7 +3,7 @@
 #ifndef DRIVERS_RUN_CASE_SPECIES_H
 #define DRIVERS_RUN_CASE_SPECIES_H
 
-#include "drivers/recipe.h"
+#include "box/recipe.h"
 #include "drivers/run/case.h"
 
 /* Makes the recipe of the case's `chemistry`, and loads it. Returns NULL on an error. */

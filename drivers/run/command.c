@@ -1,6 +1,6 @@
 /* hetchem run: chemistry and transport on a grid. */
+#include "base/solver_options.h"
 #include "drivers/commands.h"
-#include "drivers/options.h"
 #include "drivers/run/case_flags.h"
 #include "drivers/run/restart.h"
 #include "drivers/run/setup.h"
@@ -20,9 +20,13 @@ static GOptionContext *options_for(struct hc_run *run, struct hc_recipe *of_flag
                                           "hetchem.nc. Options override the case.");
     hc_case_add_options(context);
     g_option_context_add_main_entries(context, entries, NULL);
-    hc_recipe_add_options(of_flags, context);
+    g_option_context_add_group(context,
+                               hc_option_group("mechanism", "Mechanism Options:",
+                                               (struct hc_option_set[]){{NULL, hc_recipe_options, of_flags}, {0}}));
     hc_session_add_grid_options(&run->session, context);
-    g_option_context_add_group(context, hc_solver_option_group(&run->solving));
+    g_option_context_add_group(
+        context, hc_option_group("solver", "Solver Options:",
+                                 (struct hc_option_set[]){{NULL, hc_solver_option_table, &run->solving}, {0}}));
     return context;
 }
 

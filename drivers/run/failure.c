@@ -1,5 +1,5 @@
 /* How a run learns that a cell could not be solved, and what it says. */
-#include "drivers/box/replay.h"
+#include "box/replay.h"
 #include "drivers/run/run.h"
 #include "runtime/job.h"
 

@@ -28,6 +28,7 @@ HC_API bool hc_engine_available(enum hc_engine engine);
 #define HC_DEFAULT_NORM "max"
 #define HC_DEFAULT_RTOL 1e-3
 #define HC_DEFAULT_FIRST_STEP 30 /* s */
+#define HC_DEFAULT_MAX_STEPS 1000000
 
 /* A field left at zero takes its default. Later releases add fields at the end of this struct, of hc_cells and of
  * hc_outcome, so start each from zero, as an initialiser does. */
@@ -39,7 +40,7 @@ struct hc_solver_options {
     const double *species_rtol; /* one per species, in place of rtol wherever it is not 0 */
     const double *species_atol;
     double first_step; /* s */
-    int max_steps;     /* per cell and call: 1,000,000 */
+    int max_steps;     /* per cell and call */
 
     /* What each cell supplies, in the order of hc_cells.inputs: fixed species, inputs and rate constants "k(TAG)". */
     const char *const *inputs;
@@ -60,6 +61,11 @@ struct hc_solver_options {
 
     const char *controller; /* of the step size: eager, or standard, which is KPP's */
     const char *norm;       /* of the errors: max, or rms, which is KPP's */
+
+    /* NULL, or a NULL-terminated list such as {"rtol=1e-4", "engine=openmp", "hold_time=on", NULL}. Each overrides the
+     * field of that name. All but the arrays can be set so, those of later releases too. */
+    const char *const *settings;
+
     bool follow_switches; /* with hold_time, the clock still runs in a cell where a rate jumps or pulses in the call */
 };
 

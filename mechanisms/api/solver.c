@@ -6,13 +6,11 @@
 
 #include <hetchem/vector/variants.h>
 
+#include "base/solver_options.h"
 #include "mechanisms/api/float_mode.h"
 #include "mechanisms/plan/methods.h"
 
 HC_VARIANT_TABLE(struct hc_cpu_kernel, hc_cpu_kernels);
-
-/* Steps are counted in the working precision, where whole numbers are exact up to 2^24. */
-enum { DEFAULT_MAX_STEPS = 1000000, MOST_STEPS = 16000000, MOST_THREADS = 4096 };
 
 /* Compiling an operation takes about 0.15 ms, and saves about 1 ns each time that a vector of cells takes a step; a
  * typical cell takes a dozen. Past the size limit the code outgrows every cache, and the gain goes. */
@@ -40,15 +38,15 @@ static bool check_options(const struct hc_solver_options *options, GError **erro
         return hc_refuse(error, HC_NOWHERE, "the precision must be HC_DOUBLE or HC_SINGLE");
     if (!(options->first_step == 0 || (options->first_step >= 1e-20 && options->first_step <= 1e30)))
         return hc_refuse(error, HC_NOWHERE, "the first step must be from 1e-20 to 1e30 s, not %g", options->first_step);
-    if (options->max_steps < 0 || options->max_steps > MOST_STEPS)
-        return hc_refuse(error, HC_NOWHERE, "the limit on steps must be from 1 to %d, not %d", MOST_STEPS,
+    if (options->max_steps < 0 || options->max_steps > HC_MOST_STEPS)
+        return hc_refuse(error, HC_NOWHERE, "the limit on steps must be from 1 to %d, not %d", HC_MOST_STEPS,
                          options->max_steps);
     if (options->input_count < 0 || (options->input_count > 0 && !options->inputs))
         return hc_refuse(error, HC_NOWHERE, "%d inputs are announced, but not named", options->input_count);
     if ((unsigned)options->executor > HC_EXECUTOR_GENERATED)
         return hc_refuse(error, HC_NOWHERE, "there is no executor number %d", (int)options->executor);
-    if (options->threads < 0 || options->threads > MOST_THREADS)
-        return hc_refuse(error, HC_NOWHERE, "the threads must number from 1 to %d, not %d", MOST_THREADS,
+    if (options->threads < 0 || options->threads > HC_MOST_THREADS)
+        return hc_refuse(error, HC_NOWHERE, "the threads must number from 1 to %d, not %d", HC_MOST_THREADS,
                          options->threads);
     if (options->threads > 1 && options->engine == HC_ENGINE_CALLER)
         return hc_refuse(error, HC_NOWHERE, "%d threads need the OpenMP or the StarPU engine", options->threads);
@@ -109,7 +107,7 @@ static struct hc_solver_core *core_new(const struct hc_mechanism *mechanism, con
     core->precision = options->precision;
     core->reals = in_precision(plan, options->precision);
     core->first_step = options->first_step != 0 ? options->first_step : HC_DEFAULT_FIRST_STEP;
-    core->max_steps = options->max_steps ? options->max_steps : DEFAULT_MAX_STEPS;
+    core->max_steps = options->max_steps ? options->max_steps : HC_DEFAULT_MAX_STEPS;
     core->engine = engine;
     core->threads = options->threads;
     choose_kernel(core, options, isa);
@@ -181,7 +179,8 @@ enum hc_status hc_solver_create_sized(const struct hc_mechanism *mechanism, cons
         return status;
 
     HC_IN_DEFAULT_MODE;
-    struct hc_solver_core *core = core_new(mechanism, &known, isa, &cause);
+    struct hc_solver_core *core =
+        hc_solver_apply_settings(&known, &cause) ? core_new(mechanism, &known, isa, &cause) : NULL;
     if (core) {
         core->cells_size = cells_size;
         core->outcome_size = outcome_size;

@@ -1,3 +1,3 @@
 UNIT_TESTS += tests/base/emit.bin
 tests_base_emit_bin_SOURCES = tests/base/emit.c
-tests_base_emit_bin_LDADD = libmechanism.la $(CMOCKA_LIBS)
+tests_base_emit_bin_LDADD = libprogram.la $(CMOCKA_LIBS)

@@ -145,7 +145,7 @@ def test_negative_results_are_kept_and_counted(hetchem, tmp_path):
         (["--set", "LOSS"], "NAME=VALUE"),
         (["--set", "LOSS=1,5"], "needs a number"),
         (["--set", "LOSS=nan"], "needs a number"),
-        (["--set=LOSS=1", "--duration", "-1"], "negative"),
+        (["--set=LOSS=1", "--duration", "-1"], "0 or more"),
         (["--set=LOSS=1", "--every", "0"], "above 0"),
         (["--set=LOSS=1", "--every", "1e-30"], "make it longer"),
         (["--set=LOSS=1", "--method", "euler"], "euler"),

@@ -276,6 +276,27 @@ static void structs_of_a_later_release_work_until_they_ask_for_more(void **state
     EXPECT_REFUSAL(hc_solver_create_sized(saprc99(), NULL, 8, 8, 8, &solver, &error), "no release");
 }
 
+static enum hc_status create_with(const char *setting, struct hc_solver **solver, struct hc_error *error)
+{
+    const struct hc_solver_options options = {
+        .engine = HC_ENGINE_OPENMP, .threads = 3, .settings = (const char *[]){"executor=table", setting, NULL}};
+    return hc_solver_create(saprc99(), &options, solver, error);
+}
+
+static void options_are_set_by_name(void **state G_GNUC_UNUSED)
+{
+    struct hc_solver *solver;
+    assert_int_equal(create_with(" threads = 2 ", &solver, NULL), HC_OK);
+    assert_string_equal(hc_solver_engine(solver), "OpenMP: 2 threads");
+    assert_true(g_str_has_prefix(hc_solver_kernel(solver), "table"));
+    hc_solver_free(solver);
+    EXPECT_REFUSAL(create_with("rtoll=1e-4", &solver, &error), "no option rtoll; did you mean 'rtol'");
+    EXPECT_REFUSAL(create_with("rtol=0", &solver, &error), "rtol must be above 0");
+    EXPECT_REFUSAL(create_with("max_steps=1.5", &solver, &error), "whole number");
+    EXPECT_REFUSAL(create_with("method=euler", &solver, &error), "one of ros2");
+    EXPECT_REFUSAL(create_with("", &solver, &error), "NAME=VALUE");
+}
+
 static void openmp_gives_the_callers_results(void **state G_GNUC_UNUSED)
 {
     expect_the_callers_results((struct hc_solver_options){.engine = HC_ENGINE_OPENMP, .threads = 2},
@@ -331,6 +352,7 @@ int main(void)
         cmocka_unit_test(rate_constants_given_directly_give_the_same_bits),
         cmocka_unit_test(kept_step_sizes_save_steps),
         cmocka_unit_test(structs_of_a_later_release_work_until_they_ask_for_more),
+        cmocka_unit_test(options_are_set_by_name),
         cmocka_unit_test(openmp_gives_the_callers_results),
         cmocka_unit_test(a_host_with_traps_and_another_rounding_keeps_them),
     };

@@ -35,7 +35,8 @@ program module_test
   call solver%solve(y, noon, hour, status, message=message)
   call expect(status == HC_BAD_INPUT .and. index(message, 'not been created') > 0, 'no solver')
 
-  call solver%create(mechanism, status, inputs=['TEMP ', 'LIGHT'], method='ros3', rtol=1d-5, atol=10d0, &
+  call solver%create(mechanism, status, inputs=['TEMP ', 'LIGHT'], rtol=1d-5, atol=10d0, &
+    settings=['method=ros3  ', 'hold_time=off'], &
     species_rtol=[0d0, 1d-6, 0d0], first_step=0.5d0, max_steps=5000, track_fluxes=.true., controller='standard', &
     norm='rms', executor=HC_EXECUTOR_TABLE, engine=HC_ENGINE_OPENMP, threads=2)
   call expect(solver%engine() == 'OpenMP: 2 threads' .and. index(solver%kernel(), 'table') == 1, 'options')

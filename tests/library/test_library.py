@@ -95,11 +95,12 @@ def test_the_man_page_has_every_command(hetchem):
     assert sorted(re.findall(r'^\.TP\n\.\w+ "?(\w+)', section, re.MULTILINE)) == sorted(commands)
 
 
-def test_the_man_page_names_only_options_that_exist(hetchem):
-    page = (SOURCE / "install/hetchem.1.in").read_text().replace("\\-", "-")
-    helps = [hetchem(*words.split()).stdout for words in ("--help", "run --help", "box --help-all", "generate --help")]
-    option = re.compile(r"--[a-z][a-z-]+")
-    assert {"--controller"} < set(option.findall(page)) <= set(option.findall("".join(helps)))
+def test_the_man_page_has_the_options_of_the_help(hetchem):
+    page = (BUILD / "generated/install/hetchem.1").read_text().replace("\\-", "-")
+    commands = "run --help", "flow --help", "tune --help", "box --help-all", "check --help", "generate --help"
+    helps = "".join(hetchem(*words.split()).stdout for words in (*commands, "bench --help"))
+    declared = set(re.findall(r"^  (?:-., )?(--(?!help)[a-z-]+)", helps, re.MULTILINE))
+    assert {"--controller", "--met", "--hold-time"} < declared == set(re.findall(r"^\\fB.*?(--[a-z-]+)", page, re.M))
 
 
 def completions(typed):
@@ -124,11 +125,12 @@ def test_bash_completes_commands_options_and_values(typed, offered):
 
 
 @pytest.mark.parametrize("option", ["--precision", "--method", "--controller", "--norm", "--executor"])
-def test_the_completion_and_the_man_page_offer_the_values_that_the_program_takes(hetchem, option):
-    refusal = hetchem("box", "--mechanism", "chapman", "--duration", 1, option, "x", status=2).stderr
-    taken = re.split(", | or ", re.search(r" is (?:one of )?(.*); not", refusal)[1])
+def test_the_completion_offers_the_values_that_the_solver_takes(hetchem, option):
+    command = "box", "--mechanism", "chapman", "--duration", 1, option
+    taken = re.search(r" is one of (.*); not", hetchem(*command, "x", status=2).stderr)[1].split(", ")
     assert completions(f"box {option} ") == taken
-    assert f'{option} " {"|".join(taken)}"' in (SOURCE / "install/hetchem.1.in").read_text().replace("\\-", "-")
+    for value in taken:
+        hetchem(*command, value)
 
 
 def test_openmp_settings_do_not_cost_a_run_its_cores(hetchem):

@@ -16,7 +16,7 @@ import xarray as xr
 from conftest import SOURCE
 
 import hetchem as hc
-from hetchem import library, mechanism, solver
+from hetchem import library, mechanism
 
 DECAY = """#DEFVAR
 A = IGNORE; B = IGNORE; C = IGNORE;
@@ -54,9 +54,6 @@ def test_the_structs_and_enums_are_those_of_the_headers(tmp_path):
             facts.append(f"sizeof((struct hc_{name} *)0)->{field} == {getattr(struct, field).size}")
     for name in "error", "array":  # the others may grow
         facts.append(f"sizeof(struct hc_{name}) == {ctypes.sizeof(structs[name])}")
-    for name, words in solver._ENUMS.items():
-        prefix = "" if name == "precision" else f"{name}_"
-        facts += [f"HC_{prefix}{word} == {value}".upper() for value, word in enumerate(words)]
     for name in "FIXED_SPECIES", "INPUTS", "MISSING", "REACTIONS", "WARNINGS", "FINDINGS", "FILES":
         facts.append(f"HC_LIST_{name} == {getattr(mechanism, '_' + name)}")
     text = "#include <hetchem/hetchem.h>\n" + "".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts)
@@ -201,8 +198,8 @@ REFUSALS = {
     "real numbers": lambda m: solve(m, inputs=[1j, 1]),
     "duration": lambda m: solve(m, duration=-1),
     "K2": lambda m: hc.Solver(m, "K1"),
-    "rtol must be positive": lambda m: hc.Solver(m, ["K1", "K2"], rtol=0),
-    "too large": lambda m: hc.Solver(m, ["K1", "K2"], max_steps=2**32 + 5),
+    "rtol must be above 0": lambda m: hc.Solver(m, ["K1", "K2"], rtol=0),
+    "max_steps needs a whole number from 1 to": lambda m: hc.Solver(m, ["K1", "K2"], max_steps=2**32 + 5),
     "one of double, single": lambda m: hc.Solver(m, ["K1", "K2"], precision="half"),
     "not a variable species": lambda m: hc.Solver(m, ["K1", "K2"], species_atol={"K1": 1}),
     "null character": lambda m: m.set("K1\0x", 1),

@@ -4,7 +4,7 @@ from .datasets import box, to_xarray
 from .errors import BadInput, Error, Failure
 from .library import version
 from .mechanism import Mechanism
-from .solver import CellsFailed, Options, Outcome, Solver, Status
+from .solver import CellsFailed, Outcome, Solver, Status
 
 __all__ = [
     "BadInput",
@@ -12,7 +12,6 @@ __all__ = [
     "Error",
     "Failure",
     "Mechanism",
-    "Options",
     "Outcome",
     "Solver",
     "Status",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from .arrays import Reals, Seconds, as_number, as_numbers, has_labels
 from .errors import BadInput
 from .labels import Named, aligned, named
 from .mechanism import Mechanism
-from .solver import Options, Solver
+from .solver import Solver
 
 if TYPE_CHECKING:
     import xarray
@@ -70,7 +70,7 @@ def box(
     start: Seconds | None = None,
     cells: Named | None = None,
     check: bool = True,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> "xarray.Dataset":
     """`hetchem box`, with its bits: every species at the start, after each interval and at the end.
 

@@ -41,6 +41,7 @@ class SolverOptions(ctypes.Structure):
         ("threads", c_int),
         ("controller", c_char_p),
         ("norm", c_char_p),
+        ("settings", POINTER(c_char_p)),
     )
 
 

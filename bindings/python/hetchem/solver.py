@@ -4,11 +4,11 @@ import copy
 import ctypes
 import enum
 import itertools
-import operator
+import sys
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,36 +29,6 @@ from .arrays import (
 from .errors import BadInput, Failure
 from .labels import Named, by_name, columns, named, paired
 from .mechanism import Mechanism
-
-
-class Options(TypedDict, total=False):
-    """The fields of struct hc_solver_options. One that is left out takes the library's default."""
-
-    precision: Literal["double", "single"]
-    method: Literal["ros2", "ros3", "ros4", "rodas3", "rodas3.1", "rodas4"]
-    controller: Literal["standard", "eager"]
-    norm: Literal["max", "rms"]
-    rtol: float
-    atol: float
-    species_rtol: Mapping[str, float]
-    species_atol: Mapping[str, float]
-    first_step: Seconds
-    max_steps: int
-    concentration_unit: str
-    hold_time: bool
-    freeze_rates: bool
-    track_fluxes: bool
-    executor: Literal["auto", "table", "generated"]
-    expected_solves: float
-    engine: Literal["caller", "openmp", "starpu"]
-    threads: int
-
-
-_ENUMS = {
-    "precision": ("double", "single"),
-    "executor": ("auto", "table", "generated"),
-    "engine": ("caller", "openmp", "starpu"),
-}
 
 
 class Status(enum.IntEnum):
@@ -91,47 +61,46 @@ class CellsFailed(Failure):
     outcome: Outcome
 
 
-def _positive(name: str, value: float) -> float:
-    """The library would take 0 as a request for the default."""
-    if not value > 0:
-        raise BadInput(f"{name} must be positive, not {value}")
-    return value
+def _setting(name: str, value: Any) -> str:
+    """As NAME=VALUE, for the library to read and to judge."""
+    if isinstance(value, bool | np.bool_):
+        return f"{name}={int(value)}"
+    return f"{name}={value if isinstance(value, str) else f'{min(as_number(value, name), sys.float_info.max):.17g}'}"
 
 
-def _field(mechanism: Mechanism, name: str, value: Any) -> object:
-    if name not in Options.__annotations__:
-        raise TypeError(f"there is no option {name}; there are {', '.join(Options.__annotations__)}")
-    if name in _ENUMS:
-        if value not in _ENUMS[name]:
-            raise BadInput(f"the {name} must be one of {', '.join(_ENUMS[name])}, not {value!r}")
-        return _ENUMS[name].index(value)
-    if name in ("method", "controller", "norm", "concentration_unit"):
-        return c.encode(value)
-    if name in ("species_rtol", "species_atol"):
-        each = (ctypes.c_double * len(mechanism.species))()
-        for species, tolerance in named(value, name).items():
-            each[mechanism.index(species)] = _positive(f"{name} of {species}", as_number(tolerance, name))
-        return each
-    if name in ("max_steps", "threads") and operator.index(value) >= 2**31:
-        raise BadInput(f"{name} is far too large: {value}")
-    if name in ("rtol", "atol", "first_step"):
-        return _positive(name, as_number(value, name))
-    return _positive(name, value) if name in ("max_steps", "threads") else value
+def _tolerances(mechanism: Mechanism, name: str, given: Any) -> ctypes.Array[ctypes.c_double]:
+    each = (ctypes.c_double * len(mechanism.species))()
+    for species, value in named(given, name).items():
+        tolerance = each[mechanism.index(species)] = as_number(value, name)
+        if not tolerance > 0:  # the library would take 0 as a request for the default
+            raise BadInput(f"{name} of {species} must be positive, not {tolerance}")
+    return each
 
 
 class Solver:
-    """inputs names what each cell supplies: inputs, fixed species and rate constants "k(TAG)". Later changes to the
-    mechanism do not reach the solver. Threads that share a solver take turns; give each a clone."""
+    """inputs names what each cell supplies: inputs, fixed species and rate constants "k(TAG)". The options are
+    the library's (docs/python.md). Later changes to the mechanism do not reach the solver. Threads that share a solver
+    take turns; give each a clone."""
 
-    def __init__(self, mechanism: Mechanism, inputs: str | Iterable[str] = (), **options: Unpack[Options]) -> None:
+    def __init__(self, mechanism: Mechanism, inputs: str | Iterable[str] = (), **options: Any) -> None:
         self.mechanism = mechanism
         self.inputs = (inputs,) if isinstance(inputs, str) else tuple(inputs)
-        fields = {name: _field(mechanism, name, value) for name, value in options.items()}
-        settings = c.SolverOptions(inputs=c.encode_all(self.inputs), input_count=len(self.inputs), **fields)
+        per_species = options.keys() & {"species_rtol", "species_atol"}
+        fields = c.SolverOptions(
+            inputs=c.encode_all(self.inputs),
+            input_count=len(self.inputs),
+            **{name: _tolerances(mechanism, name, options.pop(name)) for name in per_species},
+        )
+        fields.settings = c.encode_all(itertools.starmap(_setting, options.items()))
         sizes = map(ctypes.sizeof, (c.SolverOptions, c.Cells, c.Outcome))
-        pointer, create = ctypes.c_void_p(), c.library().hc_solver_create_sized
+        pointer, error = ctypes.c_void_p(), c.Error()
         with mechanism._handle.lock:
-            c.checked(create, mechanism._handle, ctypes.byref(settings), *sizes, ctypes.byref(pointer))
+            status = c.library().hc_solver_create_sized(
+                mechanism._handle, ctypes.byref(fields), *sizes, ctypes.byref(pointer), ctypes.byref(error)
+            )
+        if error.message.startswith(b"there is no option"):
+            raise TypeError(c.decode(error.message))
+        c.raise_for(status, error)
         self._handle = c.Handle(pointer, c.library().hc_solver_free)
         self.kernel = c.decode(c.library().hc_solver_kernel(pointer))
         self.engine = c.decode(c.library().hc_solver_engine(pointer))

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "drivers/box/box.h"
-#include "drivers/box/budget.h"
+#include "box/budget.h"
+#include "box/run.h"
 
 static bool has_times(const struct hc_box_run *box)
 {

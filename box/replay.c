@@ -1,11 +1,11 @@
-#include "drivers/box/replay.h"
+#include "box/replay.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "base/number.h"
-#include "drivers/options.h"
+#include "base/solver_options.h"
 #include "formats/csv.h"
 #include "formats/destination.h"
 
@@ -23,13 +23,6 @@ static void write_option(FILE *script, const char *option, const char *value)
     g_autofree char *quoted = value ? g_shell_quote(value) : NULL;
     if (quoted)
         fprintf(script, "    %s %s \\\n", option, quoted);
-}
-
-/* A zero, which stands for the option's default, is left out. */
-static void write_number(FILE *script, const char *option, double value)
-{
-    if (value != 0)
-        fprintf(script, "    %s %s \\\n", option, hc_spell_number(value).text);
 }
 
 /* To be freed. A built-in mechanism keeps its name. */
@@ -82,25 +75,32 @@ static void write_tolerances(FILE *script, const struct hc_mechanism *mechanism,
     }
 }
 
+/* What is zero, and so takes its default, is left out; so is what cannot change the answer. */
+static void write_table(FILE *script, const struct hc_option *table, const struct hc_solver_options *options)
+{
+    HC_EACH_OPTION (option, table) {
+        g_autofree char *flag = g_strconcat("--", option->flag, NULL);
+        g_autofree char *value = hc_option_spell(option, options);
+        if (option->may_change || g_strv_contains((const char *[]){"", "0", "off", NULL}, value))
+            continue;
+        if (option->type == HC_OPTION_SWITCH)
+            fprintf(script, "    %s \\\n", flag);
+        else
+            write_option(script, flag, value);
+    }
+}
+
 static void write_solver_options(FILE *script, const struct hc_replay *replay)
 {
-    const struct hc_solver_options *options = replay->options;
+    struct hc_solver_options options = *replay->options;
     const struct hc_array *step_sizes = &replay->cells->step_sizes;
     const double step = step_sizes->data ? item_of(step_sizes, replay->cell, 0) : 0;
-    write_option(script, "--precision", hc_precision_name(options->precision));
-    write_option(script, "--method", options->method);
-    write_option(script, "--controller", options->controller);
-    write_option(script, "--norm", options->norm);
-    write_number(script, "--rtol", options->rtol);
-    write_number(script, "--atol", options->atol);
-    write_tolerances(script, replay->mechanism, "--species-rtol", options->species_rtol);
-    write_tolerances(script, replay->mechanism, "--species-atol", options->species_atol);
-    write_number(script, "--first-step", step > 0 ? step : options->first_step);
-    write_number(script, "--max-steps", options->max_steps);
-    write_option(script, "--concentration-unit", options->concentration_unit);
-    fputs(options->hold_time ? "    --hold-time \\\n" : "", script);
-    fputs(options->follow_switches ? "    --follow-switches \\\n" : "", script);
-    fputs(options->freeze_rates ? "    --freeze-rates \\\n" : "", script);
+    if (step > 0)
+        options.first_step = step;
+    write_table(script, hc_solver_option_table, &options);
+    write_table(script, hc_call_option_table, &options);
+    write_tolerances(script, replay->mechanism, "--species-rtol", options.species_rtol);
+    write_tolerances(script, replay->mechanism, "--species-atol", options.species_atol);
 }
 
 /* The values go in as a table, not by --set, so that they take the same path through the solver. */

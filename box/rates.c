@@ -1,7 +1,7 @@
 /* Refuses rate constants that are wrong before a box run starts, and finds what made them so. */
 #include <math.h>
 
-#include "drivers/box/box.h"
+#include "box/run.h"
 
 /* One cell, with inputs that may be changed. */
 struct probe {

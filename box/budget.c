@@ -1,4 +1,4 @@
-#include "drivers/box/budget.h"
+#include "box/budget.h"
 
 #include <glib.h>
 

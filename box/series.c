@@ -1,8 +1,8 @@
-#include "drivers/box/series.h"
+#include "box/series.h"
 
 #include <math.h>
 
-#include "drivers/box/values.h"
+#include "box/values.h"
 
 static bool is_time(const char *name)
 {

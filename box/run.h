@@ -1,9 +1,9 @@
 /* One run of hetchem box. */
-#ifndef DRIVERS_BOX_BOX_H
-#define DRIVERS_BOX_BOX_H
+#ifndef BOX_RUN_H
+#define BOX_RUN_H
 
-#include "drivers/box/request.h"
-#include "drivers/box/series.h"
+#include "box/request.h"
+#include "box/series.h"
 #include "formats/destination.h"
 
 struct hc_box_run {
@@ -29,8 +29,11 @@ struct hc_box_run {
     } negatives;
 };
 
-/* Reads and checks everything, and changes no file. A zeroed box is to be cleared even after an error. */
-bool hc_box_prepare(struct hc_box_run *box, int argc, char **argv, GError **error);
+/* Reads and checks all that the request names, and changes no file. The rest of the box starts as zeros, and is to be
+ * cleared even after an error. */
+bool hc_box_prepare(struct hc_box_run *box, GError **error);
+/* Solves, writes the tables and prints the budgets. */
+bool hc_box_integrate(struct hc_box_run *box, GError **error);
 void hc_box_clear(struct hc_box_run *box);
 /* Refuses a table's value that makes a rate constant negative and, in a lone cell, one that is not finite. */
 bool hc_box_check_rates(const struct hc_box_run *box, GError **error);

@@ -1,23 +1,28 @@
-#include "drivers/recipe.h"
+#include "box/recipe.h"
 
 #include <stdio.h>
 
 #include "base/number.h"
 #include "formats/staged.h"
 
-void hc_recipe_add_options(struct hc_recipe *recipe, GOptionContext *context)
-{
-    const GOptionEntry entries[] = {
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &recipe->settings,
-         "Give a species, an input or a rate constant k(TAG) a value", "NAME=VALUE"},
-        {"define", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &recipe->definitions,
-         "The same with a Fortran expression, such as 'O2=0.209*M'", "NAME=FORMULA"},
-        {"rate-laws", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &recipe->rate_laws,
-         "Functions and constants that are kept outside the mechanism", "FILE.f90"},
-        {0},
-    };
-    g_option_context_add_main_entries(context, entries, NULL);
-}
+#define FIELD(name) .offset = offsetof(struct hc_recipe, name)
+
+const struct hc_option hc_recipe_options[] = {{.flag = "set",
+                                               "NAME=VALUE",
+                                               "Give a species, an input or a rate constant k(TAG) a value",
+                                               HC_APPENDED,
+                                               FIELD(settings)},
+                                              {.flag = "define",
+                                               "NAME=FORMULA",
+                                               "The same with a Fortran expression, such as 'O2=0.209*M'",
+                                               HC_APPENDED,
+                                               FIELD(definitions)},
+                                              {.flag = "rate-laws",
+                                               "FILE.f90",
+                                               "Functions and constants that are kept outside the mechanism",
+                                               HC_APPENDED,
+                                               FIELD(rate_laws)},
+                                              {0}};
 
 void hc_recipe_clear(struct hc_recipe *recipe)
 {
@@ -26,29 +31,6 @@ void hc_recipe_clear(struct hc_recipe *recipe)
     g_strfreev(recipe->definitions);
     g_strfreev(recipe->settings);
     *recipe = (struct hc_recipe){0};
-}
-
-/* The last "=" that is neither in parentheses nor part of a comparison, since a name in MUSICA may hold one too. */
-static const char *find_equals_sign(const char *text)
-{
-    int open = 0;
-    for (const char *c = strchr(text, '\0'); --c > text;) {
-        open += (*c == ')') - (*c == '(');
-        if (*c == '=' && open == 0 && c[1] != '=' && !strchr("=<>/!", c[-1]))
-            return c;
-    }
-    return strchr(text, '=');
-}
-
-char *hc_split_assignment(const char *option, const char *text, const char **value, GError **error)
-{
-    const char *sign = *text ? find_equals_sign(text) : NULL;
-    if (!sign || sign == text) {
-        hc_refuse(error, HC_NOWHERE, "%s needs NAME=VALUE, not '%s'", option, text);
-        return NULL;
-    }
-    *value = sign + 1;
-    return g_strstrip(g_strndup(text, sign - text));
 }
 
 static bool apply(struct hc_mechanism *mechanism, const char *assignment, bool is_number, GError **error)
@@ -103,11 +85,9 @@ bool hc_is_mechanism_file(const struct hc_mechanism *mechanism, const char *path
 bool hc_recipe_define(struct hc_recipe *recipe, struct hc_mechanism *mechanism, const char *name,
                       const char *expression, GError **error)
 {
-    const guint count = recipe->definitions ? g_strv_length(recipe->definitions) : 0;
-    recipe->definitions = g_renew(char *, recipe->definitions, count + 2);
-    recipe->definitions[count] = g_strconcat(name, "=", expression, NULL);
-    recipe->definitions[count + 1] = NULL;
-    return apply(mechanism, recipe->definitions[count], false, error);
+    g_autofree char *definition = g_strconcat(name, "=", expression, NULL);
+    return hc_option_append("--define", definition, &recipe->definitions, error) &&
+           apply(mechanism, definition, false, error);
 }
 
 static bool list_gives(char **assignments, const struct hc_mechanism *mechanism, int id)

@@ -1,8 +1,8 @@
-#include "drivers/box/ensemble.h"
+#include "box/ensemble.h"
 
 #include <math.h>
 
-#include "drivers/box/values.h"
+#include "box/values.h"
 
 bool hc_mechanism_knows(const char *name, const void *mechanism, GError **error)
 {

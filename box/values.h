@@ -1,6 +1,6 @@
 /* Values in a table that cannot be real: fill values, negative amounts and rates, and impossible temperatures. */
-#ifndef DRIVERS_BOX_VALUES_H
-#define DRIVERS_BOX_VALUES_H
+#ifndef BOX_VALUES_H
+#define BOX_VALUES_H
 
 #include <hetchem/mechanism.h>
 

@@ -1,6 +1,6 @@
 /* A species' largest sources and sinks. */
-#ifndef DRIVERS_BOX_BUDGET_H
-#define DRIVERS_BOX_BUDGET_H
+#ifndef BOX_BUDGET_H
+#define BOX_BUDGET_H
 
 #include <stdio.h>
 

@@ -1,11 +1,9 @@
-/* hetchem box: integrates well-mixed cells through the library's API. */
-#include "drivers/box/box.h"
+/* Integrates well-mixed cells through the library's API. */
+#include "box/run.h"
 
 #include <math.h>
 
-#include "drivers/box/replay.h"
-#include "drivers/commands.h"
-#include "drivers/serial.h"
+#include "box/replay.h"
 
 /* Of the cells that fail, the first few are solved again to find what is to blame, and so many are named. */
 enum { EXPLAINED_CELLS = 5, NAMED_CELLS = 100 };
@@ -75,7 +73,7 @@ static double row_time(const struct hc_box_request *request, size_t row)
     return elapsed < request->duration * (1 - 1e-12) ? elapsed : request->duration;
 }
 
-static bool integrate(struct hc_box_run *box, GError **error)
+static bool write_every_row(struct hc_box_run *box, GError **error)
 {
     const struct hc_box_request *request = &box->request;
     double elapsed = 0, knot = hc_series_apply(&box->series, 0, &box->ensemble);
@@ -102,18 +100,9 @@ static void print_warnings(const struct hc_box_run *box)
         fprintf(stderr, "warning: %s\n", hc_solver_notice(box->solver));
 }
 
-static bool run(int argc, char **argv, GError **error)
+bool hc_box_integrate(struct hc_box_run *box, GError **error)
 {
-    struct hc_box_run box = {0};
-    bool done = hc_box_prepare(&box, argc, argv, error);
-    if (done && !box.request.quiet)
-        print_warnings(&box);
-    done = done && integrate(&box, error) && hc_box_finish(&box, error);
-    hc_box_clear(&box);
-    return done;
-}
-
-int hc_command_box(int argc, char **argv)
-{
-    return hc_run_serially(run, argc, argv);
+    if (!box->request.quiet)
+        print_warnings(box);
+    return write_every_row(box, error) && hc_box_finish(box, error);
 }

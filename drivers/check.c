@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/emit.h"
+#include "box/recipe.h"
 #include "drivers/commands.h"
-#include "drivers/recipe.h"
 #include "drivers/serial.h"
 #include "formats/destination.h"
 
@@ -25,8 +25,20 @@ struct survey {
 
 struct request {
     struct hc_recipe recipe;
-    gboolean json, all;
+    bool json, all;
 };
+
+#define FIELD(name) .offset = offsetof(struct request, name)
+
+static const struct hc_option options[] = {
+    {.flag = "json",
+     NULL,
+     "Print one JSON object, with the equations and rate constants",
+     HC_OPTION_SWITCH,
+     FIELD(json)},
+    {.flag = "all", NULL, "List every warning, not only the first of each kind", HC_OPTION_SWITCH, FIELD(all)},
+    {.flag = "mechanism", HC_ONE_FILE, FIELD(recipe.source)},
+    {0}};
 
 static void add_list(GStrvBuilder *builder, const struct hc_mechanism *mechanism, enum hc_list list,
                      const char *in_place)
@@ -274,25 +286,18 @@ static void print_json(const struct survey *survey)
 static bool read_options(int argc, char **argv, struct request *request, GError **error)
 {
     struct hc_recipe *recipe = &request->recipe;
-    g_autoptr(GOptionContext) context = g_option_context_new("MECHANISM");
-    g_option_context_set_summary(context,
-                                 "Lists what a mechanism holds and needs, and what is probably wrong with it.\n"
-                                 "MECHANISM is a built-in name, or a KPP or MUSICA file.");
-    hc_recipe_add_options(recipe, context);
-    g_auto(GStrv) named = NULL;
-    const GOptionEntry entries[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &request->json,
-         "Print one JSON object, with the equations and rate constants", NULL},
-        {"all", 0, 0, G_OPTION_ARG_NONE, &request->all, "List every warning, not only the first of each kind", NULL},
-        {"mechanism", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME_ARRAY, &named, NULL, NULL},
-        {0},
-    };
-    g_option_context_add_main_entries(context, entries, NULL);
-    if (!hc_parse_command(context, &argc, &argv, error))
+    const struct hc_serial_usage usage = {
+        "MECHANISM",
+        "Lists what a mechanism holds and needs, and what is probably wrong with it.\n"
+        "MECHANISM is a built-in name, or a KPP or MUSICA file.",
+        NULL};
+    const struct hc_option_set sets[] = {{NULL, hc_recipe_options, recipe}, {NULL, options, request}, {0}};
+    if (!hc_parse_command(usage, sets, &argc, &argv, error))
         return false;
-    if (argc + (named ? g_strv_length(named) : 0) != 2)
+    if (argc != (recipe->source ? 1 : 2))
         return hc_refuse(error, HC_NOWHERE, "check needs one mechanism, as in `hetchem check saprc99`");
-    recipe->source = g_strdup(named ? named[0] : argv[1]);
+    if (!recipe->source)
+        recipe->source = g_strdup(argv[1]);
     return true;
 }
 

@@ -1,9 +1,9 @@
 /* Inputs that vary in time, along straight lines between the rows of tables. Each is defined as a formula of the clock
  * and of its values at the two knots around it, and no solver call crosses a knot of any table. */
-#ifndef DRIVERS_BOX_SERIES_H
-#define DRIVERS_BOX_SERIES_H
+#ifndef BOX_SERIES_H
+#define BOX_SERIES_H
 
-#include "drivers/box/ensemble.h"
+#include "box/ensemble.h"
 
 struct hc_series_file {
     struct hc_csv *table;

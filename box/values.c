@@ -1,4 +1,4 @@
-#include "drivers/box/values.h"
+#include "box/values.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* A shell script with the `hetchem box` command that repeats one cell's solve, bit for bit. */
-#ifndef DRIVERS_BOX_REPLAY_H
-#define DRIVERS_BOX_REPLAY_H
+#ifndef BOX_REPLAY_H
+#define BOX_REPLAY_H
 
 #include <hetchem/solver.h>
 
-#include "drivers/recipe.h"
+#include "box/recipe.h"
 
 /* The call to repeat: how its mechanism and solver were made, and the arguments of hc_solver_solve. A cell that
  * failed still holds the values that it started with. */

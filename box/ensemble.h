@@ -1,10 +1,10 @@
 /* The cells of a box run, from a table and the mechanism's own initial values. */
-#ifndef DRIVERS_BOX_ENSEMBLE_H
-#define DRIVERS_BOX_ENSEMBLE_H
+#ifndef BOX_ENSEMBLE_H
+#define BOX_ENSEMBLE_H
 
 #include <hetchem/solver.h>
 
-#include "drivers/recipe.h"
+#include "box/recipe.h"
 #include "formats/csv.h"
 
 struct hc_ensemble {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "drivers/box/box.h"
+#include "box/run.h"
 
 static bool find_variable_species(const struct hc_mechanism *mechanism, const char *option, const char *name,
                                   int *species, GError **error)
@@ -100,7 +100,7 @@ static bool read_cells(struct hc_box_run *box, GError **error)
 {
     const struct hc_box_request *request = &box->request;
     const struct hc_shared_inputs shared = {box->series.input_names, box->series.column_names, box->series.start_values,
-                                            request->concentration_unit};
+                                            request->solver.concentration_unit};
     return hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, &shared, error);
 }
 
@@ -116,12 +116,12 @@ static bool open_tables(struct hc_box_run *box, GError **error)
     return on_stdout <= 1 || hc_refuse(error, HC_NOWHERE, "only one table can go to the standard output; use --output");
 }
 
-bool hc_box_prepare(struct hc_box_run *box, int argc, char **argv, GError **error)
+bool hc_box_prepare(struct hc_box_run *box, GError **error)
 {
     struct hc_box_request *request = &box->request;
-    if (!hc_box_request_parse(request, argc, argv, error) ||
-        !(box->mechanism = hc_recipe_load(&request->recipe, error)))
+    if (!hc_box_check_request(request, error) || !(box->mechanism = hc_recipe_load(&request->recipe, error)))
         return false;
+    request->solver.track_fluxes = request->outputs[HC_BOX_FLUXES] || request->budgets;
     box->reaction_count = hc_mechanism_reaction_count(box->mechanism);
     if (isnan(request->start))
         request->start = hc_mechanism_start_time(box->mechanism);

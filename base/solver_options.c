@@ -1,0 +1,89 @@
+#include "base/solver_options.h"
+
+#include "base/spelling.h"
+
+#define FIELD(name) .key = "solver/" #name, .offset = offsetof(struct hc_solver_options, name)
+
+static const char *const precisions[] = {[HC_DOUBLE] = "double", [HC_SINGLE] = "single", NULL};
+static const char *const methods[] = {"ros2", "ros3", "ros4", "rodas3", "rodas3.1", "rodas4", NULL};
+static const char *const controllers[] = {"standard", "eager", NULL};
+static const char *const norms[] = {"max", "rms", NULL};
+static const char *const executors[] = {
+    [HC_EXECUTOR_AUTO] = "auto", [HC_EXECUTOR_TABLE] = "table", [HC_EXECUTOR_GENERATED] = "generated", NULL};
+static const char *const engines[] = {
+    [HC_ENGINE_CALLER] = "caller", [HC_ENGINE_OPENMP] = "openmp", [HC_ENGINE_STARPU] = "starpu", NULL};
+
+const struct hc_option hc_solver_option_table[] = {
+    {FIELD(precision), .flag = "precision", .argument = "NAME", .help = "The arithmetic", .type = HC_OPTION_CHOICE,
+     .choices = precisions},
+    {FIELD(method), .flag = "method", .argument = "NAME", .help = "The Rosenbrock method", .type = HC_OPTION_NAME,
+     .choices = methods, .fallback = HC_DEFAULT_METHOD},
+    {FIELD(controller), .flag = "controller", .argument = "NAME", .help = "Of the step size; standard is KPP's",
+     .type = HC_OPTION_NAME, .choices = controllers, .fallback = HC_DEFAULT_CONTROLLER},
+    {FIELD(norm), .flag = "norm", .argument = "NAME", .help = "Of the errors; rms is KPP's", .type = HC_OPTION_NAME,
+     .choices = norms, .fallback = HC_DEFAULT_NORM},
+    {FIELD(rtol), .flag = "rtol", .argument = "R", .help = "Relative tolerance", .range = HC_POSITIVE,
+     .fallback = G_STRINGIFY(HC_DEFAULT_RTOL)},
+    {FIELD(atol), .flag = "atol", .argument = "A",
+     .help = "Absolute tolerance in the mechanism's units (from each cell)", .range = HC_POSITIVE},
+    {FIELD(first_step), .flag = "first-step", .argument = "S", .help = "The solver's first step, in s", .unit = "s",
+     .range = HC_POSITIVE, .fallback = G_STRINGIFY(HC_DEFAULT_FIRST_STEP)},
+    {FIELD(executor), .flag = "executor", .argument = "NAME", .help = "The kind of kernel; all give the same bits",
+     .type = HC_OPTION_CHOICE, .choices = executors, .may_change = true},
+    {FIELD(freeze_rates), .flag = "freeze-rates", .type = HC_OPTION_SWITCH,
+     .help = "Rates read concentrations, such as RO2 sums, only at the start of each call"},
+    {0}};
+
+const struct hc_option hc_call_option_table[] = {
+    {FIELD(max_steps), .flag = "max-steps", .argument = "N", .help = "The most steps for a cell in one call",
+     .type = HC_OPTION_INTEGER, .least = 1, .most = HC_MOST_STEPS, .fallback = G_STRINGIFY(HC_DEFAULT_MAX_STEPS)},
+    {FIELD(hold_time), .flag = "hold-time", .help = "Rates read the clock only at each call's middle",
+     .type = HC_OPTION_SWITCH},
+    {FIELD(follow_switches), .flag = "follow-switches", .type = HC_OPTION_SWITCH,
+     .help = "With --hold-time, the clock still runs where a rate jumps or pulses"},
+    {FIELD(concentration_unit), .flag = "concentration-unit", .argument = "NAME",
+     .help = "Concentrations are multiples of this input or fixed species", .type = HC_OPTION_TEXT},
+    {0}};
+
+/* What only a program that calls the library chooses. */
+static const struct hc_option host_options[] = {
+    {FIELD(track_fluxes), .type = HC_OPTION_SWITCH},
+    {FIELD(expected_solves), .range = HC_NOT_NEGATIVE},
+    {FIELD(engine), .type = HC_OPTION_CHOICE, .choices = engines},
+    {FIELD(threads), .type = HC_OPTION_INTEGER, .least = 1, .most = HC_MOST_THREADS},
+    {0}};
+
+static const struct hc_option *find_option(const char *name, GError **error)
+{
+    const struct hc_option *const tables[] = {hc_solver_option_table, hc_call_option_table, host_options};
+    struct hc_spelling spelling = {.written = name};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        HC_EACH_OPTION (option, tables[i]) {
+            const char *known = strrchr(option->key, '/') + 1;
+            if (g_str_equal(name, known))
+                return option;
+            hc_spelling_offer(&spelling, known);
+        }
+    }
+    g_autofree char *hint = hc_spelling_hint(&spelling);
+    hc_refuse(error, HC_NOWHERE, "there is no option %.80s%s", name, hint);
+    return NULL;
+}
+
+bool hc_solver_apply_settings(struct hc_solver_options *options, GError **error)
+{
+    for (const char *const *setting = options->settings; setting && *setting; setting++) {
+        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
+        if (g_strv_length(parts) != 2)
+            return hc_refuse(error, HC_NOWHERE, "a setting needs NAME=VALUE, not '%.80s'", *setting);
+        const struct hc_option *option = find_option(g_strstrip(parts[0]), error);
+        if (!option || !hc_option_parse(option, parts[0], g_strstrip(parts[1]), options, error))
+            return false;
+    }
+    return true;
+}
+
+const char *hc_precision_name(enum hc_precision precision)
+{
+    return precisions[precision];
+}

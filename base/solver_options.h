@@ -1,0 +1,24 @@
+/* The fields of struct hc_solver_options that have names. An option's name in the library is the last part of its key.
+ */
+#ifndef BASE_SOLVER_OPTIONS_H
+#define BASE_SOLVER_OPTIONS_H
+
+#include <hetchem/solver.h>
+
+#include "base/options.h"
+
+/* Steps are counted in the working precision, where whole numbers are exact up to 2^24. */
+enum { HC_MOST_STEPS = 16000000, HC_MOST_THREADS = 4096 };
+
+/* What every command takes. */
+extern const struct hc_option hc_solver_option_table[];
+/* How each call treats its cells. A grid's model settles these itself. */
+extern const struct hc_option hc_call_option_table[];
+
+/* Gives each option that options->settings names its value. */
+bool hc_solver_apply_settings(struct hc_solver_options *options, GError **error);
+
+/* As --precision spells it. */
+const char *hc_precision_name(enum hc_precision precision);
+
+#endif
