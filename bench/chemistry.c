@@ -242,8 +242,8 @@ static bool time_lengths(struct hc_bench *bench, struct hc_workload *workload, c
     bool timed = run_trials(&library, 1, bench, precision, error);
     if (timed) {
         g_auto(GStrv) texts = hc_standalone_write(workload->mechanism, library.solver, "timed", "");
-        g_autoptr(GString) source = g_string_new(texts[HC_STANDALONE_SOURCE]);
-        g_string_replace(source, "#include \"timed.h\"", texts[HC_STANDALONE_HEADER], 1);
+        g_autoptr(GString) source = g_string_new(texts[HC_GENERATED_C]);
+        g_string_replace(source, "#include \"timed.h\"", texts[HC_GENERATED_HEADER], 1);
         const int own_lanes = library.solver->core->kernel->lanes;
         for (int lanes = 1; lanes <= MIN(4 * own_lanes, 64) && timed; lanes = MAX(2 * lanes, own_lanes / 2)) {
             struct generated_trial own = {.trial.workload = workload};

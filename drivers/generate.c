@@ -1,13 +1,14 @@
 /* hetchem generate: a mechanism's solver as source files, or its kernels compiled into the cache. */
 #include <errno.h>
 
+#include <hetchem/generate.h>
+
 #include "base/number.h"
 #include "base/solver_options.h"
 #include "box/run.h"
 #include "drivers/commands.h"
 #include "drivers/serial.h"
 #include "formats/staged.h"
-#include "mechanisms/generate/standalone/standalone.h"
 
 struct order {
     struct hc_box_request request;
@@ -57,12 +58,18 @@ static void clear_order(struct order *order)
     hc_box_request_clear(&order->request);
 }
 
+static bool check_name(const char *name, GError **error)
+{
+    struct hc_error cause;
+    return hc_error_import(hc_generate_check_name(name, &cause), &cause, error);
+}
+
 static bool name_after_source(struct order *order, GError **error)
 {
     g_autofree char *name = g_path_get_basename(order->request.recipe.source);
     name[strcspn(name, ".")] = '\0';
     order->name = g_intern_string(g_strdelimit(name, "- ", '_'));
-    if (hc_standalone_check_name(order->name, error))
+    if (check_name(order->name, error))
         return true;
     g_prefix_error(error, "give a --name, since ");
     return false;
@@ -96,7 +103,7 @@ static bool parse(struct order *order, int argc, char **argv, GError **error)
     if (order->isas)
         return hc_refuse(error, HC_NOWHERE,
                          "--isa goes with --cache; generated source suits whatever it is compiled for");
-    return order->name ? hc_standalone_check_name(order->name, error) : name_after_source(order, error);
+    return order->name ? check_name(order->name, error) : name_after_source(order, error);
 }
 
 static bool is_supplied(const struct order *order, const char *name)
@@ -179,20 +186,14 @@ static bool fill_cache(const struct order *order, GError **error)
             return false;
         wanted[isa] = true;
     }
-    const struct hc_solver_core *core = order->solver->core;
-    g_autofree char *folder = hc_cache_folder();
-    for (int isa = 0; isa < HC_BUILT_ISAS && !*error; isa++) {
-        if (!wanted[isa])
-            continue;
-        struct hc_generated kernel = hc_generated_find(core->plan, isa, core->precision, true);
-        if (kernel.calls)
-            printf("%s, %s: %s%s%s\n", known[isa], hc_precision_name(core->precision), kernel.origin,
-                   kernel.module ? " in " : "", kernel.module ? folder : "");
-        else
-            hc_fail(error, HC_FAILED, "the cache was not filled: %s", kernel.notice);
-        hc_generated_clear(&kernel);
+    for (int isa = 0; isa < HC_BUILT_ISAS; isa++) {
+        struct hc_error report;
+        if (wanted[isa] && !hc_error_import(hc_generate_kernel(order->solver, isa, &report), &report, error))
+            return false;
+        if (wanted[isa])
+            printf("%s, %s: %s\n", known[isa], hc_precision_name(order->request.solver.precision), report.message);
     }
-    return !*error;
+    return true;
 }
 
 static void print_names(const char *label, const GPtrArray *names, guint first)
@@ -224,21 +225,25 @@ static bool write_files(const struct order *order, GError **error)
 {
     if (order->folder && g_mkdir_with_parents(order->folder, 0777) != 0)
         return hc_refuse(error, HC_NOWHERE, "cannot make the folder '%s': %s", order->folder, g_strerror(errno));
-    g_auto(GStrv) texts = hc_standalone_write(order->mechanism, order->solver, order->name, order->origin);
-    g_auto(GStrv) paths = g_new0(char *, HC_STANDALONE_FILES + 1);
-    struct hc_destination files[HC_STANDALONE_FILES] = {0};
-    bool written = true;
-    for (int i = 0; i < HC_STANDALONE_FILES && written; i++) {
-        g_autofree char *file = g_strconcat(order->name, hc_standalone_endings[i], NULL);
+    static const char *const endings[HC_GENERATED_FILES] = {".c", ".h", "_mod.f90"};
+    char **texts = NULL;
+    struct hc_error cause;
+    bool written = hc_error_import(
+        hc_generate_source(order->mechanism, order->solver, order->name, order->origin, &texts, &cause), &cause, error);
+    g_auto(GStrv) paths = g_new0(char *, HC_GENERATED_FILES + 1);
+    struct hc_destination files[HC_GENERATED_FILES] = {0};
+    for (int i = 0; i < HC_GENERATED_FILES && written; i++) {
+        g_autofree char *file = g_strconcat(order->name, endings[i], NULL);
         paths[i] = g_build_filename(order->folder ? order->folder : "", file, NULL);
         written = may_replace(order->mechanism, paths[i], error) && hc_destination_open(&files[i], paths[i], error) &&
                   ((fputs(texts[i], files[i].stream) >= 0 && fflush(files[i].stream) == 0) ||
                    hc_cannot_write(paths[i], HC_FAILED, error));
     }
-    for (int i = 0; i < HC_STANDALONE_FILES; i++) {
+    for (int i = 0; i < HC_GENERATED_FILES; i++) {
         written = written && hc_destination_commit(&files[i], error);
         hc_destination_close(&files[i]);
     }
+    hc_list_free(texts);
     if (!written)
         return false;
     const int reactions = hc_mechanism_reaction_count(order->mechanism);

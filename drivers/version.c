@@ -6,7 +6,6 @@
 #include <starpu.h>
 
 #include "drivers/commands.h"
-#include "mechanisms/generate/cache.h"
 #include "runtime/launch.h"
 
 static const char *yes_or_no(bool built)

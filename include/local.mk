@@ -1,6 +1,5 @@
-pkginclude_HEADERS = include/hetchem/hetchem.h include/hetchem/isa.h include/hetchem/mechanism.h \
-    include/hetchem/option.h \
-    include/hetchem/solver.h include/hetchem/status.h include/hetchem/version.h include/hetchem/vector.h
+pkginclude_HEADERS = $(addprefix include/hetchem/,generate.h hetchem.h isa.h mechanism.h option.h solver.h status.h \
+    vector.h version.h)
 vectorincludedir = $(pkgincludedir)/vector
 vectorinclude_HEADERS = include/hetchem/vector/common.h include/hetchem/vector/device.h \
     include/hetchem/vector/elementary.h include/hetchem/vector/lanes.h \

@@ -2,6 +2,7 @@
 #ifndef HETCHEM_HETCHEM_H
 #define HETCHEM_HETCHEM_H
 
+#include <hetchem/generate.h>
 #include <hetchem/mechanism.h>
 #include <hetchem/solver.h>
 #include <hetchem/version.h>

@@ -11,6 +11,13 @@ enum hc_precision { HC_DOUBLE, HC_SINGLE };
 /* HC_ISA_BASELINE is SSE2 on x86-64, and the generic vector build elsewhere. */
 enum hc_isa { HC_ISA_SCALAR, HC_ISA_BASELINE, HC_ISA_AVX2, HC_ISA_AVX512, HC_ISA_COUNT };
 
+/* How many of enum hc_isa, from the first, this architecture has. */
+#ifdef __x86_64__
+#define HC_BUILT_ISAS HC_ISA_COUNT
+#else
+#define HC_BUILT_ISAS HC_ISA_AVX2
+#endif
+
 /* "scalar", "sse2" or "generic", "avx2" or "avx512". */
 HC_API const char *hc_isa_name(enum hc_isa isa);
 

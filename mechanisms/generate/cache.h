@@ -7,13 +7,6 @@
 #include "mechanisms/kernel/executor.h"
 #include "mechanisms/plan/plan.h"
 
-/* How many of enum hc_isa, from the first, this architecture has. */
-#ifdef __x86_64__
-#define HC_BUILT_ISAS HC_ISA_COUNT
-#else
-#define HC_BUILT_ISAS HC_ISA_AVX2
-#endif
-
 struct hc_generated {
     const struct hc_executor_calls *calls; /* NULL if there is no kernel */
     GModule *module;

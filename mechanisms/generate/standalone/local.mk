@@ -1,7 +1,7 @@
 standalone_texts = mechanisms/generate/standalone/kernel.h mechanisms/generate/standalone/solver.c.in \
     mechanisms/generate/standalone/solver.h.in mechanisms/generate/standalone/solver.f90.in
 EXTRA_DIST += $(standalone_texts)
-libprogram_la_SOURCES += mechanisms/generate/standalone/standalone.c mechanisms/generate/standalone/standalone.h
+libsolver_la_SOURCES += mechanisms/generate/standalone/standalone.c mechanisms/generate/standalone/standalone.h
 standalone_objects = $(patsubst %,generated/%.text.lo,$(standalone_texts) bindings/fortran/cells.f90)
-libprogram_la_LIBADD += $(standalone_objects)
-EXTRA_libprogram_la_DEPENDENCIES += $(standalone_objects)
+libsolver_la_LIBADD += $(standalone_objects)
+EXTRA_libsolver_la_DEPENDENCIES += $(standalone_objects)

@@ -7,8 +7,6 @@
 extern const char hc_text_kernel_h[], hc_text_solver_c_in[], hc_text_solver_h_in[], hc_text_solver_f90_in[],
     hc_text_cells_f90[];
 
-const char *const hc_standalone_endings[HC_STANDALONE_FILES] = {".c", ".h", "_mod.f90"};
-
 /* Fortran's names have at most 63 letters, and its lines 132. */
 enum { LONGEST_NAME = 24, LONGEST_INDEX = 63 };
 
@@ -161,10 +159,9 @@ char **hc_standalone_write(const struct hc_mechanism *mechanism, const struct hc
 
     /* One pass, so that nothing filled in is read as a field. */
     g_autoptr(GRegex) field = g_regex_new("@([a-z_]+)@", G_REGEX_RAW, 0, NULL);
-    const char *const templates[HC_STANDALONE_FILES] = {hc_text_solver_c_in, hc_text_solver_h_in,
-                                                        hc_text_solver_f90_in};
-    char **texts = g_new0(char *, HC_STANDALONE_FILES + 1);
-    for (int i = 0; i < HC_STANDALONE_FILES; i++)
+    const char *const templates[HC_GENERATED_FILES] = {hc_text_solver_c_in, hc_text_solver_h_in, hc_text_solver_f90_in};
+    char **texts = g_new0(char *, HC_GENERATED_FILES + 1);
+    for (int i = 0; i < HC_GENERATED_FILES; i++)
         texts[i] = g_regex_replace_eval(field, templates[i], -1, 0, 0, fill_in, values, NULL);
     return texts;
 }

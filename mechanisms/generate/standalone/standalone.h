@@ -2,12 +2,9 @@
 #ifndef MECHANISMS_GENERATE_STANDALONE_STANDALONE_H
 #define MECHANISMS_GENERATE_STANDALONE_STANDALONE_H
 
+#include <hetchem/generate.h>
+
 #include "mechanisms/api/solver.h"
-
-enum { HC_STANDALONE_SOURCE, HC_STANDALONE_HEADER, HC_STANDALONE_FORTRAN, HC_STANDALONE_FILES };
-
-/* What follows the name in each file's: ".c", ".h" and "_mod.f90". */
-extern const char *const hc_standalone_endings[HC_STANDALONE_FILES];
 
 /* The name starts the public names in C and in Fortran. */
 bool hc_standalone_check_name(const char *name, GError **error);
