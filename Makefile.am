@@ -65,14 +65,11 @@ include runtime/local.mk
 include codelets/local.mk
 include codelets/solver/local.mk
 include codelets/engine/local.mk
-include codelets/flow/local.mk
 include io/local.mk
+include model/local.mk
 include atmosphere/local.mk
+include processes/local.mk
 include drivers/local.mk
-include drivers/flow/local.mk
-include drivers/run/local.mk
-include drivers/checkpoint/local.mk
-include drivers/tune/local.mk
 include bindings/python/local.mk
 include bench/local.mk
 include bench/gpu/local.mk

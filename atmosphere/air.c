@@ -175,12 +175,15 @@ bool hc_air_start(struct hc_air *air, const struct hc_tiles *tiles, double durat
 
 void hc_air_digest(const struct hc_air *air, GChecksum *digest)
 {
-    if (!air->weather)
-        return;
     const struct hc_air_column corner = hc_air_column(air, 0, 0);
     const double more[] = {air->start, air->steady, air->weather->closed, corner.latitude, corner.longitude};
     g_checksum_update(digest, (const guchar *)air->timeline->fingerprint, sizeof air->timeline->fingerprint);
     g_checksum_update(digest, (const guchar *)more, sizeof more);
+}
+
+const GArray *hc_air_checks(const struct hc_air *air)
+{
+    return air->timeline->checks;
 }
 
 bool hc_air_load(struct hc_air *air, const struct hc_tiles *tiles, double from, double to, GError **error)

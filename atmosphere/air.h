@@ -3,16 +3,22 @@
 #ifndef ATMOSPHERE_AIR_H
 #define ATMOSPHERE_AIR_H
 
-#include "atmosphere/air_values.h"
 #include "atmosphere/analytic.h"
 #include "base/yaml.h"
 #include "ppm/sweep.h"
 #include "runtime/tiles.h"
+#include <hetchem/air.h>
 
 enum hc_air_grid {
     HC_GRID_BOX,       /* equal cells, with spacing in m */
     HC_GRID_PROJECTED, /* WRF's: equal columns on a map, with spacing along x and y */
     HC_GRID_SPHERE     /* latitude depends on y alone, and longitude on x alone; both ascend */
+};
+
+/* What tells a record of a file from any other. Only the state after `needed_after` depends on it. */
+struct hc_record_check {
+    double needed_after;
+    double values[8]; /* its time, and sums over the grid in which each cell has a weight of its own */
 };
 
 /* x runs east, y north and z up from the ground. */
@@ -54,8 +60,10 @@ bool hc_air_locate(const struct hc_air *air, double latitude, double longitude, 
 /* Collective. Refuses dates outside the weather, and bad values anywhere in the run's span. It may be called again for
  * new tiles. */
 bool hc_air_start(struct hc_air *air, const struct hc_tiles *tiles, double duration, GError **error);
-/* Collective, after hc_air_start. Adds to a checkpoint's digest what tells this weather from other weather. */
+/* After hc_air_start, with weather. Adds the first record and the grid's place to a checkpoint's digest. */
 void hc_air_digest(const struct hc_air *air, GChecksum *digest);
+/* Likewise: a struct hc_record_check for each record of the weather that the run needs. */
+const GArray *hc_air_checks(const struct hc_air *air);
 
 /* Collective. Reads what this rank's tiles need for those times, unless it has, and forgets the rest. */
 bool hc_air_load(struct hc_air *air, const struct hc_tiles *tiles, double from, double to, GError **error);

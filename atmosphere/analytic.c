@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "atmosphere/air_values.h"
+#include <hetchem/air.h>
 
 #define HC_LANES 1
 #include "ppm/briquette.h"

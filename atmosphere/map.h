@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "atmosphere/air_values.h"
+#include <hetchem/air.h>
 
 /* A column of a projected grid. */
 struct hc_map_site {

@@ -4,8 +4,8 @@
 #ifndef ATMOSPHERE_OVERLAP_H
 #define ATMOSPHERE_OVERLAP_H
 
-#include "atmosphere/air_values.h"
 #include "atmosphere/coordinate.h"
+#include <hetchem/air.h>
 
 struct hc_overlap {
     int x, y;         /* of the cell */

@@ -1,15 +1,18 @@
 #include "atmosphere/timeline.h"
 
+#include "atmosphere/air.h"
 #include "runtime/job.h"
 #include "runtime/sum.h"
 
-enum { SUM_OF_AIR, SUM_OF_EASTWARD, SUM_OF_NORTHWARD, SUM_OF_TEMPERATURE, SUMS };
+/* Four plain sums, and then seven with weights. */
+enum { SUM_OF_AIR, PLAIN_SUMS = 4, SUMS = PLAIN_SUMS + 7 };
 
 struct hc_timeline *hc_timeline_new(const struct hc_weather *weather, double start)
 {
     struct hc_timeline *timeline = g_new(struct hc_timeline, 1);
     *timeline = (struct hc_timeline){weather, start, g_new0(struct hc_patch *, weather->records),
-                                     .scales = g_new0(double, weather->records)};
+                                     .scales = g_new0(double, weather->records),
+                                     .checks = g_array_new(FALSE, FALSE, sizeof(struct hc_record_check))};
     return timeline;
 }
 
@@ -29,6 +32,7 @@ void hc_timeline_free(struct hc_timeline *timeline)
     keep_only(timeline, 0, -1);
     g_free(timeline->patches);
     g_free(timeline->scales);
+    g_array_unref(timeline->checks);
     g_free(timeline);
 }
 
@@ -93,26 +97,32 @@ bool hc_timeline_load(struct hc_timeline *timeline, const struct hc_tiles *tiles
     return hold(timeline, tiles, first, last, error);
 }
 
-static void add_up(const struct hc_patch *patch, const struct hc_tiles *tiles, int count, double *totals)
+static void add_column(const struct hc_patch *patch, int x, int y, struct hc_sum sums[SUMS])
+{
+    const struct hc_patch_cell *cell = hc_patch_column(patch, x, y);
+    double column[SUMS] = {0};
+    for (int z = 0; z < patch->box.cells[2]; z++, cell++) {
+        const double weight = hc_cell_weight(x, y, z);
+        const double values[] = {cell->air,      cell->flux[0], cell->flux[1], cell->temperature,
+                                 cell->pressure, cell->water,   cell->top};
+        for (int i = 0; i < PLAIN_SUMS; i++)
+            column[i] += values[i];
+        for (int i = PLAIN_SUMS; i < SUMS; i++)
+            column[i] += weight * values[i - PLAIN_SUMS];
+    }
+    for (int i = 0; i < SUMS; i++)
+        hc_sum_add(&sums[i], column[i]);
+}
+
+static void add_up(const struct hc_patch *patch, const struct hc_tiles *tiles, double totals[SUMS])
 {
     struct hc_sum sums[SUMS] = {0};
     for (const struct hc_tile *tile = tiles->own; tile < tiles->own + tiles->count; tile++)
         for (int y = 0; y < tile->box.cells[1]; y++)
-            for (int x = 0; x < tile->box.cells[0]; x++) {
-                const struct hc_patch_cell *cell =
-                    hc_patch_column(patch, tile->box.origin[0] + x, tile->box.origin[1] + y);
-                double column[SUMS] = {0};
-                for (int z = 0; z < tile->box.cells[2]; z++) {
-                    column[SUM_OF_AIR] += cell[z].air;
-                    column[SUM_OF_EASTWARD] += cell[z].flux[0];
-                    column[SUM_OF_NORTHWARD] += cell[z].flux[1];
-                    column[SUM_OF_TEMPERATURE] += cell[z].temperature;
-                }
-                for (int i = 0; i < count; i++)
-                    hc_sum_add(&sums[i], column[i]);
-            }
-    hc_sum_over_job(sums, count);
-    for (int i = 0; i < count; i++)
+            for (int x = 0; x < tile->box.cells[0]; x++)
+                add_column(patch, tile->box.origin[0] + x, tile->box.origin[1] + y, sums);
+    hc_sum_over_job(sums, SUMS);
+    for (int i = 0; i < SUMS; i++)
         totals[i] = hc_sum_value(&sums[i]);
 }
 
@@ -124,12 +134,16 @@ bool hc_timeline_survey(struct hc_timeline *timeline, const struct hc_tiles *til
         /* The first two are needed again at once. */
         if (!hold(timeline, tiles, record == first + 1 ? first : record, record, error))
             return false;
+        double totals[SUMS];
+        add_up(timeline->patches[record], tiles, totals);
+        struct hc_record_check check = {record > first ? hc_timeline_time(timeline, record - 1) : -INFINITY,
+                                        {hc_timeline_time(timeline, record)}};
+        memcpy(check.values + 1, totals + PLAIN_SUMS, (SUMS - PLAIN_SUMS) * sizeof *totals);
+        g_array_append_val(timeline->checks, check);
         if (record == first)
-            add_up(timeline->patches[record], tiles, SUMS, timeline->fingerprint);
+            memcpy(timeline->fingerprint, totals, sizeof timeline->fingerprint);
         if (record > first && timeline->weather->closed) {
-            double air;
-            add_up(timeline->patches[record], tiles, SUM_OF_AIR + 1, &air);
-            timeline->scales[record] = timeline->fingerprint[SUM_OF_AIR] / air;
+            timeline->scales[record] = timeline->fingerprint[SUM_OF_AIR] / totals[SUM_OF_AIR];
             scale_air(timeline->patches[record], timeline->scales[record]);
         }
     }

@@ -12,6 +12,7 @@ struct hc_timeline {
     int first, last;           /* no other record has a patch */
     double *scales;            /* by record, of its air: under a closed lid, they keep the total the same */
     double fingerprint[4];     /* sums over the grid in the run's first record */
+    GArray *checks;            /* struct hc_record_check */
 };
 
 /* Of a rank that has tiles. They are a compact patch of whole columns, so one read of this box costs least. */

@@ -22,9 +22,11 @@ static bool parse_integer(const struct hc_option *option, const char *name, cons
                           GError **error)
 {
     double number;
-    if (!hc_parse_number(name, text, &number, NULL) || number != floor(number) || number < option->least ||
-        number > option->most)
+    if (!hc_parse_number(name, text, &number, NULL) || number != floor(number))
         return hc_refuse(error, HC_NOWHERE, "%s needs a whole number from %d to %d, not '%s'", name, option->least,
+                         option->most, text);
+    if (number < option->least || number > option->most)
+        return hc_refuse(error, HC_NOWHERE, "%s must be a whole number from %d to %d, not '%s'", name, option->least,
                          option->most, text);
     *value = (int)number;
     return true;

@@ -71,36 +71,14 @@ static enum hc_boundary boundary_of(const struct hc_advector *advector, const st
 
 bool hc_advector_start(struct hc_advector *advector, const void *inflow, GError **error)
 {
-    const struct hc_tiles *tiles = advector->tiles;
-    const size_t value_bytes = hc_value_bytes(advector->precision);
-    advector->each = g_new0(struct hc_advected_tile, tiles->count);
-    hc_tiles_attach(tiles, (struct hc_attachment){(void **)&advector->each, sizeof *advector->each, 0,
-                                                  sizeof *advector->each / sizeof(struct hc_store)});
-    bool made = hc_workers_load(&hc_program_transport, advector->precision, error) &&
-                hc_store_create(&advector->inflow, advector->tracers.tracers * value_bytes, inflow, error);
-    for (int i = 0; i < tiles->count && made; i++) {
-        const struct hc_shape shape = hc_tile_shape(&tiles->own[i], advector->fields);
-        made = hc_store_create(&advector->each[i].flux, hc_flux_size(shape) * value_bytes, NULL, error);
-        for (int axis = HC_X; axis <= HC_Z; axis++)
-            for (int side = HC_LOW; side <= HC_HIGH; side++)
-                if (made && boundary_of(advector, &tiles->own[i], axis, side) == HC_OPEN)
-                    made = hc_store_create(&advector->each[i].crossed[axis][side],
-                                           hc_crossed_size(shape, axis, advector->tracers.tracers) * sizeof(double),
-                                           NULL, error);
-    }
-    return made;
+    const size_t bytes = advector->tracers.tracers * hc_value_bytes(advector->precision);
+    return hc_workers_load(&hc_program_transport, advector->precision, error) &&
+           hc_store_create(&advector->inflow, bytes, inflow, error);
 }
 
 void hc_advector_stop(struct hc_advector *advector)
 {
-    for (int i = 0; advector->each && i < advector->tiles->count; i++) {
-        hc_store_destroy(&advector->each[i].flux);
-        for (int axis = HC_X; axis <= HC_Z; axis++)
-            for (int side = HC_LOW; side <= HC_HIGH; side++)
-                hc_store_destroy(&advector->each[i].crossed[axis][side]);
-    }
     hc_store_destroy(&advector->inflow);
-    g_clear_pointer(&advector->each, g_free);
 }
 
 /* One pass over the grid, and the arguments of the task that is being submitted. */
@@ -148,14 +126,13 @@ static void pack_task(const struct hc_tile *tile, struct hc_task *task, void *co
     struct pass *pass = context;
     pass->packing =
         (struct hc_packing){hc_sweep_halo(sweep_of(pass, tile)), pass->advector->isa, pass->advector->precision};
-    hc_halo_task(&pass->packing, tile, task);
+    hc_halo_task(&pass->packing, &tile->state, task);
 }
 
 static void sweep_task(const struct hc_tile *tile, struct hc_task *task, void *context)
 {
     struct pass *pass = context;
     const struct hc_advector *advector = pass->advector;
-    const struct hc_advected_tile *own = &advector->each[tile->index];
     pass->sweeping = (struct sweeping){sweep_of(pass, tile), advector->isa, advector->precision};
     task->codelet = &codelet;
     task->arguments = &pass->sweeping;
@@ -163,12 +140,12 @@ static void sweep_task(const struct hc_tile *tile, struct hc_task *task, void *c
     task->work = moved_share(pass->sweeping.sweep) * (double)hc_briquette_count(pass->sweeping.sweep.shape) *
                  HC_BRIQUETTE * advector->tracers.tracers;
     task->data[STATE] = (struct hc_access){tile->state.handle, STARPU_RW};
-    task->data[FLUX] = (struct hc_access){own->flux.handle, STARPU_R};
+    task->data[FLUX] = (struct hc_access){advector->flux->each[tile->index].handle, STARPU_R};
     task->data[INFLOW] = (struct hc_access){advector->inflow.handle, STARPU_R};
     for (int side = HC_LOW; side <= HC_HIGH; side++)
         if (pass->sweeping.sweep.boundary[side] == HC_OPEN)
-            task->data[HC_LOW_FACE + side] =
-                (struct hc_access){own->crossed[hc_pass_axis(pass->number)][side].handle, STARPU_RW};
+            task->data[HC_LOW_FACE + side] = (struct hc_access){
+                advector->crossed[hc_pass_axis(pass->number)][side]->each[tile->index].handle, STARPU_RW};
 }
 
 static void submit(struct hc_advector *advector, struct pass pass)

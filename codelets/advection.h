@@ -5,12 +5,6 @@
 #include "codelets/halo.h"
 #include "ppm/transport.h"
 
-/* What a tile needs beside its state (ppm/briquette.h, ppm/sweep.h). */
-struct hc_advected_tile {
-    struct hc_store flux;
-    struct hc_store crossed[3][2]; /* empty but at the grid's open ends */
-};
-
 struct hc_advector {
     struct hc_tiles *tiles;
     enum hc_isa isa;
@@ -18,14 +12,16 @@ struct hc_advector {
     int fields;
     struct hc_sweep tracers; /* says how many there are, and which move by PPB; the rest is filled in for each task */
     enum hc_boundary ends[3][2]; /* of the grid, along each axis that is not periodic */
+    /* Beside each tile's state (ppm/briquette.h, ppm/sweep.h): */
+    const struct hc_tile_stores *flux;
+    const struct hc_tile_stores *crossed[3][2]; /* at the grid's open ends */
 
     /* Made by hc_advector_start: */
-    struct hc_advected_tile *each; /* by the tile's index */
     struct hc_store inflow;
     int64_t sweeps; /* of the whole grid, so far */
 };
 
-/* inflow has a mixing ratio for each tracer, in the run's precision. The fluxes start as zeros. */
+/* inflow has a mixing ratio for each tracer, in the run's precision. */
 bool hc_advector_start(struct hc_advector *advector, const void *inflow, GError **error);
 void hc_advector_stop(struct hc_advector *advector);
 

@@ -7,30 +7,26 @@ enum { TYPICAL_STEPS = 10 }; /* for a cell, until its tile has been solved once 
 struct hc_cells hc_chemistry_cells(const struct hc_chemistry *chemistry, void *fields, enum hc_precision precision,
                                    size_t count, ptrdiff_t item_stride)
 {
-    const struct hc_array all = {fields, precision, 1, item_stride, item_stride * hc_chemistry_fields(chemistry)};
+    const struct hc_array all = {fields, precision, 1, item_stride, item_stride * chemistry->fields};
     const size_t field_bytes = item_stride * hc_value_bytes(precision);
     struct hc_cells cells = {.count = count, .concentrations = all, .inputs = all, .step_sizes = all};
     cells.concentrations.data = (char *)fields + HC_FIRST_TRACER * field_bytes;
-    cells.inputs.data = (char *)fields + (chemistry->carried_fields + HC_INPUT_FIELDS) * field_bytes;
-    cells.step_sizes.data = (char *)fields + (chemistry->carried_fields + HC_STEP_FIELD) * field_bytes;
+    cells.inputs.data = (char *)fields + chemistry->first_input * field_bytes;
+    cells.step_sizes.data = (char *)fields + chemistry->step_field * field_bytes;
     return cells;
 }
 
-bool hc_chemistry_start(struct hc_chemistry *chemistry, const double *rates, GError **error)
+bool hc_chemistry_start(struct hc_chemistry *chemistry, GError **error)
 {
     chemistry->each = g_new0(struct hc_reacting_tile, chemistry->tiles->count + 1);
     hc_tiles_attach(chemistry->tiles, (struct hc_attachment){(void **)&chemistry->each, sizeof *chemistry->each,
-                                                             offsetof(struct hc_reacting_tile, ledger), 2});
-    bool made = hc_react_equip_workers(chemistry, error) &&
-                hc_store_create(&chemistry->rates, chemistry->species * sizeof *rates, rates, error);
+                                                             offsetof(struct hc_reacting_tile, outcome), 1});
+    bool made = hc_react_equip_workers(chemistry, error);
     for (int i = 0; i < chemistry->tiles->count && made; i++) {
         struct hc_reacting_tile *own = &chemistry->each[i];
         *own = (struct hc_reacting_tile){.chemistry = chemistry, .tile = &chemistry->tiles->own[i]};
         own->steps[0] = own->steps[1] = TYPICAL_STEPS * (int64_t)hc_box_cells(own->tile->box);
-        const size_t entries = hc_ledger_size(hc_tile_shape(own->tile, 0), chemistry->species);
-        made = hc_store_create(&own->ledger, entries * sizeof(double), NULL, error) &&
-               hc_store_create(&own->outcome,
-                               sizeof(struct hc_tile_outcome) + hc_chemistry_fields(chemistry) * sizeof(double), NULL,
+        made = hc_store_create(&own->outcome, sizeof(struct hc_tile_outcome) + chemistry->fields * sizeof(double), NULL,
                                error);
     }
     return made;
@@ -42,7 +38,6 @@ void hc_chemistry_follow_tiles(struct hc_chemistry *chemistry)
         chemistry->each[i].chemistry = chemistry;
         chemistry->each[i].tile = &chemistry->tiles->own[i];
     }
-    chemistry->ended_calls = chemistry->submitted_calls * chemistry->tiles->count;
 }
 
 double hc_chemistry_cost(const struct hc_chemistry *chemistry, int tile_index)
@@ -55,11 +50,8 @@ void hc_chemistry_stop(struct hc_chemistry *chemistry)
     if (!chemistry->each)
         return;
     hc_chemistry_wait(chemistry, chemistry->submitted_calls);
-    for (int i = 0; i < chemistry->tiles->count; i++) {
-        hc_store_destroy(&chemistry->each[i].ledger);
+    for (int i = 0; i < chemistry->tiles->count; i++)
         hc_store_destroy(&chemistry->each[i].outcome);
-    }
-    hc_store_destroy(&chemistry->rates);
     hc_react_release_workers(chemistry);
     g_clear_pointer(&chemistry->each, g_free);
     g_clear_pointer(&chemistry->failure.fields, g_free);
@@ -89,7 +81,7 @@ static void note_failure(const struct hc_reacting_tile *own, const struct hc_til
         (earliest->call != failed.call ? earliest->call < failed.call : earliest->order < failed.order))
         return;
     g_free(earliest->fields);
-    failed.fields = g_memdup2(outcome + 1, hc_chemistry_fields(own->chemistry) * sizeof(double));
+    failed.fields = g_memdup2(outcome + 1, own->chemistry->fields * sizeof(double));
     *earliest = failed;
 }
 
@@ -107,58 +99,35 @@ static void collect(void *argument)
         chemistry->solved_cells += outcome->solved_cells;
         chemistry->steps += own->steps[own->calls % 2] = outcome->steps;
     }
-    own->calls++;
-    chemistry->ended_calls++;
-    if (chemistry->on_progress && !chemistry->failure.fields)
-        chemistry->on_progress((double)chemistry->ended_calls / chemistry->tiles->count, chemistry->context);
+    chemistry->solved_seconds += chemistry->seconds[own->calls++ % 2] / chemistry->tiles->count;
+    if (!chemistry->failure.fields)
+        chemistry->on_progress(chemistry->solved_seconds, chemistry->context);
     starpu_data_handle_t handle = own->outcome.handle;
     g_cond_signal(&chemistry->call_ended);
     g_mutex_unlock(&chemistry->mutex);
     starpu_data_release(handle);
 }
 
-static struct hc_reaction_call call_for(const struct hc_reacting_tile *own, enum hc_posting posting, double start,
-                                        double seconds)
-{
-    const struct hc_chemistry *chemistry = own->chemistry;
-    return (struct hc_reaction_call){chemistry,
-                                     {seconds, hc_tile_shape(own->tile, hc_chemistry_fields(chemistry)),
-                                      chemistry->species, chemistry->carried_fields, posting},
-                                     start,
-                                     own->tile->state.memory};
-}
-
 void hc_chemistry_submit(struct hc_chemistry *chemistry, double start, double seconds)
 {
     for (struct hc_reacting_tile *own = chemistry->each; own->tile; own++) {
-        const struct hc_reaction_call call = call_for(own, HC_POST_EMISSION, start, seconds);
+        const struct hc_reaction_call call = {chemistry, hc_tile_shape(own->tile, chemistry->fields), start, seconds,
+                                              own->tile->state.memory};
         g_mutex_lock(&chemistry->mutex);
+        chemistry->seconds[chemistry->submitted_calls % 2] = seconds;
         const double expected_steps = (double)own->steps[(own->calls + 1) % 2];
         g_mutex_unlock(&chemistry->mutex);
-        hc_task_submit(&(struct hc_task){.codelet = &hc_react_codelet,
-                                         .arguments = &call,
-                                         .argument_bytes = sizeof call,
-                                         .data = {[HC_REACT_STATE] = {own->tile->state.handle, STARPU_RW},
-                                                  [HC_REACT_LEDGER] = {own->ledger.handle, STARPU_RW},
-                                                  [HC_REACT_RATES] = {chemistry->rates.handle, STARPU_R},
-                                                  [HC_REACT_OUTCOME] = {own->outcome.handle, STARPU_W}},
-                                         .work = expected_steps});
+        hc_task_submit(&(struct hc_task){
+            .codelet = &hc_react_codelet,
+            .arguments = &call,
+            .argument_bytes = sizeof call,
+            .data = {[HC_REACT_STATE] = {own->tile->state.handle, STARPU_RW},
+                     [HC_REACT_LEDGER] = {chemistry->ledger->each[own->tile->index].handle, STARPU_RW},
+                     [HC_REACT_OUTCOME] = {own->outcome.handle, STARPU_W}},
+            .work = expected_steps});
         starpu_data_acquire_cb(own->outcome.handle, STARPU_R, collect, own);
     }
     chemistry->submitted_calls++;
-}
-
-void hc_chemistry_submit_weighing(struct hc_chemistry *chemistry, enum hc_posting posting)
-{
-    for (const struct hc_reacting_tile *own = chemistry->each; own->tile; own++) {
-        const struct hc_reaction_call call = call_for(own, posting, 0, 0);
-        hc_task_submit(&(struct hc_task){.codelet = &hc_weigh_codelet,
-                                         .arguments = &call,
-                                         .argument_bytes = sizeof call,
-                                         .data = {[HC_REACT_STATE] = {own->tile->state.handle, STARPU_R},
-                                                  [HC_REACT_LEDGER] = {own->ledger.handle, STARPU_RW}},
-                                         .work = (double)hc_state_size(call.post.shape)});
-    }
 }
 
 const struct hc_failed_cell *hc_chemistry_wait(struct hc_chemistry *chemistry, int64_t calls)

@@ -1,11 +1,11 @@
-/* Emission and chemistry in a rank's tiles, as tasks. codelets/ledger.h gives the fields of a cell. */
+/* Chemistry in a rank's tiles, as tasks. */
 #ifndef CODELETS_CHEMISTRY_H
 #define CODELETS_CHEMISTRY_H
 
 #include <hetchem/solver.h>
 
-#include "codelets/halo.h"
 #include "codelets/ledger.h"
+#include "codelets/tile.h"
 
 struct hc_failed_cell {
     int64_t call;   /* counted from 0 */
@@ -17,45 +17,38 @@ struct hc_failed_cell {
 struct hc_reacting_tile {
     struct hc_chemistry *chemistry;
     const struct hc_tile *tile;
-    struct hc_store ledger, outcome;
+    struct hc_store outcome;
     int64_t calls;    /* that have ended */
     int64_t steps[2]; /* of the last even call and the last odd one */
 };
 
 struct hc_chemistry {
     const struct hc_tiles *tiles;
-    enum hc_isa isa;
-    enum hc_precision precision;
-    struct hc_solver *solver; /* stays the caller's, who may go on using it */
-    int species, carried_fields, inputs;
-    int other_fields; /* after the inputs, and left alone */
-    /* Optional. From any thread, as a tile ends a call: the calls that have ended, as a mean over this rank's tiles. */
-    void (*on_progress)(double calls, void *context);
+    struct hc_build build;
+    struct hc_solver *solver;            /* stays the caller's, who may go on using it */
+    int species, tracers, fields;        /* in the state; the species are its first tracers */
+    int step_field, first_input;         /* the solver's next step, in s, and its inputs */
+    const struct hc_tile_stores *ledger; /* codelets/ledger.h */
+    bool budgeted;                       /* else the ledger only counts the values that are raised to 0 */
+    /* From any thread, as a tile ends a call: the seconds that have been solved, as a mean over this rank's tiles. */
+    void (*on_progress)(double seconds, void *context);
     void *context;
 
     /* Made by hc_chemistry_start: */
     struct hc_reacting_tile *each; /* by the tile's index */
-    struct hc_store rates;
     struct hc_reacting_worker *workers;
     GMutex mutex; /* guards the counts in each, and what follows */
     GCond call_ended;
-    int64_t submitted_calls, ended_calls, solved_cells, steps;
-    struct hc_failed_cell failure; /* this rank's earliest; its fields are NULL if there is none */
+    int64_t submitted_calls, solved_cells, steps;
+    double seconds[2], solved_seconds; /* of the last even call and the last odd one; as on_progress gets them */
+    struct hc_failed_cell failure;     /* this rank's earliest; its fields are NULL if there is none */
 };
 
-static inline int hc_chemistry_fields(const struct hc_chemistry *chemistry)
-{
-    return chemistry->carried_fields + HC_INPUT_FIELDS + chemistry->inputs + chemistry->other_fields;
-}
-
-/* rates has each species' emission from the whole grid, in mol s-1. */
-bool hc_chemistry_start(struct hc_chemistry *chemistry, const double *rates, GError **error);
+bool hc_chemistry_start(struct hc_chemistry *chemistry, GError **error);
 void hc_chemistry_stop(struct hc_chemistry *chemistry);
 
-/* Submits one call for every tile: the emissions of those seconds, then their chemistry, then clipping. */
+/* Submits one call for every tile, between two weighings. All calls but the last must have ended. */
 void hc_chemistry_submit(struct hc_chemistry *chemistry, double start, double seconds);
-/* Submits HC_POST_INITIAL or HC_POST_FINAL for every tile. */
-void hc_chemistry_submit_weighing(struct hc_chemistry *chemistry, enum hc_posting posting);
 
 /* Waits until this rank's tiles have ended their first so many calls. Returns the earliest failure in those, or NULL.
  */

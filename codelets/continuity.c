@@ -44,7 +44,7 @@ void hc_continuity_submit(const struct hc_advector *advector, int index, double 
         .codelet = &codelet,
         .arguments = &closing,
         .argument_bytes = sizeof closing,
-        .data = {[STATE] = {tile->state.handle, STARPU_R}, [FLUX] = {advector->each[index].flux.handle, STARPU_RW}},
+        .data = {[STATE] = {tile->state.handle, STARPU_R}, [FLUX] = {advector->flux->each[index].handle, STARPU_RW}},
         .work = (double)hc_box_cells(tile->box),
         .priority = HC_PRIORITY_SWEEP});
 }

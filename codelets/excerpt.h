@@ -1,5 +1,4 @@
-/* What output takes from a tile: a few whole fields, their means over time, and single cells. One source for cores and
- * devices. */
+/* What output takes from a tile: a few whole fields, their means over time, and single cells. For cores and devices. */
 #ifndef CODELETS_EXCERPT_H
 #define CODELETS_EXCERPT_H
 
@@ -7,6 +6,8 @@
 
 enum { HC_EXCERPT_FIELDS = 5 };
 
+/* The kernel hc_copy_excerpt takes the state and a copy, [field][z][y][x], and an item is a cell in that order.
+ * hc_average_excerpt takes the state alone. */
 struct hc_excerpt {
     double scale;
     double keep; /* of a mean: the weight of its old value */
@@ -16,52 +17,27 @@ struct hc_excerpt {
     int first; /* where the first of them goes: a field of the copy, or the state's field of its mean */
 };
 
-HC_INLINE size_t hc_excerpt_cells(struct hc_excerpt excerpt)
+/* Where a tile of that shape keeps the first field of cell number `item` in the order [z][y][x]. */
+HC_INLINE size_t hc_item_offset(struct hc_shape shape, int item)
 {
-    return (size_t)excerpt.shape.cells[HC_X] * excerpt.shape.cells[HC_Y] * excerpt.shape.cells[HC_Z];
+    const int row = item / shape.cells[HC_X];
+    return hc_cell_offset(shape, 0, item % shape.cells[HC_X], row % shape.cells[HC_Y], row / shape.cells[HC_Y]);
 }
 
-HC_INLINE hc_real hc_excerpt_factor(struct hc_excerpt excerpt, HC_GLOBAL const hc_real *cell)
+HC_INLINE size_t hc_shape_cells(struct hc_shape shape)
 {
-    return (hc_real)excerpt.scale * (excerpt.unit ? cell[excerpt.unit * HC_BRIQUETTE] : 1);
+    return (size_t)shape.cells[HC_X] * shape.cells[HC_Y] * shape.cells[HC_Z];
 }
 
-/* The copy is [field][z][y][x]. */
-HC_INLINE void hc_excerpt_cell(struct hc_excerpt excerpt, HC_GLOBAL const hc_real *state, HC_GLOBAL hc_real *copy,
-                               int x, int y, int z)
-{
-    HC_GLOBAL const hc_real *cell = state + hc_cell_offset(excerpt.shape, 0, x, y, z);
-    const size_t to = ((size_t)z * excerpt.shape.cells[HC_Y] + y) * excerpt.shape.cells[HC_X] + x;
-    const hc_real factor = hc_excerpt_factor(excerpt, cell);
-    HC_UNROLL
-    for (int i = 0; i < HC_EXCERPT_FIELDS; i++)
-        if (i < excerpt.count)
-            copy[(excerpt.first + i) * hc_excerpt_cells(excerpt) + to] =
-                factor * cell[excerpt.fields[i] * HC_BRIQUETTE];
-}
-
-HC_INLINE void hc_average_cell(struct hc_excerpt excerpt, HC_GLOBAL hc_real *state, size_t briquette, int lane)
-{
-    HC_GLOBAL hc_real *cell = state + briquette * excerpt.shape.fields * HC_BRIQUETTE + lane;
-    const hc_real factor = hc_excerpt_factor(excerpt, cell);
-    HC_UNROLL
-    for (int i = 0; i < HC_EXCERPT_FIELDS; i++) {
-        if (i < excerpt.count) {
-            HC_GLOBAL hc_real *mean = cell + (excerpt.first + i) * HC_BRIQUETTE;
-            *mean = (hc_real)excerpt.keep * *mean + factor * cell[excerpt.fields[i] * HC_BRIQUETTE];
-        }
-    }
-}
-
-/* One value of the state, and where it lies. */
+/* The kernel hc_take_probes takes the state and these, one for each item. Its parameter is the number of the first. */
 struct hc_probe {
-    int64_t offset;
+    int64_t offset; /* in the state */
     double value;
 };
 
-HC_INLINE void hc_take_probe(HC_GLOBAL const hc_real *state, HC_GLOBAL struct hc_probe *probe)
-{
-    probe->value = (double)state[probe->offset];
-}
+/* The kernel hc_insert_fields copies a store of `count` fields into the state, from that place on. */
+struct hc_insertion {
+    int place, count;
+};
 
 #endif

@@ -36,12 +36,12 @@ static bool pack_on_device(struct hc_queue *queue, void *const buffers[], const 
 
 static const struct hc_codelet codelet = {"pack", HC_PHASE_HALOS, 1e-9, pack_on_cpu, pack_on_device};
 
-void hc_halo_task(const struct hc_packing *packing, const struct hc_tile *tile, struct hc_task *task)
+void hc_halo_task(const struct hc_packing *packing, const struct hc_store *state, struct hc_task *task)
 {
     task->codelet = &codelet;
     task->arguments = packing;
     task->argument_bytes = sizeof *packing;
-    task->data[STATE] = (struct hc_access){tile->state.handle, STARPU_R};
+    task->data[STATE] = (struct hc_access){state->handle, STARPU_R};
     task->work =
         (double)hc_halo_size(packing->halo) * (!!task->data[HC_LOW_FACE].handle + !!task->data[HC_HIGH_FACE].handle);
 }

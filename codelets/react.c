@@ -1,12 +1,13 @@
 #include "codelets/react.h"
 
-#include <hetchem/vector/variants.h>
+#include <hetchem/kernel.h>
 
-#include "codelets/cells.h"
+#include "codelets/kernel.h"
 #include "codelets/solver/device_solver.h"
 #include "runtime/workers.h"
 
-HC_VARIANT_TABLE(struct hc_cell_kernels, hc_cell_kernels);
+HC_IMPORT_KERNEL(hc_weigh, ledger_kernels);
+HC_IMPORT_KERNEL(hc_store_outcome, ledger_kernels);
 _Static_assert((int)HC_RESULT_SOLVED == HC_CELL_SOLVED && (int)HC_RESULT_EMPTY == HC_CELL_EMPTY, "statuses differ");
 
 struct hc_reacting_worker {
@@ -22,32 +23,25 @@ static size_t padded_cells(struct hc_shape shape)
 
 static struct hc_cells cells_at(const struct hc_reaction_call *call, void *state)
 {
-    return hc_chemistry_cells(call->chemistry, state, call->chemistry->precision, padded_cells(call->post.shape),
+    return hc_chemistry_cells(call->chemistry, state, call->chemistry->build.precision, padded_cells(call->shape),
                               HC_BRIQUETTE);
 }
 
-static void post_on_cpu(const struct hc_reaction_call *call, enum hc_posting posting, void *const buffers[])
+/* On the queue's device, or on this core if it is NULL. */
+static bool weigh(const struct hc_reaction_call *call, enum hc_occasion occasion, struct hc_queue *queue,
+                  void *const buffers[], GError **error)
 {
-    struct hc_post post = call->post;
-    post.posting = posting;
-    hc_cell_kernels[call->chemistry->isa][call->chemistry->precision]->post(
-        &post, buffers[HC_REACT_STATE], buffers[HC_REACT_RATES], buffers[HC_REACT_LEDGER]);
-}
-
-static bool post_on_device(const struct hc_reaction_call *call, enum hc_posting posting, struct hc_queue *queue,
-                           void *const buffers[], GError **error)
-{
-    struct hc_post post = call->post;
-    post.posting = posting;
-    const struct hc_launch launch = {&hc_program_cells,
-                                     call->chemistry->precision,
-                                     "hc_post_columns",
-                                     hc_post_groups(post),
-                                     HC_TILE_THREADS,
-                                     .arguments = {HC_ARGUMENT(post), HC_ARGUMENT(buffers[HC_REACT_STATE]),
-                                                   HC_ARGUMENT(buffers[HC_REACT_RATES]),
-                                                   HC_ARGUMENT(buffers[HC_REACT_LEDGER])}};
-    return hc_launch(queue, &launch, error);
+    const struct hc_chemistry *chemistry = call->chemistry;
+    if (!chemistry->budgeted && occasion == HC_WEIGH_BEFORE)
+        return true;
+    const struct hc_weighing weighing = {call->shape, chemistry->tracers, chemistry->species,
+                                         chemistry->budgeted ? occasion : HC_CLIP_ONLY};
+    const struct hc_kernel_call kernel = {&hc_weigh, chemistry->build,
+                                          hc_pencil_count(call->shape, HC_Z) * chemistry->species,
+                                          .parameters = HC_ARGUMENT(weighing)};
+    if (!queue)
+        hc_kernel_run(&kernel, buffers);
+    return !queue || hc_kernel_launch(queue, &kernel, buffers, error);
 }
 
 static void react_on_cpu(void *const buffers[], const void *arguments)
@@ -55,16 +49,16 @@ static void react_on_cpu(void *const buffers[], const void *arguments)
     const struct hc_reaction_call *call = arguments;
     const struct hc_chemistry *chemistry = call->chemistry;
     const struct hc_cells cells = cells_at(call, buffers[HC_REACT_STATE]);
-    struct hc_outcome solved = {0};
+    struct hc_outcome solved = {0}; /* it tells of any cell that fails */
 
-    post_on_cpu(call, HC_POST_EMISSION, buffers);
-    hc_solver_solve(chemistry->workers[hc_worker_self()].on_cpu, &cells, call->start, call->post.seconds, &solved,
-                    NULL);
+    weigh(call, HC_WEIGH_BEFORE, NULL, buffers, NULL);
+    hc_solver_solve(chemistry->workers[hc_worker_self()].on_cpu, &cells, call->start, call->seconds, &solved, NULL);
     const struct hc_tile_outcome outcome = {solved.solved_cells, solved.steps,
                                             solved.failed_cells ? (int64_t)solved.failed_cell : -1};
-    hc_cell_kernels[chemistry->isa][chemistry->precision]->put_outcome(call->post.shape, buffers[HC_REACT_STATE],
-                                                                       outcome, buffers[HC_REACT_OUTCOME]);
-    post_on_cpu(call, HC_POST_REACTION, buffers);
+    hc_kernel_run(
+        &(struct hc_kernel_call){&hc_store_outcome, chemistry->build, 1, HC_ARGUMENT(outcome), call->shape.fields},
+        buffers);
+    weigh(call, HC_WEIGH_AFTER, NULL, buffers, NULL);
 }
 
 static bool react_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error)
@@ -73,35 +67,22 @@ static bool react_on_device(struct hc_queue *queue, void *const buffers[], const
     const struct hc_reacting_worker *worker = &call->chemistry->workers[hc_worker_self()];
     const struct hc_cells cells = cells_at(call, call->home);
     const struct hc_call solve =
-        hc_device_call(call->chemistry->solver, &cells, call->home, call->start, call->post.seconds);
-    const struct hc_launch sum = {&hc_program_cells,
-                                  call->chemistry->precision,
+        hc_device_call(call->chemistry->solver, &cells, call->home, call->start, call->seconds);
+    const struct hc_launch sum = {&hc_program_ledger_kernels,
+                                  call->chemistry->build.precision,
                                   "hc_sum_results",
                                   1,
-                                  HC_TILE_THREADS,
-                                  .arguments = {HC_ARGUMENT(call->post.shape), HC_ARGUMENT(buffers[HC_REACT_STATE]),
+                                  HC_KERNEL_THREADS,
+                                  .arguments = {HC_ARGUMENT(call->shape), HC_ARGUMENT(buffers[HC_REACT_STATE]),
                                                 HC_ARGUMENT(worker->results), HC_ARGUMENT(buffers[HC_REACT_OUTCOME])}};
 
-    return post_on_device(call, HC_POST_EMISSION, queue, buffers, error) &&
+    return weigh(call, HC_WEIGH_BEFORE, queue, buffers, error) &&
            hc_device_solve(worker->on_device, &solve, buffers[HC_REACT_STATE], worker->results, error) &&
-           hc_launch(queue, &sum, error) && post_on_device(call, HC_POST_REACTION, queue, buffers, error);
+           hc_launch(queue, &sum, error) && weigh(call, HC_WEIGH_AFTER, queue, buffers, error);
 }
 
-static void weigh_on_cpu(void *const buffers[], const void *arguments)
-{
-    const struct hc_reaction_call *call = arguments;
-    post_on_cpu(call, call->post.posting, buffers);
-}
-
-static bool weigh_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error)
-{
-    const struct hc_reaction_call *call = arguments;
-    return post_on_device(call, call->post.posting, queue, buffers, error);
-}
-
-/* A unit of work is a step of one cell, and a value of the state. */
+/* A unit of work is a step of one cell. */
 const struct hc_codelet hc_react_codelet = {"chemistry", HC_PHASE_CHEMISTRY, 7e-7, react_on_cpu, react_on_device};
-const struct hc_codelet hc_weigh_codelet = {"weigh", HC_PHASE_OTHER, 1e-9, weigh_on_cpu, weigh_on_device};
 
 static bool equip_device(int number, void *context, GError **error)
 {
@@ -117,7 +98,7 @@ static bool equip_device(int number, void *context, GError **error)
     worker->on_device = hc_device_solver_new(chemistry->solver, queue, most_cells, HC_STRATEGY_AUTO, error);
     if (worker->on_device)
         worker->results = hc_buffer_new(queue, most_cells * sizeof(struct hc_cell_result), NULL, error);
-    return worker->results && hc_queue_load(queue, &hc_program_cells, chemistry->precision, error);
+    return worker->results && hc_queue_load(queue, &hc_program_ledger_kernels, chemistry->build.precision, error);
 }
 
 static bool release_device(int number, void *context, GError **error G_GNUC_UNUSED)

@@ -1,20 +1,19 @@
-/* The codelets that codelets/chemistry.c submits, and what each worker keeps for them. */
+/* The codelet that codelets/chemistry.c submits, and what each worker keeps for it. */
 #ifndef CODELETS_REACT_H
 #define CODELETS_REACT_H
 
 #include "codelets/chemistry.h"
 
-enum { HC_REACT_STATE, HC_REACT_LEDGER, HC_REACT_RATES, HC_REACT_OUTCOME };
+enum { HC_REACT_STATE, HC_REACT_LEDGER, HC_REACT_OUTCOME };
 
 struct hc_reaction_call {
     const struct hc_chemistry *chemistry;
-    struct hc_post post;
-    double start;
+    struct hc_shape shape;
+    double start, seconds;
     void *home; /* the state's place in the host's memory */
 };
 
-/* Weighing takes only the state and the ledger. */
-extern const struct hc_codelet hc_react_codelet, hc_weigh_codelet;
+extern const struct hc_codelet hc_react_codelet;
 
 /* Both set chemistry->workers. */
 bool hc_react_equip_workers(struct hc_chemistry *chemistry, GError **error);

@@ -2,12 +2,9 @@
 #ifndef DRIVERS_COMMANDS_H
 #define DRIVERS_COMMANDS_H
 
-int hc_command_run(int argc, char **argv);
 int hc_command_box(int argc, char **argv);
 int hc_command_check(int argc, char **argv);
-int hc_command_flow(int argc, char **argv);
 int hc_command_devices(int argc, char **argv);
-int hc_command_tune(int argc, char **argv);
 int hc_command_plot(int argc, char **argv);
 int hc_command_bench(int argc, char **argv);
 int hc_command_generate(int argc, char **argv);

@@ -4,7 +4,8 @@
 #include <config.h>
 
 #include "drivers/commands.h"
-#include "drivers/session.h"
+#include "model/case.h"
+#include "model/session.h"
 #include "runtime/job.h"
 #include "runtime/schedulers.h"
 
@@ -58,16 +59,29 @@ static void print_build(void)
                scheduler->advice);
 }
 
+static bool read_flags(struct hc_session *session, int argc, char **argv, GError **error)
+{
+    g_autoptr(GArray) sets = g_array_new(FALSE, FALSE, sizeof(struct hc_option_set));
+    g_array_append_vals(sets, &(struct hc_option_set){"Runtime Options:", hc_runtime_options, session}, 1);
+    g_autoptr(hc_yaml_t) no_case = hc_yaml_new_map();
+    struct hc_command_line line;
+    const struct hc_usage usage = {.synopsis = "- list the workers of each rank, and the schedulers"};
+    const bool read = hc_command_line_read(&line, argc, argv, sets, usage, error);
+    if (read && hc_session_init(session, g_get_monotonic_time(), error))
+        hc_case_read_options(&(struct hc_case){&line, sets, no_case}, error);
+    hc_command_line_clear(&line);
+    return read && hc_job_agree(error);
+}
+
 int hc_command_devices(int argc, char **argv)
 {
-    g_autoptr(GOptionContext) context = g_option_context_new("- list the workers of each rank, and the schedulers");
     struct hc_session session = {0};
     GError *error = NULL;
-    if (hc_session_begin(&session, context, &argc, &argv, 0, &error) &&
+    if (hc_job_start(&error) && read_flags(&session, argc, argv, &error) &&
         hc_session_start_workers(&session, "devices", &error)) {
         print_ranks(&session);
         if (hc_job.rank == 0)
             print_build();
     }
-    return hc_session_end(&session, error);
+    return hc_session_end(error);
 }

@@ -1,8 +1,14 @@
 libprogram_la_SOURCES += \
-    drivers/box.c drivers/check.c drivers/commands.h drivers/devices.c drivers/generate.c drivers/plot.c \
-    drivers/progress.c drivers/progress.h drivers/report.c drivers/report.h \
-    drivers/serial.c drivers/serial.h drivers/session.c drivers/session.h drivers/trace.c drivers/trace.h \
-    drivers/version.c
+    drivers/box.c drivers/check.c drivers/commands.c drivers/commands.h drivers/devices.c drivers/flow.c \
+    drivers/generate.c drivers/grid.h drivers/plot.c drivers/run.c drivers/serial.c drivers/serial.h drivers/version.c
+
+nodist_libprogram_la_SOURCES += \
+    generated/drivers/cases/city.yaml.text.c generated/drivers/cases/sun.yaml.text.c \
+    generated/drivers/cases/weather.yaml.text.c generated/drivers/problems/blast.yaml.text.c \
+    generated/drivers/problems/implosion.yaml.text.c generated/drivers/problems/interface.yaml.text.c \
+    generated/drivers/problems/sedov.yaml.text.c generated/drivers/problems/sod.yaml.text.c \
+    generated/drivers/problems/two-gamma.yaml.text.c generated/drivers/problems/woodward-colella.yaml.text.c
+EXTRA_DIST += drivers/cases drivers/problems
 
 # Where `hetchem plot` looks for its Python.
 plot_places = -DHC_SOURCE_DIR='"$(srcdir)"' -DHC_DATA_DIR='"$(pkgdatadir)"'

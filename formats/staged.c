@@ -7,7 +7,7 @@
 
 #include <glib/gstdio.h>
 
-static char *resolve(const char *path)
+char *hc_resolve_path(const char *path)
 {
     char resolved[PATH_MAX];
     if (realpath(path, resolved))
@@ -24,8 +24,8 @@ bool hc_same_file(const char *one, const char *other)
     GStatBuf a, b;
     if (g_stat(one, &a) == 0 && g_stat(other, &b) == 0)
         return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-    g_autofree char *first = resolve(one);
-    g_autofree char *second = resolve(other);
+    g_autofree char *first = hc_resolve_path(one);
+    g_autofree char *second = hc_resolve_path(other);
     return g_str_equal(first, second);
 }
 
@@ -47,7 +47,7 @@ bool hc_staged_begin(struct hc_staged *staged, const char *destination, double b
     if (exists && g_access(destination, W_OK) != 0)
         return hc_cannot_write(destination, HC_BAD_INPUT, error);
 
-    g_autofree char *target = resolve(destination);
+    g_autofree char *target = hc_resolve_path(destination);
     g_autofree char *folder = g_path_get_dirname(target);
     g_autofree char *path = g_build_filename(folder, "hetchem-XXXXXX.part", NULL);
     const int file = g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666);
@@ -76,7 +76,7 @@ bool hc_staged_check(const char *destination, double bytes, GError **error)
 
 static char *fixed_stage(const char *destination)
 {
-    g_autofree char *target = resolve(destination);
+    g_autofree char *target = hc_resolve_path(destination);
     return g_strconcat(target, ".part", NULL);
 }
 

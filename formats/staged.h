@@ -25,6 +25,8 @@ void hc_staged_clear(struct hc_staged *staged, bool keep);
 /* Fails with the reason in errno. */
 bool hc_cannot_write(const char *path, enum hc_status status, GError **error);
 
+/* With symbolic links resolved, as far as the file or its folder exists. To be freed. */
+char *hc_resolve_path(const char *path);
 /* Whether two paths name one file, which need not exist. Either may be NULL. */
 bool hc_same_file(const char *one, const char *other);
 

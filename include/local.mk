@@ -1,5 +1,7 @@
 pkginclude_HEADERS = $(addprefix include/hetchem/,generate.h hetchem.h isa.h mechanism.h option.h solver.h status.h \
     vector.h version.h)
+# For processes of a user's own.
+nobase_noinst_HEADERS += $(addprefix include/hetchem/,air.h kernel.h model.h program.h)
 vectorincludedir = $(pkgincludedir)/vector
 vectorinclude_HEADERS = include/hetchem/vector/common.h include/hetchem/vector/device.h \
     include/hetchem/vector/elementary.h include/hetchem/vector/lanes.h \

@@ -51,9 +51,10 @@ bool hc_ncfile_open(struct hc_ncfile *file, const char *path, enum hc_ncfile_mod
     *file = (struct hc_ncfile){.name = file->name, .mode = mode};
     reach(file, shared, status, error);
     if (hc_ncfile_agree(file, status, error)) {
-        /* PnetCDF takes all before a colon for the name of a file system. */
-        g_autofree char *safe =
-            strchr(shared, ':') ? g_strdup_printf("/proc/self/fd/%d", file->descriptor) : g_strdup(shared);
+        /* PnetCDF takes all before a colon for the name of a file system, and cannot open a name of one letter. */
+        g_autofree char *safe = strchr(shared, ':') || strlen(shared) == 1
+                                    ? g_strdup_printf("/proc/self/fd/%d", file->descriptor)
+                                    : g_strdup(shared);
         const int format = mode == HC_NC_CREATE_CDF2 ? NC_64BIT_OFFSET : NC_64BIT_DATA;
         file->code =
             mode >= HC_NC_CREATE_CDF2

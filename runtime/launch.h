@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include <hetchem/isa.h>
+#include <hetchem/program.h>
 
 #include "base/error.h"
 
@@ -30,13 +31,6 @@ struct hc_device {
 /* The struct hc_device of that kind that this process sees. OpenCL on the host's cores is listed only where OpenCL
  * has nothing else. */
 GArray *hc_devices_find(enum hc_worker_kind kind);
-
-/* The kernels of one source file. Listing a/b.cu in DEVICE_KERNELS defines hc_program_b (runtime/device.mk). */
-struct hc_program {
-    const char *name;
-    const char *text;      /* for OpenCL, which compiles it with HC_PRECISION defined */
-    const void *images[2]; /* for CUDA, by enum hc_precision */
-};
 
 /* A CUDA stream or an OpenCL command queue, with the programs loaded for it. It serves one thread at a time, runs
  * what it is given in order, and needs its CUDA device to be that thread's current one. */

@@ -13,6 +13,13 @@ struct hc_sum {
     int64_t uncarried;     /* terms since the digits were last brought into range */
 };
 
+/* From 1 to 2, and without a pattern. A sum with these weights changes when values change places. */
+static inline double hc_cell_weight(int x, int y, int z)
+{
+    const uint32_t mixed = (uint32_t)x * 0x9e3779b1U ^ (uint32_t)y * 0x85ebca6bU ^ (uint32_t)z * 0xc2b2ae35U;
+    return 1 + 0x1p-32 * ((mixed ^ mixed >> 15) * 0x2c1b3c6dU);
+}
+
 void hc_sum_add(struct hc_sum *sum, double term);
 /* The exact total, rounded once to nearest. */
 double hc_sum_value(const struct hc_sum *sum);

@@ -1,7 +1,7 @@
 /* Advection and two-fluid gas dynamics on a device, beside its limits and all of the host's cores. */
 #include "bench/flow.h"
 #include "bench/gpu/grid.h"
-#include "codelets/flow/dynamics.h"
+#include "codelets/dynamics.h"
 
 enum problem { ADVECTION, FLOW, PROBLEMS };
 static const char *const names[] = {"advection", "flow", NULL};

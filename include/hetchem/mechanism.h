@@ -2,6 +2,8 @@
 #ifndef HETCHEM_MECHANISM_H
 #define HETCHEM_MECHANISM_H
 
+#include <stdbool.h>
+
 #include <hetchem/status.h>
 
 /* Any number of threads may read one mechanism while none changes it. A NULL one counts as empty in the calls that
@@ -29,6 +31,12 @@ HC_API enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mech
 HC_API enum hc_status hc_mechanism_initial_ratios(const struct hc_mechanism *mechanism, const char *unit,
                                                   const char *const *names, const double *values, int count,
                                                   double *concentrations, struct hc_error *error);
+/* The molecule cm-3 in one of those units. */
+HC_API double hc_mechanism_unit(const struct hc_mechanism *mechanism);
+/* How many atoms of an element, such as "N", the file declares for a species. */
+HC_API double hc_mechanism_atoms(const struct hc_mechanism *mechanism, int species, const char *element);
+/* Whether the file declares a species of that name, variable or fixed, used or not. */
+HC_API bool hc_mechanism_declares(const struct hc_mechanism *mechanism, const char *name);
 /* In s: the file's TSTART, or 0. */
 HC_API double hc_mechanism_start_time(const struct hc_mechanism *mechanism);
 /* Both counts include the whole diagonal. */
@@ -79,5 +87,7 @@ HC_API enum hc_status hc_mechanism_set(struct hc_mechanism *mechanism, const cha
 /* The same with a Fortran expression, such as "0.209*AIR". Names that it brings in become inputs. */
 HC_API enum hc_status hc_mechanism_define(struct hc_mechanism *mechanism, const char *name, const char *expression,
                                           struct hc_error *error);
+/* Adds an input unless something has that name, such as a solver's concentration_unit that no rate reads. */
+HC_API void hc_mechanism_add_input(struct hc_mechanism *mechanism, const char *name);
 
 #endif

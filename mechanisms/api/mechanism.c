@@ -47,6 +47,35 @@ double hc_mechanism_initial_value(const struct hc_mechanism *mechanism, int spec
     return evaluate(mechanism, hc_state_species(mechanism, species)->value);
 }
 
+double hc_mechanism_unit(const struct hc_mechanism *mechanism)
+{
+    return mechanism ? mechanism->molecules_per_unit : NAN;
+}
+
+double hc_mechanism_atoms(const struct hc_mechanism *mechanism, int species, const char *element)
+{
+    if (!element || !in_range(species, hc_mechanism_species_count(mechanism)))
+        return NAN;
+    const GArray *atoms = hc_state_species(mechanism, species)->atoms;
+    double count = 0;
+    for (guint i = 0; atoms && i < atoms->len; i++) {
+        const struct hc_atom_count atom = g_array_index(atoms, struct hc_atom_count, i);
+        count += g_ascii_strcasecmp(atom.atom, element) == 0 ? atom.count : 0;
+    }
+    return count;
+}
+
+bool hc_mechanism_declares(const struct hc_mechanism *mechanism, const char *name)
+{
+    return mechanism && name && hc_model_find_species(mechanism, name) >= 0;
+}
+
+void hc_mechanism_add_input(struct hc_mechanism *mechanism, const char *name)
+{
+    if (mechanism && name && hc_mechanism_find(mechanism, name, &(int){0}, NULL) != HC_OK)
+        hc_model_add_input(mechanism, name, HC_NOWHERE);
+}
+
 double hc_mechanism_start_time(const struct hc_mechanism *mechanism)
 {
     return mechanism ? mechanism->start_time : NAN;

@@ -59,7 +59,9 @@ def test_the_command_that_made_it_loses_nothing(hetchem, tmp_path, name):
     hetchem(*COMMANDS[name][0], *COMMANDS[name][1], "--restart", f"{name}.ck", "--checkpoint", "again.ck")
     again = variables(tmp_path / "again.ck")
     for key, values in variables(RELEASED / f"{name}.ck").items():
-        if key != "checksums":
+        if key == "source" and key not in again:
+            assert not values.any()  # only a box's city has a use for it
+        elif key != "checksums":
             np.testing.assert_array_equal(again[key], values, err_msg=key)
 
 

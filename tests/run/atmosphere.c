@@ -1,11 +1,12 @@
 /* The default case's air, wind and city keep their stated properties on any grid. */
-#include "atmosphere/analytic.h"
-#include "drivers/run/case.h"
+#include "drivers/grid.h"
+#include "processes/air/air.h"
+#include "runtime/job.h"
 #include "tests/unit.h"
 
 static const int grids[][3] = {{1, 1, 1}, {22, 18, 13}, {64, 64, 64}, {140, 5, 140}};
 
-static struct hc_case main_job;
+static const struct hc_atmosphere *main_job;
 
 struct survey {
     double air, source, fastest, worst_divergence;
@@ -39,7 +40,7 @@ static void the_case_is_the_same_on_any_grid(void **state)
         const int *cells = grids[g];
         struct hc_analytic atmosphere;
         struct survey survey = {0};
-        hc_analytic_init(&atmosphere, &main_job.box, cells);
+        hc_analytic_init(&atmosphere, &main_job->box, cells);
         for (int cell = 0; cell < cells[0] * cells[1] * cells[2]; cell++)
             survey_cell(&atmosphere, (int[]){cell % cells[0], cell / cells[0] % cells[1], cell / cells[0] / cells[1]},
                         &survey);
@@ -58,7 +59,7 @@ static void the_wind_quickens_and_turns_with_height(void **state)
 {
     (void)state;
     struct hc_analytic atmosphere;
-    hc_analytic_init(&atmosphere, &main_job.box, grids[2]);
+    hc_analytic_init(&atmosphere, &main_job->box, grids[2]);
     const double *low = atmosphere.layers[0].wind, *high = atmosphere.layers[63].wind;
     assert_true(hypot(high[0], high[1]) > 2 * hypot(low[0], low[1]));
     assert_true(atan2(low[1], low[0]) - atan2(high[1], high[0]) > G_PI / 4);
@@ -69,9 +70,18 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_case_is_the_same_on_any_grid),
                                        cmocka_unit_test(the_wind_quickens_and_turns_with_height)};
+    const struct hc_request request = {&hc_run_command,
+                                       .line.flags = g_array_new(FALSE, FALSE, sizeof(struct hc_flag))};
     GError *error = NULL;
-    const int failures =
-        hc_case_read(&main_job, NULL, NULL, NULL, &error) ? cmocka_run_group_tests(tests, NULL, NULL) : 1;
-    hc_case_clear(&main_job);
-    return failures;
+    if (!hc_job_start(&error))
+        return 1;
+    struct hc_model *model = hc_model_create(&request);
+    int failures = 1;
+    if (hc_model_declare(model, &error)) {
+        main_job = hc_atmosphere_of(model);
+        failures = cmocka_run_group_tests(tests, NULL, NULL);
+    }
+    hc_model_destroy(model);
+    g_array_unref(request.line.flags);
+    return hc_session_end(error) + failures;
 }

@@ -1,5 +1,6 @@
 """The CUDA codelets compile without spills, and give the cores' bits on a stand-in for CUDA's runtime."""
 
+import itertools
 import json
 import re
 import subprocess
@@ -37,9 +38,10 @@ def stand_in(tmp_path_factory):
     flags = ["-shared", "-fPIC", "-O1", "-ffp-contract=off", f"-I{SOURCE}", f"-I{SOURCE}/include"]
     sources = ["-x", "c", SOURCE / "tests/emulator.c", "-x", "c++", SOURCE / "tests/run/cuda_stand_in.cc"]
     builds = [["gcc", *flags, f"-I{cuda}/include", *sources, *libraries, "-lstdc++", "-o", "stand_in.so"]]
-    for name in "transport", "continuity", "cells", "columns", "solver_team", "solver_thread", "gas", "conditions":
-        (fatbin,) = BUILD.glob(f"generated/**/{name}.cu.f64.fatbin")
-        source = fatbin.relative_to(BUILD / "generated").with_name(f"{name}.cu")
+    fatbins = (BUILD.glob(f"generated/{room}/**/*.f64.fatbin") for room in ("ppm", "codelets", "processes"))
+    for fatbin in itertools.chain(*fatbins):
+        source = fatbin.relative_to(BUILD / "generated").with_name(fatbin.name.removesuffix(".f64.fatbin"))
+        name = source.stem
         lines = ['#include "tests/run/cuda_stand_in.h"', "#define HC_EMULATED", "#define HC_LANES 1", 'extern "C" {']
         lines += [f'#include "{source}"']
         for kernel in {kernel for kernel, _, _ in kernel_reports(fatbin)}:

@@ -1,0 +1,35 @@
+/* Gas dynamics on a rank's tiles, as tasks. A tile's own state is left to any species that the gas carries. */
+#ifndef CODELETS_DYNAMICS_H
+#define CODELETS_DYNAMICS_H
+
+#include "codelets/advection.h"
+#include "ppm/gas/gas.h"
+
+struct hc_dynamics {
+    struct hc_tiles *tiles;
+    enum hc_isa isa;
+    enum hc_precision precision;
+    struct hc_gas_sweep sweep;   /* its gas, spacing and viscosity; the rest is filled in for each task */
+    int ends[3][2];              /* enum hc_boundary, of the grid */
+    struct hc_advector *species; /* or NULL */
+    const struct hc_tile_stores *state;
+    const struct hc_tile_stores *reports[HC_PASSES]; /* of the last pair of steps: one for each pencil */
+    int64_t sweeps;                                  /* of the whole grid, so far */
+};
+
+static inline struct hc_shape hc_gas_shape(const struct hc_dynamics *dynamics, const struct hc_tile *tile)
+{
+    return hc_tile_shape(tile, hc_gas_fields(dynamics->sweep.gas.fluids));
+}
+
+/* Loads the kernels on the devices. */
+bool hc_dynamics_start(const struct hc_dynamics *dynamics, GError **error);
+
+/* Submits two steps of this length, X Y Z and Z Y X, each followed by its drive. Species follow each sweep. */
+void hc_dynamics_submit_pair(struct hc_dynamics *dynamics, double step, const struct hc_drive drives[2]);
+
+/* Queues one tile's sweep. The arrays are the queue's buffers. */
+bool hc_gas_sweep_on_device(struct hc_queue *queue, enum hc_precision precision, const struct hc_gas_sweep *sweep,
+                            const struct hc_gas_arrays *arrays, GError **error);
+
+#endif

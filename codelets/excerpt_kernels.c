@@ -1,0 +1,50 @@
+/* The kernels of codelets/excerpt.h. */
+#include <hetchem/kernel.h>
+
+#include "codelets/excerpt.h"
+
+HC_INLINE hc_real factor_of(struct hc_excerpt excerpt, HC_GLOBAL const hc_real *cell)
+{
+    return (hc_real)excerpt.scale * (excerpt.unit ? cell[excerpt.unit * HC_BRIQUETTE] : 1);
+}
+
+HC_INLINE void copy_excerpt(struct hc_excerpt excerpt, int item, struct hc_arrays arrays)
+{
+    HC_GLOBAL const hc_real *cell = (HC_GLOBAL const hc_real *)arrays.at[0] + hc_item_offset(excerpt.shape, item);
+    HC_GLOBAL hc_real *copy = (HC_GLOBAL hc_real *)arrays.at[1] + item;
+    const hc_real factor = factor_of(excerpt, cell);
+    HC_UNROLL
+    for (int i = 0; i < HC_EXCERPT_FIELDS; i++)
+        if (i < excerpt.count)
+            copy[(excerpt.first + i) * hc_shape_cells(excerpt.shape)] = factor * cell[excerpt.fields[i] * HC_BRIQUETTE];
+}
+HC_ITEM_KERNEL(hc_copy_excerpt, struct hc_excerpt, 1, copy_excerpt)
+
+HC_INLINE void average(struct hc_excerpt excerpt, struct hc_cell cell)
+{
+    const hc_vec factor = (hc_real)excerpt.scale * (excerpt.unit ? hc_cell_get(cell, excerpt.unit) : hc_splat(1));
+    HC_UNROLL
+    for (int i = 0; i < HC_EXCERPT_FIELDS; i++)
+        if (i < excerpt.count)
+            hc_cell_set(cell, excerpt.first + i,
+                        (hc_real)excerpt.keep * hc_cell_get(cell, excerpt.first + i) +
+                            factor * hc_cell_get(cell, excerpt.fields[i]));
+}
+HC_CELL_KERNEL(hc_average_excerpt, struct hc_excerpt, average)
+
+HC_INLINE void take_probe(int first, int item, struct hc_arrays arrays)
+{
+    HC_GLOBAL struct hc_probe *probe = (HC_GLOBAL struct hc_probe *)arrays.at[1] + first + item;
+    probe->value = (double)((HC_GLOBAL const hc_real *)arrays.at[0])[probe->offset];
+}
+HC_ITEM_KERNEL(hc_take_probes, int, 1, take_probe)
+
+HC_INLINE void insert_fields(struct hc_insertion insertion, int item, struct hc_arrays arrays)
+{
+    HC_GLOBAL const hc_real *from = (HC_GLOBAL const hc_real *)arrays.at[1] +
+                                    (size_t)(item / HC_BRIQUETTE) * insertion.count * HC_BRIQUETTE +
+                                    item % HC_BRIQUETTE;
+    for (int i = 0; i < insertion.count; i++)
+        hc_cell_set(hc_cell_of(arrays, item), insertion.place + i, hc_load(from + i * HC_BRIQUETTE));
+}
+HC_ITEM_KERNEL(hc_insert_fields, struct hc_insertion, HC_LANES, insert_fields)

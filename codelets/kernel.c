@@ -1,0 +1,58 @@
+#include "codelets/kernel.h"
+
+#include <hetchem/kernel.h>
+
+_Static_assert(sizeof(struct hc_kernel_data) == HC_KERNEL_ARRAYS * sizeof(struct hc_access), "arrays differ");
+
+/* A call with its own copy of the parameters. */
+struct stored_call {
+    struct hc_kernel_call call;
+    double parameters[HC_MOST_PARAMETER_BYTES / sizeof(double)];
+};
+
+void hc_kernel_run(const struct hc_kernel_call *call, void *const arrays[])
+{
+    call->kernel->on_cpu[call->build.isa][call->build.precision]->run(call->parameters.value, call->items, call->fields,
+                                                                      arrays);
+}
+
+bool hc_kernel_launch(struct hc_queue *queue, const struct hc_kernel_call *call, void *const arrays[], GError **error)
+{
+    const struct hc_launch launch = {
+        call->kernel->program,
+        call->build.precision,
+        call->kernel->name,
+        (call->items + HC_KERNEL_THREADS - 1) / HC_KERNEL_THREADS,
+        HC_KERNEL_THREADS,
+        .arguments = {call->parameters, HC_ARGUMENT(call->items), HC_ARGUMENT(call->fields), HC_ARGUMENT(arrays[0]),
+                      HC_ARGUMENT(arrays[1]), HC_ARGUMENT(arrays[2]), HC_ARGUMENT(arrays[3])}};
+    return hc_launch(queue, &launch, error);
+}
+
+static struct hc_kernel_call call_of(const struct stored_call *stored)
+{
+    struct hc_kernel_call call = stored->call;
+    call.parameters.value = stored->parameters;
+    return call;
+}
+
+void hc_kernel_on_cpu(void *const buffers[], const void *arguments)
+{
+    const struct hc_kernel_call call = call_of(arguments);
+    hc_kernel_run(&call, buffers);
+}
+
+bool hc_kernel_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error)
+{
+    const struct hc_kernel_call call = call_of(arguments);
+    return hc_kernel_launch(queue, &call, buffers, error);
+}
+
+void hc_kernel_submit(const struct hc_codelet *codelet, struct hc_kernel_call call, struct hc_kernel_data data)
+{
+    struct stored_call stored = {.call = call};
+    memcpy(stored.parameters, call.parameters.value, call.parameters.bytes);
+    struct hc_task task = {codelet, &stored, sizeof stored, .work = call.items, .priority = HC_PRIORITY_SWEEP};
+    memcpy(task.data, data.at, sizeof data.at);
+    hc_task_submit(&task);
+}

@@ -1,0 +1,35 @@
+/* The task that runs a kernel of <hetchem/kernel.h> over cells, columns or other items, on any worker. */
+#ifndef CODELETS_KERNEL_H
+#define CODELETS_KERNEL_H
+
+#include <hetchem/model.h>
+
+#include "codelets/tile.h"
+
+struct hc_kernel_call {
+    const struct hc_kernel *kernel;
+    struct hc_build build;
+    int items;
+    struct hc_argument parameters; /* of at most HC_MOST_PARAMETER_BYTES */
+    int fields;                    /* for struct hc_arrays */
+};
+
+/* Within another task. */
+void hc_kernel_run(const struct hc_kernel_call *call, void *const arrays[]);
+bool hc_kernel_launch(struct hc_queue *queue, const struct hc_kernel_call *call, void *const arrays[], GError **error);
+
+void hc_kernel_on_cpu(void *const buffers[], const void *arguments);
+bool hc_kernel_on_device(struct hc_queue *queue, void *const buffers[], const void *arguments, GError **error);
+/* The codelet for hc_kernel_submit. The seconds are a core's for one item. */
+/* clang-format off */
+#define HC_KERNEL_CODELET(name, phase, seconds) {name, phase, seconds, hc_kernel_on_cpu, hc_kernel_on_device}
+/* clang-format on */
+
+/* The kernel's arrays. */
+struct hc_kernel_data {
+    struct hc_access at[4];
+};
+
+void hc_kernel_submit(const struct hc_codelet *codelet, struct hc_kernel_call call, struct hc_kernel_data data);
+
+#endif

@@ -1,0 +1,33 @@
+/* A command line, read once against the tables of options. */
+#ifndef MODEL_COMMAND_LINE_H
+#define MODEL_COMMAND_LINE_H
+
+#include "base/options.h"
+#include "base/yaml.h"
+
+struct hc_flag {
+    const struct hc_option *option;
+    const char *name, *text; /* as they were written; both are interned */
+};
+
+struct hc_command_line {
+    GArray *flags;       /* struct hc_flag, in order */
+    const char *operand; /* or NULL */
+};
+
+struct hc_usage {
+    const char *synopsis, *summary;
+    bool takes_operand;
+    const struct hc_yaml *defaults; /* NULL, or a case whose values the help shows */
+};
+
+/* Collective. sets holds struct hc_option_set. After --help it returns false with no error. The line is to be cleared
+ * in any case. */
+bool hc_command_line_read(struct hc_command_line *line, int argc, char **argv, const GArray *sets,
+                          struct hc_usage usage, GError **error);
+void hc_command_line_clear(struct hc_command_line *line);
+
+/* The option's last flag, or NULL. */
+const struct hc_flag *hc_last_flag(const struct hc_command_line *line, const struct hc_option *option);
+
+#endif

@@ -1,0 +1,72 @@
+#include "model/schedule.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "runtime/job.h"
+
+enum { WANTS_CHECKPOINT = 1, TERMINATED = 2, OUT_OF_TIME = 4 };
+
+/* If the ranks go on now, they end this step and one more before they can stop. Steps grow dearer as the sun rises. */
+#define STEPS_IN_HAND 3
+#define WRITES_IN_HAND 2
+#define SHUTDOWN_SECONDS 1
+
+static atomic_int signalled;
+
+bool hc_passes_multiple(double before, double now, double every)
+{
+    const double slack = HC_TIME_SLACK;
+    return every > 0 && (now - before >= every || floor(now * slack / every) > floor(before * slack / every));
+}
+
+static void note_signal(int number)
+{
+    atomic_fetch_or(&signalled, number == SIGTERM ? TERMINATED : WANTS_CHECKPOINT);
+}
+
+void hc_schedule_start(struct hc_schedule *schedule, gint64 started)
+{
+    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    schedule->started = started;
+}
+
+void hc_schedule_stop(struct hc_schedule *schedule)
+{
+    if (schedule->voting)
+        hc_job_wait(&schedule->request);
+    schedule->voting = false;
+}
+
+static bool out_of_time(struct hc_schedule *schedule)
+{
+    const gint64 now = g_get_monotonic_time();
+    if (schedule->voted)
+        schedule->step_seconds = fmax(schedule->step_seconds, 1e-6 * (double)(now - schedule->voted));
+    schedule->voted = now;
+    const double needed =
+        STEPS_IN_HAND * schedule->step_seconds + WRITES_IN_HAND * schedule->write_seconds + SHUTDOWN_SECONDS;
+    return schedule->wall_limit > 0 && 1e-6 * (double)(now - schedule->started) + needed > schedule->wall_limit;
+}
+
+void hc_schedule_vote(struct hc_schedule *schedule)
+{
+    if (!schedule->started)
+        return;
+    schedule->ballot = atomic_exchange(&signalled, 0) | (out_of_time(schedule) ? OUT_OF_TIME : 0);
+    schedule->voting = true;
+    MPI_Iallreduce(MPI_IN_PLACE, &schedule->ballot, 1, MPI_INT, MPI_BOR, hc_job.world, &schedule->request);
+}
+
+bool hc_schedule_count(struct hc_schedule *schedule, double before, double now)
+{
+    if (!schedule->started)
+        return false;
+    hc_schedule_stop(schedule);
+    if (schedule->ballot & (TERMINATED | OUT_OF_TIME))
+        schedule->stopped_by = schedule->ballot & TERMINATED ? "SIGTERM" : "wall-limit";
+    return schedule->ballot || hc_passes_multiple(before, now, schedule->every);
+}

@@ -1,0 +1,43 @@
+/* The items of advected fields: their names in a case, and the arrays that their sweeps need. */
+#ifndef MODEL_TRACERS_H
+#define MODEL_TRACERS_H
+
+#include "model/model.h"
+
+/* A tracer's place in the state is HC_FIRST_TRACER plus its index. */
+struct hc_tracer {
+    const char *name;
+    double inflow;     /* mol mol-1 */
+    double deposition; /* m s-1 */
+    bool emitted;      /* by the kernel of columns */
+    int slot;          /* in the columns' accounts, or -1; from `start` on */
+};
+
+static inline struct hc_tracer *hc_tracer_at(const struct hc_model *model, int index)
+{
+    return &g_array_index(model->tracers, struct hc_tracer, index);
+}
+
+static inline int hc_tracer_count(const struct hc_model *model)
+{
+    return (int)model->tracers->len;
+}
+
+/* The model's own steps: for each advected field; once all are declared; before the layout; once there are stores. */
+void hc_tracers_add(struct hc_model *model, const struct hc_field *field);
+bool hc_tracers_check(const struct hc_model *model, GError **error);
+void hc_tracers_declare_arrays(struct hc_model *model);
+bool hc_tracers_start(struct hc_model *model, GError **error);
+
+/* -1 if there is none of that name. */
+int hc_tracer_index(const struct hc_model *model, const char *name);
+/* The same for a node of a case, which is refused unless it is built in: a mechanism takes those of the built-in case
+ * that it has, and must have all that the user writes. */
+int hc_read_tracer(const struct hc_model *model, const struct hc_yaml *name, GError **error);
+/* The tracers, as ints and each once, of a list or of `all`. A built-in list loses those that are absent. */
+GArray *hc_read_tracer_list(const struct hc_model *model, struct hc_yaml *list, GError **error);
+/* Reads a map from tracers to numbers of 0 or more into values, which has one for each tracer. */
+bool hc_read_tracer_values(const struct hc_model *model, struct hc_yaml *map, const char *name, const char *unit,
+                           double *values, GError **error);
+
+#endif

@@ -1,0 +1,29 @@
+/* Tasks on cores that work out values from the air of each column. */
+#ifndef PROCESSES_AIR_FILL_H
+#define PROCESSES_AIR_FILL_H
+
+#include "processes/air/air.h"
+
+struct hc_filling {
+    const struct hc_codelet *codelet;                                                  /* from HC_FILL_CODELET */
+    void (*fill)(const void *context, const struct hc_column *column, double *values); /* as in struct hc_field_spec */
+    const void *context;
+    const struct hc_field *target; /* its store gets so many fields, from the first on */
+    int first, count;
+    bool for_output;  /* the store is a struct hc_copy's */
+    unsigned sampled; /* a bit for each enum hc_case_field_use whose files `fill` reads */
+};
+
+void hc_fill_on_cpu(void *const buffers[], const void *arguments);
+/* clang-format off */
+#define HC_FILL_CODELET(name, phase, seconds_a_cell) {name, phase, seconds_a_cell, hc_fill_on_cpu, NULL}
+/* clang-format on */
+
+/* For every tile, in a step from that time on, which may have no length. The air must have it loaded. */
+bool hc_fill_submit(const struct hc_model *model, struct hc_filling filling, double time, double seconds,
+                    GError **error);
+
+/* Within `fill`: a sampled file's mean over the step. */
+double hc_column_sample(const struct hc_column *column, const struct hc_case_field *file, int z);
+
+#endif

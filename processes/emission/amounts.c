@@ -1,0 +1,132 @@
+/* What a case's sources emit into one tile in one step. */
+#include "atmosphere/sites.h"
+#include "processes/emission/sources.h"
+
+#define HOUR 3600.
+
+static double emitted_hours(const struct hc_daily_profile *profile, double hours)
+{
+    const double days = floor(hours / HC_HOURS), in_day = hours - HC_HOURS * days;
+    const int hour = MIN((int)in_day, HC_HOURS - 1);
+    return HC_HOURS * days + profile->sums[hour] + (in_day - hour) * (profile->sums[hour + 1] - profile->sums[hour]);
+}
+
+/* The seconds at its mean rate in which a source emits what it does between those times, in that column. */
+static double worth(const struct hc_emissions *emissions, const struct hc_source *source, const int column[2],
+                    double from, double to)
+{
+    if (!source->profile)
+        return to - from;
+    double ahead = emissions->utc_offset;
+    if (isnan(ahead))
+        ahead = hc_air_column(emissions->air, column[HC_X], column[HC_Y]).longitude * (HOUR * HC_HOURS / 360);
+    const double clock = fmod(emissions->model->date, HOUR * HC_HOURS) + ahead;
+    const double hours =
+        emitted_hours(source->profile, (clock + to) / HOUR) - emitted_hours(source->profile, (clock + from) / HOUR);
+    return HOUR * MAX(hours, 0);
+}
+
+static void put(const struct hc_emitting *emitting, int slot, const int column[2], int layer, double moles)
+{
+    const int *origin = emitting->tile->box.origin;
+    const int own = hc_column_of(emitting->step.shape, column[HC_X] - origin[HC_X], column[HC_Y] - origin[HC_Y]);
+    const int key = hc_column_key(own, slot, emitting->step.slots);
+    const double release[] = {[HC_RELEASE_KEY] = (double)key, [HC_RELEASE_LEVEL] = layer, [HC_RELEASE_MOLES] = moles};
+    if (layer == 0)
+        emitting->ground[key] += moles;
+    else if (moles > 0)
+        g_array_append_vals(emitting->releases, release, 1);
+}
+
+/* What would lie above the grid goes into its highest layer. */
+static void spread(const struct hc_emitting *emitting, const struct hc_source *source, const int column[2],
+                   double moles)
+{
+    const double low = source->heights[0], high = source->heights[1];
+    int at[3] = {column[HC_X], column[HC_Y], hc_layer_at(emitting->view, column, low)};
+    double below = 0;
+    for (; high > low && at[HC_Z] + 1 < emitting->step.shape.cells[HC_Z]; at[HC_Z]++) {
+        const double fraction = (hc_air_cell(emitting->view, at).top - low) / (high - low);
+        if (fraction >= 1)
+            break;
+        put(emitting, source->slot, column, at[HC_Z], moles * (fraction - below));
+        below = fraction;
+    }
+    put(emitting, source->slot, column, at[HC_Z], moles * (1 - below));
+}
+
+/* values is NULL for an even flux. */
+static void emit_area(const struct hc_emissions *emissions, const struct hc_emitting *emitting,
+                      const struct hc_source *source, const double *values, double from, double to)
+{
+    const struct hc_box box = emitting->tile->box;
+    const int columns = box.cells[HC_X] * box.cells[HC_Y], layers = values ? source->field->source->layers : 1;
+    for (int i = 0; i < columns; i++) {
+        const int column[2] = {box.origin[HC_X] + i % box.cells[HC_X], box.origin[HC_Y] + i / box.cells[HC_X]};
+        const double factor = source->rate * worth(emissions, source, column, from, to);
+        if (!values)
+            spread(emitting, source, column, factor * hc_air_column(emissions->air, column[HC_X], column[HC_Y]).area);
+        else if (layers == 1)
+            spread(emitting, source, column,
+                   factor * values[hc_case_field_index(source->field->box, column[HC_X], column[HC_Y], 0)]);
+        for (int layer = 0; layers > 1 && layer < layers; layer++)
+            put(emitting, source->slot, column, layer,
+                factor * values[hc_case_field_index(source->field->box, column[HC_X], column[HC_Y], layer)]);
+    }
+}
+
+static void emit_field(const struct hc_emissions *emissions, const struct hc_emitting *emitting,
+                       const struct hc_source *source, GError **error)
+{
+    double until = emitting->from;
+    while (until < emitting->to) {
+        const double from = until;
+        const double *values =
+            hc_case_field_read(source->field, hc_case_field_record(source->field, from, &until), error);
+        if (values)
+            emit_area(emissions, emitting, source, values, from, MIN(until, emitting->to));
+    }
+}
+
+static void emit_points(const struct hc_emissions *emissions, const struct hc_emitting *emitting, int y)
+{
+    const struct hc_source *points = (const struct hc_source *)emissions->points->data;
+    const int west = emitting->tile->box.origin[HC_X], east = west + emitting->tile->box.cells[HC_X];
+    guint first = 0;
+    for (guint end = emissions->points->len; first < end;) {
+        const guint middle = (first + end) / 2;
+        const int *column = points[middle].column;
+        if (column[HC_Y] < y || (column[HC_Y] == y && column[HC_X] < west))
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < emissions->points->len; first++) {
+        const struct hc_source *point = &points[first];
+        if (point->column[HC_Y] != y || point->column[HC_X] >= east)
+            break;
+        spread(emitting, point, point->column,
+               point->rate * worth(emissions, point, point->column, emitting->from, emitting->to));
+    }
+}
+
+static int by_key(const void *one, const void *other)
+{
+    const double a = ((const double *)one)[HC_RELEASE_KEY], b = ((const double *)other)[HC_RELEASE_KEY];
+    return (a > b) - (a < b);
+}
+
+bool hc_emissions_gather(const struct hc_emissions *emissions, const struct hc_emitting *emitting, GError **error)
+{
+    for (guint i = 0; i < emissions->areas->len; i++) {
+        const struct hc_source *source = &g_array_index(emissions->areas, struct hc_source, i);
+        if (source->field)
+            emit_field(emissions, emitting, source, error);
+        else
+            emit_area(emissions, emitting, source, NULL, emitting->from, emitting->to);
+    }
+    for (int y = 0; y < emitting->tile->box.cells[HC_Y]; y++)
+        emit_points(emissions, emitting, emitting->tile->box.origin[HC_Y] + y);
+    g_array_sort(emitting->releases, by_key);
+    return !*error;
+}

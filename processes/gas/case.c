@@ -1,0 +1,258 @@
+#include "processes/gas/case.h"
+
+#include "processes/gas/case_regions.h"
+
+enum { MOST_SAMPLES = 16, MOST_SPECIES = 10000, MOST_RECORDS = 1000000 };
+
+#define AT(member) .offset = offsetof(struct hc_flow_case, member)
+#define SECTION(name) #name, .type = HC_OPTION_SECTION, AT(given.name)
+
+/* Steps end on the times of records, so `every` changes the answer. */
+const struct hc_option hc_flow_options[] = {
+    HC_CELLS_OPTION("cells", offsetof(struct hc_flow_case, given.cells)),
+    {"duration", "duration", "T", "The time to run to (the case's)", HC_OPTION_NUMBER, AT(duration),
+     .range = HC_NOT_NEGATIVE, .may_change = true},
+    {"every", "every", "T", "The time between records (the first and last alone)", HC_OPTION_NUMBER, AT(every),
+     .range = HC_POSITIVE},
+    {NULL, "steps", "N", "Stop after this many steps, made even", HC_OPTION_NUMBER, AT(given.steps),
+     .range = HC_NOT_NEGATIVE, .may_change = true},
+    {"courant", .type = HC_OPTION_NUMBER, AT(courant), .fallback = "0.8", .range = HC_POSITIVE},
+    {"viscosity", .type = HC_OPTION_NUMBER, AT(viscosity), .fallback = "0.25", .range = HC_NOT_NEGATIVE},
+    {"samples", .type = HC_OPTION_NUMBER, AT(given.samples), .fallback = "1", .range = HC_COUNT},
+    {SECTION(regions)},
+    /* processes/gas/restart.c and the chemistry record what these lead to. */
+    {SECTION(domain), .may_change = true},
+    {SECTION(boundaries), .may_change = true},
+    {SECTION(gamma), .may_change = true},
+    {SECTION(molar_mass), .may_change = true},
+    {SECTION(molar_mass_ratio), .may_change = true},
+    {SECTION(carrier), .may_change = true},
+    {SECTION(fields), .may_change = true},
+    {SECTION(species), .may_change = true},
+    {SECTION(implosion), .may_change = true},
+    {SECTION(chemistry)},
+    {0},
+};
+
+static void add_name(struct hc_flow_case *problem, const char *name)
+{
+    problem->names = g_renew(char *, problem->names, problem->value_count + 2);
+    problem->names[problem->value_count++] = g_strdup(name);
+    problem->names[problem->value_count] = NULL;
+}
+
+static void read_boundaries(const struct hc_keys *top, struct hc_flow_case *problem)
+{
+    static const char *const axes[] = {"x", "y", "z", NULL};
+    static const char *const kinds[] = {[HC_NEIGHBOUR] = "periodic", [HC_WALL] = "wall", [HC_OPEN] = "outflow", NULL};
+    const struct hc_keys keys = hc_keys_open(problem->given.boundaries, "boundaries", axes, top->error);
+    for (int axis = HC_X; axis <= HC_Z; axis++) {
+        const struct hc_yaml *node = hc_key(&keys, axes[axis]);
+        const int count = hc_item_count(node);
+        int *ends = problem->ends[axis];
+        if (node && count != 1 && count != 2)
+            hc_yaml_refuse(keys.error, node, "%s needs one boundary, or one for each end", axes[axis]);
+        for (int side = HC_LOW; side <= HC_HIGH && count; side++)
+            hc_read_choice(hc_item(node, side % count), "a boundary", kinds, &ends[side], keys.error);
+        if ((ends[HC_LOW] == HC_NEIGHBOUR) != (ends[HC_HIGH] == HC_NEIGHBOUR))
+            hc_yaml_refuse(keys.error, node, "%s is periodic at one end, so it must be at both", axes[axis]);
+    }
+}
+
+static void read_grid(const struct hc_keys *top, struct hc_flow_case *problem)
+{
+    for (int axis = HC_X; axis <= HC_Z; axis++) {
+        problem->cells[axis] = (int)problem->given.cells[axis];
+        problem->to[axis] = 1;
+    }
+    hc_read_extent(top, "domain", problem->from, problem->to);
+    read_boundaries(top, problem);
+    if (problem->given.samples > MOST_SAMPLES)
+        hc_yaml_refuse(top->error, hc_key(top, "samples"), "samples is at most %d", MOST_SAMPLES);
+    problem->samples = (int)problem->given.samples;
+    if (problem->courant > 1)
+        hc_yaml_refuse(top->error, hc_key(top, "courant"), "courant is at most 1");
+}
+
+static void read_gas(const struct hc_keys *top, struct hc_flow_case *problem)
+{
+    static const char *const carriers[] = {[HC_BY_MOLES] = "moles", [HC_BY_VOLUME] = "volume", NULL};
+    struct hc_gas *gas = &problem->gas;
+    double masses[2];
+    gas->molar_ratio = 1;
+    hc_yaml_require(top->map, "gamma", top->error);
+    gas->fluids = hc_key_numbers(top, "gamma", HC_ABOVE_1, 1, 2, gas->gamma);
+    if (hc_key_numbers(top, "molar_mass", HC_POSITIVE, gas->fluids, gas->fluids, masses)) {
+        problem->molar_mass = masses[gas->fluids - 1];
+        gas->molar_ratio = masses[0] / problem->molar_mass;
+        if (fmax(masses[0], problem->molar_mass) > 1)
+            hc_yaml_refuse(top->error, problem->given.molar_mass, "molar_mass is in kg/mol: that of air is 0.029");
+    }
+    const struct hc_yaml *ratio = problem->given.molar_mass_ratio, *carrier = problem->given.carrier;
+    if (gas->fluids == 1 && (ratio || carrier))
+        hc_yaml_refuse(top->error, ratio ? ratio : carrier,
+                       "this key is for two fluids; give two gammas, as in gamma: [1.4, 1.4]");
+    if (ratio && problem->molar_mass)
+        hc_yaml_refuse(top->error, ratio, "give molar_mass or molar_mass_ratio, not both");
+    hc_key_number(top, "molar_mass_ratio", HC_POSITIVE, &gas->molar_ratio);
+    gas->carrier = gas->gamma[0] == gas->gamma[1] ? HC_BY_MOLES : HC_BY_VOLUME;
+    hc_read_choice(carrier, "carrier", carriers, &gas->carrier, top->error);
+}
+
+static void check_call(const struct hc_keys *keys, const struct hc_yaml *node, enum hc_status status,
+                       const struct hc_error *refusal)
+{
+    if (status != HC_OK)
+        hc_yaml_refuse(keys->error, node, "%s", refusal->message);
+}
+
+/* Every mechanism is given the temperature as TEMP and the gas's concentration as AIR, from which any M and PRESS
+ * follow. */
+static void connect_mechanism(const struct hc_keys *keys, struct hc_mechanism *mechanism)
+{
+    struct hc_error refusal;
+    int id;
+    hc_mechanism_add_input(mechanism, "TEMP");
+    hc_mechanism_add_input(mechanism, "AIR");
+    if (hc_mechanism_find(mechanism, "M", &id, NULL) == HC_OK && id >= hc_mechanism_species_count(mechanism))
+        check_call(keys, keys->map, hc_mechanism_define(mechanism, "M", "AIR", &refusal), &refusal);
+
+    if (hc_mechanism_find(mechanism, "PRESS", &id, NULL) == HC_OK && id >= hc_mechanism_species_count(mechanism)) {
+        char pressure[64]; /* Pa: n k T */
+        g_snprintf(pressure, sizeof pressure, "%.17g*1.380649d-17*AIR*TEMP", hc_mechanism_unit(mechanism));
+        check_call(keys, keys->map, hc_mechanism_define(mechanism, "PRESS", pressure, &refusal), &refusal);
+    }
+}
+
+static void apply_settings(const struct hc_keys *keys, struct hc_mechanism *mechanism)
+{
+    const struct hc_keys set = hc_keys_open(hc_key(keys, "set"), "set", NULL, keys->error);
+    for (int i = 0; i < hc_yaml_count(set.map, HC_YAML_MAP, set.error) && !*set.error; i++) {
+        const struct hc_yaml *key = hc_yaml_key(set.map, i);
+        const char *name = key->text, *value = hc_yaml_text(hc_yaml_item(set.map, i), "", set.error);
+        struct hc_error refusal;
+        if (hc_mechanism_species_index(mechanism, name) >= 0 || !g_ascii_strcasecmp(name, "TEMP") ||
+            !g_ascii_strcasecmp(name, "AIR"))
+            hc_yaml_refuse(set.error, key, "%s comes from the gas and its regions, and cannot be set here", name);
+        else
+            check_call(&set, key, hc_mechanism_define(mechanism, name, value, &refusal), &refusal);
+    }
+}
+
+static void read_chemistry(const struct hc_keys *top, struct hc_flow_case *problem)
+{
+    static const char *const known[] = {"mechanism", "rate_laws", "set", NULL};
+    const struct hc_keys keys = hc_keys_open(problem->given.chemistry, "chemistry", known, top->error);
+    if (!keys.map)
+        return;
+    if (!problem->molar_mass)
+        hc_yaml_refuse(keys.error, keys.map, "chemistry needs the case's molar_mass, and its values in SI units");
+    hc_yaml_require(keys.map, "mechanism", keys.error);
+    g_autofree const char **laws = g_new0(const char *, hc_item_count(hc_key(&keys, "rate_laws")) + 1);
+    for (int i = 0; i < hc_item_count(hc_key(&keys, "rate_laws")); i++)
+        laws[i] = hc_yaml_text(hc_item(hc_key(&keys, "rate_laws"), i), "", keys.error);
+    problem->mechanism_name = hc_yaml_text(hc_key(&keys, "mechanism"), NULL, keys.error);
+    if (!problem->mechanism_name)
+        return;
+    struct hc_error refusal;
+    check_call(&keys, hc_key(&keys, "mechanism"),
+               hc_mechanism_load(problem->mechanism_name, laws, &problem->mechanism, &refusal), &refusal);
+    if (*keys.error)
+        return;
+    connect_mechanism(&keys, problem->mechanism);
+    apply_settings(&keys, problem->mechanism);
+    for (int i = 0; i < hc_mechanism_species_count(problem->mechanism); i++)
+        add_name(problem, hc_mechanism_species_name(problem->mechanism, i));
+}
+
+static void read_passive_species(const struct hc_keys *top, struct hc_flow_case *problem)
+{
+    const struct hc_yaml *list = problem->given.species;
+    const int count = hc_item_count(list);
+    if (count > MOST_SPECIES)
+        hc_yaml_refuse(top->error, list, "a case has at most %d species", MOST_SPECIES);
+    for (int i = 0; i < count && !*top->error; i++) {
+        const char *name = hc_yaml_text(hc_item(list, i), NULL, top->error);
+        if (!name || !*name || g_strv_contains((const char *const *)problem->names, name))
+            hc_yaml_refuse(top->error, hc_item(list, i), "each species needs a name of its own, and '%s' is not one",
+                           name ? name : "");
+        else
+            add_name(problem, name);
+    }
+}
+
+static void read_implosion(const struct hc_keys *top, struct hc_flow_case *problem)
+{
+    static const char *const known[] = {"radius", "velocity", "density", "pressure", "every", NULL};
+    const struct hc_keys keys = hc_keys_open(problem->given.implosion, "implosion", known, top->error);
+    struct hc_implosion *implosion = &problem->implosion;
+    if (!keys.map)
+        return;
+    if (problem->gas.fluids != 2 || hc_flow_species(problem))
+        hc_yaml_refuse(keys.error, keys.map, "an implosion needs two fluids, and cannot carry species");
+    for (int i = 0; i < 4; i++)
+        hc_yaml_require(keys.map, known[i], keys.error);
+    hc_key_number(&keys, "radius", HC_POSITIVE, &implosion->radius);
+    hc_key_number(&keys, "velocity", HC_ANY, &implosion->velocity);
+    hc_key_number(&keys, "density", HC_POSITIVE, &implosion->density);
+    hc_key_number(&keys, "every", HC_POSITIVE, &implosion->every);
+    const struct hc_yaml *table = hc_key(&keys, "pressure");
+    double knot[2] = {0}, earlier = -INFINITY;
+    for (int i = 0; i < hc_item_count(table) && !*keys.error; i++, earlier = knot[0]) {
+        hc_read_numbers(hc_item(table, i), "each row of pressure", HC_ANY, 2, 2, knot, keys.error);
+        if (knot[0] <= earlier || knot[1] <= 0)
+            break;
+        g_array_append_vals(implosion->pressures, knot, 2);
+    }
+    if (!implosion->pressures->len || (int)implosion->pressures->len != 2 * hc_item_count(table))
+        hc_yaml_refuse(keys.error, table, "pressure needs rows of [time, positive pressure], in order of time");
+}
+
+static bool check_times(const struct hc_flow_case *problem, const struct hc_yaml *tree, GError **error)
+{
+    const struct hc_implosion *implosion = &problem->implosion;
+    if (!hc_tree_find(tree, "duration"))
+        return hc_fail(error, HC_BAD_INPUT, "%s: give the case a duration, or use --duration", problem->name);
+    if (implosion->radius && implosion->radius + implosion->velocity * problem->duration <= 0)
+        return hc_fail(error, HC_BAD_INPUT, "%s: the drive reaches the centre at t = %g; stop before that",
+                       problem->name, -implosion->radius / implosion->velocity);
+    if ((problem->every && problem->duration / problem->every > MOST_RECORDS) ||
+        (implosion->every && problem->duration / implosion->every > MOST_RECORDS))
+        return hc_fail(error, HC_BAD_INPUT, "%s: there would be over %d records; give a longer `every`", problem->name,
+                       MOST_RECORDS);
+    return true;
+}
+
+bool hc_flow_case_read(struct hc_flow_case *problem, const struct hc_model *model, GError **error)
+{
+    static const char *const names[HC_FLOW_SPECIES] = {"density",    "pressure",   "velocity_x",
+                                                       "velocity_y", "velocity_z", "volume_fraction"};
+    problem->name = model->request->line.operand;
+    problem->regions = g_array_new(FALSE, FALSE, sizeof(struct hc_region));
+    problem->implosion.pressures = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int i = 0; i < HC_FLOW_SPECIES; i++)
+        add_name(problem, names[i]);
+    const struct hc_keys top = {model->setting.tree, error};
+    read_grid(&top, problem);
+    read_gas(&top, problem);
+    read_chemistry(&top, problem);
+    read_passive_species(&top, problem);
+    read_implosion(&top, problem);
+    hc_read_regions(&top, problem);
+    problem->fields = hc_yaml_text(problem->given.fields, NULL, error);
+    if (!problem->fields && !problem->regions->len)
+        hc_yaml_refuse(error, top.map, "a case needs regions, or fields from a netCDF file");
+    return !*error && (model->session.print_case || check_times(problem, top.map, error));
+}
+
+void hc_flow_case_clear(struct hc_flow_case *problem)
+{
+    for (guint i = 0; problem->regions && i < problem->regions->len; i++) {
+        g_array_unref(g_array_index(problem->regions, struct hc_region, i).ripples);
+        g_free(g_array_index(problem->regions, struct hc_region, i).values);
+    }
+    g_clear_pointer(&problem->regions, g_array_unref);
+    g_clear_pointer(&problem->implosion.pressures, g_array_unref);
+    g_strfreev(problem->names);
+    hc_mechanism_free(problem->mechanism);
+}

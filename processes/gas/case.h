@@ -1,0 +1,78 @@
+/* A gas dynamics problem, as a YAML case describes it (docs/flow.md). */
+#ifndef PROCESSES_GAS_CASE_H
+#define PROCESSES_GAS_CASE_H
+
+#include <hetchem/mechanism.h>
+
+#include "model/model.h"
+#include "processes/gas/gas_kernels.h"
+
+enum hc_region_shape { HC_EVERYWHERE, HC_BOX, HC_SPHERE };
+
+/* One term of a sphere's roughness: amplitude times the product of cos(wave n), for the outward direction n. */
+struct hc_ripple {
+    double amplitude, wave[3];
+};
+
+struct hc_region {
+    struct hc_place place;
+    enum hc_region_shape shape;
+    double from[3], to[3];
+    double centre[3], radius, radius_cells; /* the two radii add */
+    GArray *ripples;
+    double *values; /* NaN leaves what lies beneath */
+    double energy;  /* unless 0, the internal energy in the whole region, which replaces its pressure */
+};
+
+/* A sphere around the lowest corner that closes at a steady speed, with gas of fluid 2 held outside it. */
+struct hc_implosion {
+    double radius; /* at the start; 0 if the case has none */
+    double velocity, density;
+    GArray *pressures; /* a time, its pressure, and so on */
+    double every;      /* time between measurements of the interface */
+};
+
+struct hc_flow_case {
+    /* As the options give them: */
+    struct {
+        double cells[3], samples, steps;
+        const struct hc_yaml *domain, *boundaries, *gamma, *molar_mass, *molar_mass_ratio, *carrier;
+        const struct hc_yaml *fields, *regions, *species, *chemistry, *implosion;
+    } given;
+    double duration, every, courant, viscosity;
+
+    const char *name;
+    int cells[3]; /* zeros until something gives them */
+    double from[3], to[3];
+    int ends[3][2]; /* enum hc_boundary; HC_NEIGHBOUR is periodic */
+    struct hc_gas gas;
+    double molar_mass; /* kg mol-1, of the last fluid; 0 if the case has no units */
+
+    const char *fields; /* a netCDF file of initial values, or NULL */
+    GArray *regions;    /* struct hc_region, laid over those in turn */
+    int samples;        /* along each axis of a cell that a region cuts */
+    struct hc_implosion implosion;
+
+    int value_count;
+    char **names;                   /* of the values, up to a NULL */
+    struct hc_mechanism *mechanism; /* or NULL; its species come first */
+    const char *mechanism_name;
+};
+
+static inline int hc_flow_species(const struct hc_flow_case *problem)
+{
+    return problem->value_count - HC_FLOW_SPECIES;
+}
+
+static inline double hc_flow_spacing(const struct hc_flow_case *problem, int axis)
+{
+    return (problem->to[axis] - problem->from[axis]) / problem->cells[axis];
+}
+
+extern const struct hc_option hc_flow_options[];
+
+/* Once the options have their values. Clear it even after an error. */
+bool hc_flow_case_read(struct hc_flow_case *problem, const struct hc_model *model, GError **error);
+void hc_flow_case_clear(struct hc_flow_case *problem);
+
+#endif

@@ -1,0 +1,57 @@
+/* The process of gas dynamics, which makes a flow's grid (docs/flow.md). One step of the model is a pair of its own. */
+#ifndef PROCESSES_GAS_GAS_H
+#define PROCESSES_GAS_GAS_H
+
+#include "codelets/dynamics.h"
+#include "processes/gas/initial_file.h"
+#include "runtime/sum.h"
+
+/* After the conserved fields come fluid 1's mass, and then density times each species. */
+enum { HC_TOTAL_FLUID = HC_CONSERVED, HC_TOTAL_SPECIES };
+
+/* Of fluid 1 around the lowest corner, where the grid is one octant. */
+struct hc_interface {
+    double time;
+    double radius; /* of the sphere with its volume */
+    double width;  /* the integral of f (1 - f) over the radius, with f averaged over shells one cell thick */
+};
+
+struct hc_flow {
+    struct hc_flow_case problem; /* first, since the options' offsets are its own */
+    struct hc_model *model;      /* whose tiles' states hold the gas's density again, as the air, and any species */
+    struct hc_initial_file *file;
+    const struct hc_field *gas;
+    struct hc_dynamics dynamics;
+
+    double steps;                        /* that have ended, since the case's start */
+    double first_steps;                  /* those before this job */
+    double pair_start;                   /* the time of a pair that has been submitted and not yet read; else NaN */
+    double fastest;                      /* signal, in cells a unit of time */
+    double floors;                       /* on this rank */
+    struct hc_sum entered[HC_CONSERVED]; /* through the grid's ends, on this rank, in cell volumes */
+    double *initial_totals;
+    GArray *interface;      /* struct hc_interface, for an implosion */
+    double earlier_seconds; /* on the clock, in the steps of earlier jobs */
+};
+
+extern const struct hc_process hc_gas_process;
+
+/* These are all collective. */
+
+/* initial.c: before any task, fills the tiles from the file, if there is one, and the regions. Refuses a bad cell. */
+bool hc_flow_fill(const struct hc_flow *flow, GError **error);
+
+/* survey.c: exact sums over the grid, of the state that the tasks submitted so far leave. The totals are to be freed.
+ */
+double *hc_flow_totals(const struct hc_flow *flow);
+struct hc_interface hc_flow_interface(const struct hc_flow *flow);
+
+/* restart.c: what a restart must share, once there are initial totals; and the numbers that a checkpoint keeps. */
+void hc_flow_record_case(const struct hc_flow *flow);
+void hc_flow_save(const struct hc_flow *flow);
+bool hc_flow_restore(struct hc_flow *flow, GError **error);
+
+/* summary.c: adds to the summary and the report. */
+void hc_flow_summarise(struct hc_flow *flow);
+
+#endif

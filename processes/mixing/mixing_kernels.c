@@ -1,0 +1,98 @@
+/* Vertical diffusion and dry deposition.
+ *
+ * With m the air, G what the face below a cell exchanges, and D what the ground cleans, all in mol, the new mixing
+ * ratios solve m_k (q'_k - q_k) = G_{k+1} (q'_{k+1} - q'_k) - G_k (q'_k - q'_{k-1}), with D q'_0 as the last term on
+ * the ground. Elimination runs from the top down, so that only that row differs between species, and it subtracts
+ * nothing: the result is positive, and accurate for any G. */
+#include "processes/mixing/mixing_kernels.h"
+
+#include <hetchem/kernel.h>
+
+/* Neighbouring columns of a briquette advance together, so that a core need not wait for each one's last result. */
+enum { LANES = HC_WIDTH(HC_PLANE) };
+
+HC_INLINE struct hc_stack coefficient(struct hc_mixing_step step, struct hc_arrays arrays, int column, int field)
+{
+    struct hc_shape shape = step.shape;
+    shape.fields = HC_COEFFICIENTS;
+    return hc_stack_of(arrays.at[1], shape, column, field);
+}
+
+/* What all tracers share. */
+HC_INLINE void eliminate(struct hc_mixing_step step, int column, struct hc_arrays arrays)
+{
+    const struct hc_stack air = hc_stack_of(arrays.at[0], step.shape, column, HC_AIR);
+    const struct hc_stack exchange = coefficient(step, arrays, column, HC_EXCHANGE);
+    const struct hc_stack pivot = coefficient(step, arrays, column, HC_PIVOT);
+    if (*air.lowest == 0) { /* padding, which stays 0 */
+        for (int z = 0; z < step.shape.cells[HC_Z]; z++) {
+            *hc_level(exchange, z) = 0;
+            *hc_level(pivot, z) = 1;
+        }
+        return;
+    }
+    hc_real above = 0;
+    for (int z = step.mixes ? step.shape.cells[HC_Z] - 1 : 0; z > 0; z--) {
+        const hc_real held = *hc_level(air, z) + above;
+        const hc_real exchanged = *hc_level(exchange, z) * (*hc_level(air, z) + *hc_level(air, z - 1));
+        *hc_level(exchange, z) = exchanged;
+        *hc_level(pivot, z) = 1 / (held + exchanged);
+        above = held * (exchanged / (held + exchanged));
+    }
+    *exchange.lowest *= *air.lowest;
+    *pivot.lowest = *air.lowest + above;
+}
+HC_ITEM_KERNEL(hc_eliminate, struct hc_mixing_step, 1, eliminate)
+
+HC_INLINE hc_real unless_tiny(hc_real ratio)
+{
+    return (ratio < 0 ? -ratio : ratio) < HC_TINY ? 0 : ratio;
+}
+
+/* Leaves the mol deposited from each column. */
+HC_INLINE void diffuse_lanes(int levels, struct hc_stack air, struct hc_stack ratio, struct hc_stack exchange,
+                             struct hc_stack pivot, hc_real velocity, double *deposited)
+{
+    hc_real carried[LANES] = {0}; /* the mol from above, and then the mixing ratio below */
+    for (int z = levels - 1; z > 0; z--) {
+        HC_GLOBAL hc_real *q = hc_level(ratio, z);
+        HC_GLOBAL const hc_real *m = hc_level(air, z), *g = hc_level(exchange, z), *p = hc_level(pivot, z);
+        for (int lane = 0, at = 0; lane < LANES; lane++, at += HC_EDGE) {
+            const hc_real own = unless_tiny((m[at] * q[at] + carried[lane]) * p[at]);
+            carried[lane] = g[at] * own;
+            q[at] = own;
+        }
+    }
+    for (int lane = 0, at = 0; lane < LANES; lane++, at += HC_EDGE) {
+        const hc_real cleaned = velocity * exchange.lowest[at];
+        carried[lane] = (air.lowest[at] * ratio.lowest[at] + carried[lane]) / (pivot.lowest[at] + cleaned);
+        deposited[lane] = (double)cleaned * (double)carried[lane];
+        ratio.lowest[at] = carried[lane];
+    }
+    for (int z = 1; z < levels; z++) {
+        HC_GLOBAL hc_real *q = hc_level(ratio, z);
+        HC_GLOBAL const hc_real *g = hc_level(exchange, z), *p = hc_level(pivot, z);
+        for (int lane = 0, at = 0; lane < LANES; lane++, at += HC_EDGE)
+            q[at] = carried[lane] = unless_tiny(q[at] + g[at] * p[at] * carried[lane]);
+    }
+}
+
+HC_INLINE void diffuse(struct hc_mixing_step step, int item, struct hc_arrays arrays)
+{
+    const int first = hc_key_column(item, step.tracers), tracer = hc_key_slot(item, step.tracers);
+    HC_GLOBAL const double *row = (HC_GLOBAL const double *)arrays.at[2] + tracer * HC_TABLE_ITEMS;
+    const int slot = (int)row[HC_TABLE_SLOT];
+    const hc_real velocity = (hc_real)row[HC_TABLE_VELOCITY];
+    if (!step.mixes && velocity == 0)
+        return;
+    double deposited[LANES];
+    diffuse_lanes(step.mixes ? step.shape.cells[HC_Z] : 1, hc_stack_of(arrays.at[0], step.shape, first, HC_AIR),
+                  hc_stack_of(arrays.at[0], step.shape, first, HC_FIRST_TRACER + tracer),
+                  coefficient(step, arrays, first, HC_EXCHANGE), coefficient(step, arrays, first, HC_PIVOT), velocity,
+                  deposited);
+    HC_GLOBAL double *accounts = (HC_GLOBAL double *)arrays.at[3];
+    for (int lane = 0; slot >= 0 && lane < LANES; lane++)
+        accounts[(size_t)hc_column_key(first + lane, slot, step.slots) * HC_SLOT_ENTRIES + HC_SLOT_DEPOSITED] +=
+            deposited[lane];
+}
+HC_ITEM_KERNEL(hc_diffuse, struct hc_mixing_step, LANES, diffuse)

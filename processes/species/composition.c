@@ -1,0 +1,216 @@
+/* A case's air in the terms of one mechanism. */
+#include "model/tracers.h"
+#include "processes/species/species.h"
+
+#define PPB 1e-9
+enum { NAMES_SHOWN = 8 };
+
+struct fitting {
+    struct hc_composition *composition;
+    struct hc_model *model;
+    const struct hc_atmosphere *atmosphere;
+    struct hc_mechanism *mechanism;
+    const struct hc_recipe *recipe;
+    const struct hc_yaml **given; /* each tracer's entry in `initial` */
+};
+
+static double read_fraction(const struct hc_yaml *value, const char *name, GError **error)
+{
+    double ppb = 0;
+    hc_read_measures(value, name, "ppb", HC_NOT_NEGATIVE, 1, &ppb, error);
+    if (ppb > 1e9)
+        hc_yaml_refuse(error, value, "%.80s is in ppb, and %g of them is more than all the air", name, ppb);
+    return ppb * PPB;
+}
+
+static GArray *read_profile(const struct hc_yaml *map, const char *name, GError **error)
+{
+    hc_keys_open(map, name, (const char *[]){"heights", "values", NULL}, error);
+    const struct hc_yaml *heights = hc_yaml_require(map, "heights", error);
+    const struct hc_yaml *values = hc_yaml_require(map, "values", error);
+    if (hc_item_count(heights) != hc_item_count(values) || !hc_item_count(heights))
+        hc_yaml_refuse(error, map, "%.80s needs as many values as heights, and at least one", name);
+    GArray *profile = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int i = 0; i < hc_item_count(heights) && !*error; i++) {
+        double pair[2] = {0, read_fraction(hc_item(values, i), name, error)};
+        hc_read_measures(hc_item(heights, i), "a height", "m", HC_NOT_NEGATIVE, 1, pair, error);
+        if (i > 0 && pair[0] <= g_array_index(profile, double, profile->len - 2))
+            hc_yaml_refuse(error, hc_item(heights, i), "the heights must ascend");
+        g_array_append_vals(profile, pair, 2);
+    }
+    return profile;
+}
+
+/* Linear between its heights, and constant beyond them. */
+static double profile_at(const GArray *profile, double height)
+{
+    const double *pair = (const double *)profile->data, *last = pair + profile->len - 2;
+    while (pair < last && pair[2] <= height)
+        pair += 2;
+    if (pair == last || height <= pair[0])
+        return pair[1];
+    return pair[1] + (pair[3] - pair[1]) * ((height - pair[0]) / (pair[2] - pair[0]));
+}
+
+static struct hc_start read_start(const struct fitting *fitting, const char *name, const struct hc_yaml *map,
+                                  GError **error)
+{
+    if (hc_yaml_find(map, "heights") || hc_yaml_find(map, "values"))
+        return (struct hc_start){.profile = read_profile(map, name, error)};
+    const struct hc_keys keys = hc_keys_open(
+        map, name, (const char *[]){"file", "variable", "units", "record", "molar_mass", "heights", NULL}, error);
+    const struct hc_gridded_request request = {.variable = hc_yaml_text(hc_key(&keys, "variable"), name, error),
+                                               .units = "1",
+                                               .molar_mass = hc_key_molar_mass(&keys)};
+    return (struct hc_start){.field = hc_case_field_open(fitting->atmosphere->files, &fitting->atmosphere->air, map,
+                                                         request, HC_FILE_AT_START, error)};
+}
+
+/* A gas that is not carried reaches the rates as a fraction of the air. */
+static bool read_fixed_gas(struct fitting *fitting, const struct hc_yaml *key, const struct hc_yaml *value,
+                           GError **error)
+{
+    const bool is_gas = hc_mechanism_declares(fitting->mechanism, key->text) ||
+                        g_strv_contains((const char *[]){"O2", "N2", "CH4", "H2", NULL}, key->text);
+    const double fraction = read_fraction(value, key->text, error);
+    if (!is_gas || (fraction == 0 && hc_is_built_in(value)))
+        return false;
+    int id;
+    return hc_rate_inputs_add_gas(&fitting->composition->inputs, key->text, fraction) ||
+           (hc_mechanism_find(fitting->mechanism, key->text, &id, NULL) == HC_OK &&
+            hc_recipe_gives(fitting->recipe, fitting->mechanism, id));
+}
+
+static bool read_initial(const struct hc_yaml *key, const struct hc_yaml *value, void *context, GError **error)
+{
+    struct fitting *fitting = context;
+    if (hc_tracer_index(fitting->model, key->text) < 0 && !value->items && read_fixed_gas(fitting, key, value, error))
+        return true;
+    const int species = hc_read_tracer(fitting->model, key, error);
+    if (species < 0 || (species < hc_mechanism_species_count(fitting->mechanism) &&
+                        hc_recipe_gives(fitting->recipe, fitting->mechanism, species)))
+        return species >= 0;
+    if (fitting->given[species] && !hc_is_built_in(fitting->given[species]))
+        return hc_yaml_refuse(error, key, "%.80s is given twice; keep one", key->text);
+    fitting->given[species] = value;
+    if (value->kind == HC_YAML_MAP)
+        fitting->composition->starts[species] = read_start(fitting, key->text, value, error);
+    else
+        fitting->composition->background[species] = read_fraction(value, key->text, error);
+    return true;
+}
+
+/* A species that the case does not give starts from the mechanism's own value, taken to hold on the ground. */
+static void take_own_value(struct fitting *fitting, int species, GPtrArray *own_values, GError **error)
+{
+    struct hc_composition *composition = fitting->composition;
+    const char *name = hc_mechanism_species_name(fitting->mechanism, species);
+    const bool overridden = hc_recipe_gives(fitting->recipe, fitting->mechanism, species);
+    if (overridden)
+        composition->city[species] = 0;
+    if (g_str_equal(name, "H2O") && !overridden) {
+        composition->background[species] = fitting->atmosphere->box.air.water / 2;
+        composition->starts[species].is_water = fitting->atmosphere->weather != NULL;
+        return;
+    }
+    const double value = hc_mechanism_initial_value(fitting->mechanism, species);
+    composition->background[species] =
+        value * hc_mechanism_unit(fitting->mechanism) / hc_analytic_ground_density(&fitting->atmosphere->box);
+    if (value != 0 && !overridden)
+        g_ptr_array_add(own_values, (char *)name);
+    if (!isfinite(composition->background[species]) || value < 0)
+        hc_fail(error, HC_BAD_INPUT, "%s cannot start from %g; give it a value with --set", name, value);
+}
+
+static bool read_inflow(const struct hc_yaml *key, const struct hc_yaml *value, void *context, GError **error)
+{
+    const struct fitting *fitting = context;
+    const int species = hc_read_tracer(fitting->model, key, error);
+    if (species >= 0)
+        hc_tracer_at(fitting->model, species)->inflow = read_fraction(value, key->text, error);
+    return species >= 0;
+}
+
+static void settle_inflow(struct fitting *fitting, GError **error)
+{
+    const struct hc_composition *composition = fitting->composition;
+    const struct hc_air *air = &fitting->atmosphere->air;
+    bool open = false;
+    for (int end = 0; end < 6; end++)
+        open = open || (!air->periodic[end / 2] && air->ends[end / 2][end % 2] == HC_OPEN);
+    if (!open)
+        hc_model_ignores(fitting->model, "boundary", "no air flows into the grid");
+    for (int i = 0; i < composition->tracers; i++) {
+        const struct hc_start *start = &composition->starts[i];
+        hc_tracer_at(fitting->model, i)->inflow =
+            open && (start->field || start->profile) ? NAN : composition->background[i];
+    }
+    hc_read_entries(composition->boundary, "boundary", read_inflow, fitting, error);
+    for (int i = 0; i < composition->tracers; i++)
+        if (isnan(hc_tracer_at(fitting->model, i)->inflow))
+            hc_yaml_refuse(error, fitting->given[i],
+                           "air that flows in needs one value for this species; add `boundary: {%s: PPB}`",
+                           hc_tracer_at(fitting->model, i)->name);
+}
+
+static void note_fit(const struct fitting *fitting, const GPtrArray *own_values)
+{
+    bool emits = !fitting->composition->city_emits;
+    for (int i = 0; i < fitting->composition->tracers; i++)
+        emits = emits || fitting->composition->emission[i] > 0;
+    if (!emits)
+        hc_model_note(fitting->model, "the city emits none of this mechanism's species");
+    g_autoptr(GString) note = g_string_new("the case has no values, and so takes the mechanism's own, for ");
+    for (guint i = 0; i < MIN(own_values->len, NAMES_SHOWN); i++)
+        g_string_append_printf(note, "%s%s", i ? ", " : "", (char *)own_values->pdata[i]);
+    if (own_values->len > NAMES_SHOWN)
+        g_string_append_printf(note, " and %u more", own_values->len - NAMES_SHOWN);
+    hc_model_note(fitting->model, own_values->len ? note->str : NULL);
+}
+
+bool hc_composition_read(struct hc_composition *composition, struct hc_model *model, GError **error)
+{
+    const struct hc_atmosphere *atmosphere = hc_atmosphere_of(model);
+    const int count = composition->tracers = hc_tracer_count(model);
+    composition->box = atmosphere->air.box;
+    composition->background = g_new0(double, count);
+    composition->city = g_new0(double, count);
+    composition->starts = g_new0(struct hc_start, count);
+    composition->emission = g_new0(double, count);
+    g_autofree const struct hc_yaml **given = g_new0(const struct hc_yaml *, count);
+    struct fitting fitting = {composition, model, atmosphere, composition->mechanism, &composition->recipe, given};
+    hc_rate_inputs_init(&composition->inputs, composition->mechanism, &composition->recipe);
+    hc_read_entries(composition->initial, "initial", read_initial, &fitting, error);
+    hc_rate_inputs_add_photolysis(&composition->inputs, composition->photolysis, atmosphere, error);
+    hc_read_tracer_values(model, composition->city_excess, "excess", "ppb", composition->city, error);
+    hc_read_tracer_values(model, composition->city_emits, "emits", "mol s-1", composition->emission, error);
+
+    g_autoptr(GPtrArray) own_values = g_ptr_array_new();
+    for (int i = 0; i < count && !*error; i++) {
+        composition->city[i] *= PPB;
+        if (!given[i] && i < hc_mechanism_species_count(composition->mechanism))
+            take_own_value(&fitting, i, own_values, error);
+    }
+    if (!*error)
+        settle_inflow(&fitting, error);
+    note_fit(&fitting, own_values);
+    return !*error;
+}
+
+void hc_composition_fill(const void *context, const struct hc_column *column, double *values)
+{
+    const struct hc_composition *composition = context;
+    for (int z = 0; z < column->levels; z++) {
+        const struct hc_air_cell *cell = &column->cells[z];
+        const double dome = composition->box ? hc_analytic_dome(composition->box, (int[]){column->x, column->y, z}) : 0;
+        values[z] = cell->air;
+        for (int i = 0; i < composition->tracers; i++) {
+            const struct hc_start *start = &composition->starts[i];
+            const double value = start->field      ? hc_column_sample(column, start->field, z)
+                                 : start->profile  ? profile_at(start->profile, cell->height)
+                                 : start->is_water ? cell->water
+                                                   : composition->background[i];
+            values[(size_t)(HC_FIRST_TRACER + i) * column->levels + z] = value + dome * composition->city[i];
+        }
+    }
+}

@@ -1,0 +1,45 @@
+/* The process that loads a run's mechanism, and fits the case to it: what each tracer starts from and flows in with,
+ * and what the rates are given. */
+#ifndef PROCESSES_SPECIES_SPECIES_H
+#define PROCESSES_SPECIES_SPECIES_H
+
+#include "processes/species/rate_inputs.h"
+
+/* A start that is not the same everywhere. */
+struct hc_start {
+    struct hc_case_field *field; /* in mol mol-1 */
+    GArray *profile;             /* double: a height in m and its mol mol-1, and so on upwards */
+    bool is_water;               /* the air's own */
+};
+
+struct hc_composition {
+    /* Its options: */
+    struct hc_yaml *source, *rate_laws, *definitions, *settings;
+    struct hc_yaml *initial, *boundary, *photolysis, *city_excess, *city_emits;
+
+    struct hc_recipe recipe;
+    struct hc_mechanism *mechanism;
+    struct hc_rate_inputs inputs;
+    double *typical_inputs;
+    const struct hc_analytic *box; /* NULL with weather */
+
+    /* For each tracer: */
+    int tracers;
+    double *background, *city; /* mol mol-1 at the start, and the city's excess */
+    struct hc_start *starts;   /* in place of the background, unless all zeros */
+    double *emission;          /* mol s-1 from the city */
+};
+
+extern const struct hc_process hc_species_process;
+
+static inline const struct hc_composition *hc_composition_of(const struct hc_model *model)
+{
+    return hc_model_find(model, &hc_species_process);
+}
+
+/* composition.c: reads the arrays and the inputs. What the recipe gives overrides the case. */
+bool hc_composition_read(struct hc_composition *composition, struct hc_model *model, GError **error);
+/* A `fill` for the air and then the tracers. */
+void hc_composition_fill(const void *composition, const struct hc_column *column, double *values);
+
+#endif
