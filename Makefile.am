@@ -4,7 +4,8 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -D_GNU_SOURCE \
     $(patsubst -I%,-isystem %,$(GLIB_CFLAGS) $(FYAML_CFLAGS) $(STARPU_CFLAGS) $(MPI_CFLAGS) $(HWLOC_CFLAGS))
 # The same bits on every device need every fused multiply-add to be one that the source asks for.
-AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden -Wall -Wextra -Wno-psabi $(WERROR)
+EXACT_FLAGS = -std=c11 -ffp-contract=off -fno-math-errno
+AM_CFLAGS = $(EXACT_FLAGS) -fvisibility=hidden -Wall -Wextra -Wno-psabi $(WERROR)
 
 EXTRA_DIST = LICENSE README.md docs examples scripts
 CLEANFILES =
@@ -35,15 +36,20 @@ EXTRA_libppm_la_DEPENDENCIES = $(call variants,$(PPM_KERNELS))
 libruntime_la_SOURCES =
 libruntime_la_LIBADD = $(STARPU_LIBS) $(MPI_LIBS) $(HWLOC_LIBS) $(GLIB_LIBS)
 
-# libprogram is everything in the program but main: codelets, drivers and benchmarks.
+# libprogram is everything in the program but main. libhetchem-model exports its calls for processes.
 libprogram_la_SOURCES =
 nodist_libprogram_la_SOURCES =
 libprogram_la_LIBADD = libsolver.la libppm.la libruntime.la $(call variants,$(PROGRAM_KERNELS))
 EXTRA_libprogram_la_DEPENDENCIES = $(call variants,$(PROGRAM_KERNELS))
 if WITH_PROGRAM
 noinst_LTLIBRARIES += libppm.la libruntime.la libprogram.la
+lib_LTLIBRARIES += libhetchem-model.la
 bin_PROGRAMS = hetchem
 endif
+libhetchem_model_la_SOURCES =
+libhetchem_model_la_LIBADD = libprogram.la
+# Its constructor must run before OpenMP's: see drivers/commands.c.
+libhetchem_model_la_LDFLAGS = $(libhetchem_la_LDFLAGS) -Wl,-z,initfirst
 hetchem_SOURCES = drivers/main.c
 hetchem_LDADD = libprogram.la
 

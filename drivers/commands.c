@@ -1,5 +1,6 @@
 #include "drivers/commands.h"
 
+#include <sched.h>
 #include <stdio.h>
 
 #include "drivers/grid.h"
@@ -73,9 +74,21 @@ static int dispatch(int argc, char **argv)
     return commands[0].run(argc, argv);
 }
 
+/* Under OMP_PROC_BIND or OMP_PLACES, OpenMP's library pins the process to one core as it loads, and a run would have
+ * one worker. */
+static cpu_set_t given_cores;
+static bool cores_noted;
+
+__attribute__((constructor)) void hc_note_given_cores(void)
+{
+    cores_noted = cores_noted || sched_getaffinity(0, sizeof given_cores, &given_cores) == 0;
+}
+
 int hc_main(int argc, char **argv, const struct hc_process *const *processes)
 {
     added = processes;
+    if (cores_noted)
+        sched_setaffinity(0, sizeof given_cores, &given_cores);
     /* The program stays in the C locale, for its numbers, but its arguments and messages are UTF-8. */
     g_setenv("CHARSET", "UTF-8", TRUE);
     hc_process_prepare();

@@ -12,4 +12,7 @@ int hc_command_generate(int argc, char **argv);
 /* What --version prints: the release, and what this build has. */
 void hc_print_version(void);
 
+/* Runs before any library starts. hc_main goes back to the cores that it finds. */
+void hc_note_given_cores(void);
+
 #endif

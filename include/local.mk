@@ -1,7 +1,9 @@
-pkginclude_HEADERS = $(addprefix include/hetchem/,generate.h hetchem.h isa.h mechanism.h option.h solver.h status.h \
+pkginclude_HEADERS = $(addprefix include/hetchem/,generate.h hetchem.h isa.h mechanism.h solver.h status.h \
     vector.h version.h)
 # For processes of a user's own.
-nobase_noinst_HEADERS += $(addprefix include/hetchem/,air.h kernel.h model.h program.h)
+if WITH_PROGRAM
+pkginclude_HEADERS += $(addprefix include/hetchem/,air.h kernel.h model.h option.h program.h)
+endif
 vectorincludedir = $(pkgincludedir)/vector
 vectorinclude_HEADERS = include/hetchem/vector/common.h include/hetchem/vector/device.h \
     include/hetchem/vector/elementary.h include/hetchem/vector/lanes.h \

@@ -93,6 +93,15 @@ void *hc_model_find(const struct hc_model *model, const struct hc_process *proce
     g_assert_not_reached();
 }
 
+bool hc_model_fail(GError **error, enum hc_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return hc_fail(error, status, "%s", message);
+}
+
 /* ---- Notes */
 
 void hc_model_note(struct hc_model *model, const char *text)

@@ -22,6 +22,7 @@ include tests/ppm/local.mk
 include tests/run/local.mk
 include tests/restart/local.mk
 include tests/study/local.mk
+include tests/process/local.mk
 include tests/gpu/local.mk
 include tests/flow/local.mk
 include tests/weather/local.mk

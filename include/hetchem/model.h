@@ -63,6 +63,9 @@ struct hc_process {
  * This call alone changes the whole process: its signals and its allocator. Returns the exit status. */
 HC_API int hc_main(int argc, char **argv, const struct hc_process *const *processes);
 
+/* Sets the error unless one is set, and returns false. */
+HC_API bool hc_model_fail(GError **error, enum hc_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* ---- Fields */
 
 /* One column of cells, as a field's `fill` sees it. */

@@ -1,0 +1,1 @@
+COMMAND_TESTS += tests/process/test_radon.py
