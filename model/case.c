@@ -180,6 +180,18 @@ static bool has_unit(const struct hc_option *option, const char *text)
     return option->unit && option->key && end != text && *end && !hc_parse_number("", text, &(double){0}, NULL);
 }
 
+/* A list that is kept as text gets the items of all its flags. */
+static const char *joined_flags(const struct hc_command_line *line, const struct hc_option *option)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < line->flags->len; i++) {
+        const struct hc_flag *flag = &g_array_index(line->flags, struct hc_flag, i);
+        if (flag->option == option)
+            g_string_append_printf(text, "%.*s%s", text->len > 0, option->separators, flag->text);
+    }
+    return g_intern_string(text->str);
+}
+
 static void read_option(const struct hc_case *self, const struct hc_option *option, void *values, GError **error)
 {
     const struct hc_flag *flag = hc_last_flag(self->line, option);
@@ -191,6 +203,8 @@ static void read_option(const struct hc_case *self, const struct hc_option *opti
         hc_yaml_refuse(error, written, "%s needs a value", option->key);
     else if (hc_option_is_node(option))
         *(struct hc_yaml **)hc_option_value(option, values) = hc_tree_find(self->tree, option->key);
+    else if (flag && option->type == HC_OPTION_TEXT && option->separators)
+        hc_option_parse(option, flag->name, joined_flags(self->line, option), values, error);
     else if (flag && !has_unit(option, flag->text))
         hc_option_parse(option, flag->name, flag->text, values, error);
     else if (hc_is_none(written) && is_value)

@@ -76,6 +76,7 @@ def test_flags_override_the_file(hetchem, report, tmp_path):
         ("tune", "notes", "replaces only a tuning"),
         ("tune --repeats 1", HEADER, "--repeats must be"),
         ("tune --schedulers lws,fastest", HEADER, "no 'fastest'"),
+        ("tune --schedulers fastest --schedulers lws", HEADER, "no 'fastest'"),
         ("tune --duration 600", HEADER, "longer --duration"),
     ],
 )

@@ -157,3 +157,9 @@ def test_a_case_of_endless_aliases_is_refused(hetchem, tmp_path):
     levels = "".join(f"  - &a{i + 1} [{', '.join([f'*a{i}'] * 10)}]\n" for i in range(6))
     (tmp_path / "big.yaml").write_text(f"emissions:\n  - &a0 1\n{levels}")
     assert "at most 50000" in hetchem("big.yaml", status=2).stderr
+
+
+def test_a_repeated_list_adds_to_the_one_before(hetchem):
+    repeated = hetchem("--print-case", "--species", "O3", "--species", "NO,CO", "--ppb", "O3", "--ppb", "NO")
+    assert repeated.stdout == hetchem("--print-case", "--species", "O3,NO,CO", "--ppb", "O3,NO").stdout
+    assert "[O3, NO, CO]" in repeated.stdout
