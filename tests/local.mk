@@ -29,9 +29,10 @@ include tests/weather/local.mk
 include tests/python/local.mk
 include tests/vector/local.mk
 
+# Without the manual page: it is made by running the program, in whose MPI a sanitizer finds leaks.
 .PHONY: check-units
 check-units:
-	$(MAKE) check check_PROGRAMS='$(UNIT_TESTS)' TESTS='$(UNIT_TESTS)'
+	$(MAKE) check check_PROGRAMS='$(UNIT_TESTS)' TESTS='$(UNIT_TESTS)' nodist_man1_MANS=
 
 # The tests whose outcome depends on which StarPU the program has.
 .PHONY: check-runtime

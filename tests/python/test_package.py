@@ -199,7 +199,7 @@ REFUSALS = {
     "duration": lambda m: solve(m, duration=-1),
     "K2": lambda m: hc.Solver(m, "K1"),
     "rtol must be above 0": lambda m: hc.Solver(m, ["K1", "K2"], rtol=0),
-    "max_steps needs a whole number from 1 to": lambda m: hc.Solver(m, ["K1", "K2"], max_steps=2**32 + 5),
+    "max_steps must be a whole number from 1 to": lambda m: hc.Solver(m, ["K1", "K2"], max_steps=2**32 + 5),
     "one of double, single": lambda m: hc.Solver(m, ["K1", "K2"], precision="half"),
     "not a variable species": lambda m: hc.Solver(m, ["K1", "K2"], species_atol={"K1": 1}),
     "null character": lambda m: m.set("K1\0x", 1),
