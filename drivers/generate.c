@@ -43,7 +43,11 @@ static const struct hc_option own_options[] = {
      FIELD(rate_constants)},
     {.flag = "fluxes", NULL, "The solver can also integrate each reaction's rate", HC_OPTION_SWITCH, FIELD(fluxes)},
     {.flag = "cache", NULL, "Write no files, and compile the kernels into the cache", HC_OPTION_SWITCH, FIELD(cache)},
-    {.flag = "isa", "A,B", "With --cache: only these instruction sets (all but scalar)", HC_APPENDED, FIELD(isas)},
+    {.flag = "isa",
+     "A,B",
+     "With --cache, only these: scalar, sse2, avx2 or avx512 (all but scalar)",
+     HC_APPENDED,
+     FIELD(isas)},
     {0}};
 
 static void clear_order(struct order *order)

@@ -1,8 +1,10 @@
-pkginclude_HEADERS = $(addprefix include/hetchem/,generate.h hetchem.h isa.h mechanism.h solver.h status.h \
-    vector.h version.h)
+pkginclude_HEADERS = include/hetchem/generate.h include/hetchem/hetchem.h include/hetchem/isa.h \
+    include/hetchem/mechanism.h include/hetchem/solver.h include/hetchem/status.h include/hetchem/vector.h \
+    include/hetchem/version.h
 # For processes of a user's own.
 if WITH_PROGRAM
-pkginclude_HEADERS += $(addprefix include/hetchem/,air.h kernel.h model.h option.h program.h)
+pkginclude_HEADERS += include/hetchem/air.h include/hetchem/kernel.h include/hetchem/model.h \
+    include/hetchem/option.h include/hetchem/program.h
 endif
 vectorincludedir = $(pkgincludedir)/vector
 vectorinclude_HEADERS = include/hetchem/vector/common.h include/hetchem/vector/device.h \

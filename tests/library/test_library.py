@@ -116,6 +116,8 @@ def completions(typed):
         ("box --dur", "--duration"),
         ("box --method = rodas4", "rodas4"),
         ("--gr", "--grid"),
+        ("generate --isa a", "avx2 avx512"),
+        ("run --balance ", "measured counted off"),
         ("flow s", "sod sedov"),
         ("bench gpu-s", "gpu-solver gpu-sweeps"),
     ],
