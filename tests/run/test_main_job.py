@@ -36,7 +36,7 @@ def test_ozone_forms_in_the_plume(reference):
 
 
 def test_ozone_matches_parcels_that_scipy_solves(run, hetchem, shared):
-    """The ozone made at the plume's peak, above it, on its flank and far from it. A cell of 6 km blurs the peak by 2%."""
+    """Ozone made at the peak, above it, on its flank and far from it. A cell of 6 km blurs the peak by 2%."""
     fields = run("-n", "32x32x12", "--species", "O3").fields
     case = hetchem("--print-case").stdout
     equations = parcels.read_equations(shared / "mechanisms/kpp_saprc99/saprc99.eqn")

@@ -1,4 +1,4 @@
-"""With no options, a box is within 1% of an exact solution or of SciPy's Radau, whatever the mechanism and its units."""
+"""With no options, a box is within 1% of an exact solution or of SciPy's Radau, for any mechanism and units."""
 
 import json
 from math import exp

@@ -39,7 +39,7 @@ SHAPES = {
 
 
 def mechanism(tmp_path, shape, start, initial):
-    """A falls to 1/e^3. E is emitted at the same times, 1e9 in all, and goes on to G through two short-lived species."""
+    """A falls to 1/e^3. E is emitted meanwhile, 1e9 in all, and goes on to G through two short-lived species."""
     formula, integral = SHAPES[shape]
     formula = re.sub(r"\bS\b", f"(TIME - {start})", formula)
     equations = [("A", "B", f"3d0/{integral}*({formula})"), ("hv", "E", f"1d9/{integral}*({formula})")]
