@@ -8,7 +8,7 @@ bool hc_parse_number(const char *option, const char *text, double *value, GError
     char *end;
     *value = g_ascii_strtod(spelling, &end);
     if (end == spelling || *end || strpbrk(spelling, "xX") || !isfinite(*value))
-        return hc_refuse(error, HC_NOWHERE, "%s needs a number, not '%s'", option, text);
+        return hc_fail(error, HC_BAD_INPUT, "%s needs a number, not '%s'", option, text);
     return true;
 }
 
@@ -16,7 +16,7 @@ bool hc_parse_positive(const char *option, const char *text, double *value, GErr
 {
     if (!hc_parse_number(option, text, value, error))
         return false;
-    return *value > 0 || hc_refuse(error, HC_NOWHERE, "%s must be above 0, not %s", option, text);
+    return *value > 0 || hc_fail(error, HC_BAD_INPUT, "%s must be above 0, not %s", option, text);
 }
 
 bool hc_parse_choice(const char *option, const char *text, const char *const *choices, int *choice, GError **error)
@@ -25,7 +25,7 @@ bool hc_parse_choice(const char *option, const char *text, const char *const *ch
         if (g_ascii_strcasecmp(text, choices[*choice]) == 0)
             return true;
     g_autofree char *offered = g_strjoinv(", ", (char **)choices);
-    return hc_refuse(error, HC_NOWHERE, "%s is one of %s; not '%s'", option, offered, text);
+    return hc_fail(error, HC_BAD_INPUT, "%s is one of %s; not '%s'", option, offered, text);
 }
 
 struct hc_decimal hc_spell_number(double value)

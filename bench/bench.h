@@ -5,10 +5,10 @@
 #include <hetchem/solver.h>
 
 #include "base/solver_options.h"
-#include "box/recipe.h"
+#include "box/mechanism_spec.h"
 
 struct hc_bench {
-    struct hc_recipe recipe; /* without a source, each built-in air-quality mechanism */
+    struct hc_mechanism_spec spec; /* without a source, each built-in air-quality mechanism */
     struct hc_solver_options solver;
     bool one_precision; /* --precision was given */
     char *cells;

@@ -32,7 +32,7 @@ enum { MOST_CELLS = 1 << 24, LONGEST_SIDE = 1024, MOST_TRACERS = 1000 };
 #define FIELD(name) .offset = offsetof(struct hc_bench, name)
 
 static const struct hc_option options[] = {
-    {.flag = "mechanism", "M", "A built-in name or a file", HC_ONE_FILE, FIELD(recipe.source)},
+    {.flag = "mechanism", "M", "A built-in name or a file", HC_ONE_FILE, FIELD(spec.source)},
     {.flag = "cells", "FILE.csv", "The cells to time, as for hetchem box", HC_ONE_FILE, FIELD(cells)},
     {.flag = "count", "N", "Repeat or cut the cells to this many", HC_OPTION_INTEGER, FIELD(count), .most = MOST_CELLS},
     {.flag = "side",
@@ -74,7 +74,7 @@ static char *describe_parts(void)
 static bool parse(struct hc_bench *bench, int *argc, char ***argv, GError **error)
 {
     g_autofree char *summary = describe_parts();
-    const struct hc_option_set sets[] = {{NULL, options, bench}, {NULL, hc_recipe_options, &bench->recipe}, {0}};
+    const struct hc_option_set sets[] = {{NULL, options, bench}, {NULL, hc_mechanism_spec_options, &bench->spec}, {0}};
     bench->solver.precision = BOTH_PRECISIONS;
     if (!hc_parse_command((struct hc_serial_usage){"[PART...]", summary, &bench->solver}, sets, argc, argv, error))
         return false;
@@ -110,7 +110,7 @@ static bool run_bench(int argc, char **argv, GError **error)
 {
     struct hc_bench bench = {.tracers = 74, .seconds = 0.5};
     const bool done = parse(&bench, &argc, &argv, error) && run_parts(&bench, argc - 1, argv + 1, error);
-    hc_recipe_clear(&bench.recipe);
+    hc_mechanism_spec_clear(&bench.spec);
     g_free(bench.cells);
     g_strfreev(bench.strategies);
     hc_rig_stop();

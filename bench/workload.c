@@ -9,8 +9,8 @@ enum { MADE_CELLS = 512 };
 
 char **hc_workload_sources(const struct hc_bench *bench)
 {
-    if (bench->recipe.source || bench->cells)
-        return g_strdupv((char *[]){bench->recipe.source ? bench->recipe.source : "saprc99", NULL});
+    if (bench->spec.source || bench->cells)
+        return g_strdupv((char *[]){bench->spec.source ? bench->spec.source : "saprc99", NULL});
     return g_strdupv((char *[]){"saprc99", "radm2", NULL});
 }
 
@@ -70,9 +70,9 @@ static bool make_cells(struct hc_ensemble *made, const struct hc_workload *w, GE
 bool hc_workload_make(struct hc_workload *w, const struct hc_bench *bench, const char *source, size_t count,
                       GError **error)
 {
-    struct hc_recipe recipe = bench->recipe;
-    recipe.source = (char *)source;
-    *w = (struct hc_workload){.mechanism = hc_recipe_load(&recipe, error), .options = bench->solver};
+    struct hc_mechanism_spec spec = bench->spec;
+    spec.source = (char *)source;
+    *w = (struct hc_workload){.mechanism = hc_mechanism_spec_load(&spec, error), .options = bench->solver};
     if (!w->mechanism)
         return false;
     w->species = hc_mechanism_species_count(w->mechanism);
@@ -83,7 +83,7 @@ bool hc_workload_make(struct hc_workload *w, const struct hc_bench *bench, const
     g_ptr_array_add(varied, "SUN");
     struct hc_ensemble ensemble;
     const struct hc_shared_inputs shared = {.extra_names = bench->cells ? NULL : varied};
-    bool made = hc_ensemble_read(&ensemble, bench->cells, w->mechanism, &recipe, &shared, error);
+    bool made = hc_ensemble_read(&ensemble, bench->cells, w->mechanism, &spec, &shared, error);
     if (made) {
         w->input_names = g_ptr_array_new_with_free_func(g_free);
         for (guint i = 0; i < ensemble.input_names->len; i++)

@@ -33,13 +33,13 @@ static bool allocate(struct hc_ensemble *ensemble, GError **error)
     ensemble->concentrations = g_try_malloc_n(ensemble->count, MAX(ensemble->species_count, 1) * sizeof(double));
     ensemble->inputs = g_try_malloc0_n(ensemble->count, (ensemble->input_names->len + 1) * sizeof(double));
     return (ensemble->concentrations && ensemble->inputs) ||
-           hc_refuse(error, HC_NOWHERE, "%zu cells do not fit in memory; split the table", ensemble->count);
+           hc_fail(error, HC_BAD_INPUT, "%zu cells do not fit in memory; split the table", ensemble->count);
 }
 
 /* columns holds each species' column, or -1. The mechanism's initial values may read a cell's inputs. They alone are
  * converted to the concentration unit, in which the user gives the others. */
 static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_mechanism *mechanism,
-                                const struct hc_recipe *recipe, const int *columns,
+                                const struct hc_mechanism_spec *spec, const int *columns,
                                 const struct hc_shared_inputs *shared, GError **error)
 {
     const guint inputs = ensemble->input_names->len, own = ensemble->input_columns->len;
@@ -54,7 +54,7 @@ static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_me
         values[i] = i < own ? 0 : g_array_index(shared->start_values, double, i - own);
     }
     for (int s = 0; s < species; s++)
-        converts[s] = shared->concentration_unit && !hc_recipe_gives(recipe, mechanism, s);
+        converts[s] = shared->concentration_unit && !hc_mechanism_spec_gives(spec, mechanism, s);
     for (size_t c = 0; c < ensemble->count; c++) {
         double *concentrations = ensemble->concentrations + c * species;
         struct hc_error cause;
@@ -62,7 +62,7 @@ static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_me
         hc_mechanism_initial_state(mechanism, names, values, count, concentrations, NULL);
         if (shared->concentration_unit &&
             hc_mechanism_initial_ratios(mechanism, shared->concentration_unit, names, values, count, ratios, &cause))
-            return hc_refuse(error, HC_NOWHERE, "--concentration-unit: %s", cause.message);
+            return hc_fail(error, HC_BAD_INPUT, "--concentration-unit: %s", cause.message);
         for (int s = 0; s < species; s++) {
             if (columns[s] >= 0 || converts[s])
                 concentrations[s] = columns[s] >= 0 ? hc_csv_at(ensemble->table, c, columns[s]) : ratios[s];
@@ -76,7 +76,7 @@ static bool fill_concentrations(struct hc_ensemble *ensemble, const struct hc_me
 }
 
 bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const struct hc_mechanism *mechanism,
-                      const struct hc_recipe *recipe, const struct hc_shared_inputs *shared, GError **error)
+                      const struct hc_mechanism_spec *spec, const struct hc_shared_inputs *shared, GError **error)
 {
     const int species = hc_mechanism_species_count(mechanism);
     *ensemble = (struct hc_ensemble){.count = 1, .species_count = species, .input_names = g_ptr_array_new()};
@@ -92,7 +92,7 @@ bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const stru
             return false;
         ensemble->count = table->lines->len;
         for (int column = 0; column < (int)table->names->len; column++) {
-            if (hc_recipe_gives(recipe, mechanism, ids[column]))
+            if (hc_mechanism_spec_gives(spec, mechanism, ids[column]))
                 continue;
             if (!hc_check_column(table, column, 0, ensemble->count - 1, mechanism, error))
                 return false;
@@ -110,7 +110,7 @@ bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const stru
         for (guint i = 0; i < input_columns->len; i++)
             ensemble->inputs[c * ensemble->input_names->len + first_input + i] =
                 hc_csv_at(ensemble->table, c, g_array_index(input_columns, int, i));
-    return fill_concentrations(ensemble, mechanism, recipe, species_columns, shared, error);
+    return fill_concentrations(ensemble, mechanism, spec, species_columns, shared, error);
 }
 
 void hc_ensemble_clear(struct hc_ensemble *ensemble)

@@ -4,7 +4,7 @@
 
 #include <hetchem/solver.h>
 
-#include "box/recipe.h"
+#include "box/mechanism_spec.h"
 #include "formats/csv.h"
 
 struct hc_ensemble {
@@ -24,9 +24,9 @@ struct hc_shared_inputs {
     const char *concentration_unit;
 };
 
-/* path may be NULL. What the recipe sets overrides a column. The ensemble is to be cleared even after an error. */
+/* path may be NULL. What the spec sets overrides a column. The ensemble is to be cleared even after an error. */
 bool hc_ensemble_read(struct hc_ensemble *ensemble, const char *path, const struct hc_mechanism *mechanism,
-                      const struct hc_recipe *recipe, const struct hc_shared_inputs *shared, GError **error);
+                      const struct hc_mechanism_spec *spec, const struct hc_shared_inputs *shared, GError **error);
 void hc_ensemble_clear(struct hc_ensemble *ensemble);
 /* With its concentrations and inputs. */
 struct hc_cells hc_ensemble_cells(const struct hc_ensemble *ensemble);

@@ -10,9 +10,9 @@ static bool find_variable_species(const struct hc_mechanism *mechanism, const ch
     struct hc_error cause;
     *species = hc_mechanism_species_index(mechanism, name);
     if (*species < 0 && hc_mechanism_find(mechanism, name, species, &cause) != HC_OK)
-        return hc_refuse(error, HC_NOWHERE, "%s: %s", option, cause.message);
+        return hc_fail(error, HC_BAD_INPUT, "%s: %s", option, cause.message);
     return *species < hc_mechanism_species_count(mechanism) ||
-           hc_refuse(error, HC_NOWHERE, "%s needs a variable species, which %s is not", option, name);
+           hc_fail(error, HC_BAD_INPUT, "%s needs a variable species, which %s is not", option, name);
 }
 
 static bool read_tolerances(const struct hc_mechanism *mechanism, const char *option, char **assignments,
@@ -93,7 +93,7 @@ static bool allocate_cells(struct hc_box_run *box, GError **error)
     box->row_fluxes = g_try_malloc0_n(count, row);
     box->run_fluxes = g_try_malloc0_n(count, row);
     return (box->cells.fluxes.data && box->row_fluxes && box->run_fluxes) ||
-           hc_refuse(error, HC_NOWHERE, "the fluxes of %zu cells do not fit in memory; split the table", count);
+           hc_fail(error, HC_BAD_INPUT, "the fluxes of %zu cells do not fit in memory; split the table", count);
 }
 
 static bool read_cells(struct hc_box_run *box, GError **error)
@@ -101,7 +101,7 @@ static bool read_cells(struct hc_box_run *box, GError **error)
     const struct hc_box_request *request = &box->request;
     const struct hc_shared_inputs shared = {box->series.input_names, box->series.column_names, box->series.start_values,
                                             request->solver.concentration_unit};
-    return hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->recipe, &shared, error);
+    return hc_ensemble_read(&box->ensemble, request->cells, box->mechanism, &request->spec, &shared, error);
 }
 
 static bool open_tables(struct hc_box_run *box, GError **error)
@@ -113,20 +113,20 @@ static bool open_tables(struct hc_box_run *box, GError **error)
             return false;
         on_stdout += box->tables[i].stream == stdout && g_strcmp0(path, "/dev/null") != 0;
     }
-    return on_stdout <= 1 || hc_refuse(error, HC_NOWHERE, "only one table can go to the standard output; use --output");
+    return on_stdout <= 1 || hc_fail(error, HC_BAD_INPUT, "only one table can go to the standard output; use --output");
 }
 
 bool hc_box_prepare(struct hc_box_run *box, GError **error)
 {
     struct hc_box_request *request = &box->request;
-    if (!hc_box_check_request(request, error) || !(box->mechanism = hc_recipe_load(&request->recipe, error)))
+    if (!hc_box_check_request(request, error) || !(box->mechanism = hc_mechanism_spec_load(&request->spec, error)))
         return false;
     request->solver.track_fluxes = request->outputs[HC_BOX_FLUXES] || request->budgets;
     box->reaction_count = hc_mechanism_reaction_count(box->mechanism);
     if (isnan(request->start))
         request->start = hc_mechanism_start_time(box->mechanism);
     return hc_box_check_outputs(request, box->mechanism, error) &&
-           hc_series_read(&box->series, request->series, box->mechanism, &request->recipe, request->start,
+           hc_series_read(&box->series, request->series, box->mechanism, &request->spec, request->start,
                           request->start + request->duration, error) &&
            read_cells(box, error) &&
            hc_box_read_tolerances(request, box->mechanism, &box->species_rtol, &box->species_atol, error) &&

@@ -50,19 +50,19 @@ static void write_assignments(FILE *script, const struct hc_mechanism *mechanism
     }
 }
 
-static void write_command(FILE *script, const struct hc_recipe *recipe, const struct hc_mechanism *mechanism)
+static void write_command(FILE *script, const struct hc_mechanism_spec *spec, const struct hc_mechanism *mechanism)
 {
     /* box takes only one --mechanism, and the script's arguments may name another. */
-    g_autofree char *source = absolute_path(recipe->source);
+    g_autofree char *source = absolute_path(spec->source);
     g_autofree char *quoted = g_shell_quote(source);
     fprintf(script, "case \" $*\" in *\" --mechanism\"*) ;; *) set -- --mechanism %s \"$@\" ;; esac\n", quoted);
     fputs("\"${HETCHEM:-$hetchem}\" box \\\n", script);
-    for (char **path = recipe->rate_laws; path && *path; path++) {
+    for (char **path = spec->rate_laws; path && *path; path++) {
         g_autofree char *laws = absolute_path(*path);
         write_option(script, "--rate-laws", laws);
     }
-    write_assignments(script, mechanism, "--define", recipe->definitions);
-    write_assignments(script, mechanism, "--set", recipe->settings);
+    write_assignments(script, mechanism, "--define", spec->definitions);
+    write_assignments(script, mechanism, "--set", spec->settings);
 }
 
 static void write_tolerances(FILE *script, const struct hc_mechanism *mechanism, const char *option,
@@ -136,7 +136,7 @@ static char *claim_free_name(GError **error)
         }
         g_free(name);
         if (cause != EEXIST) {
-            hc_refuse(error, HC_NOWHERE, "cannot write 'failed-cell.sh': %s", g_strerror(cause));
+            hc_fail(error, HC_BAD_INPUT, "cannot write 'failed-cell.sh': %s", g_strerror(cause));
             return NULL;
         }
     }
@@ -156,7 +156,7 @@ char *hc_replay_write(const struct hc_replay *replay, const char *path, GError *
                 "# tries another method. HETCHEM names another copy of the program.\n"
                 "hetchem=%s\n",
                 quoted_program);
-        write_command(script, replay->recipe, replay->mechanism);
+        write_command(script, replay->spec, replay->mechanism);
         write_solver_options(script, replay);
         fprintf(script, "    --start %s --duration %s \\\n", hc_spell_number(replay->start).text,
                 hc_spell_number(replay->duration).text);

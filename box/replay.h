@@ -4,12 +4,12 @@
 
 #include <hetchem/solver.h>
 
-#include "box/recipe.h"
+#include "box/mechanism_spec.h"
 
 /* The call to repeat: how its mechanism and solver were made, and the arguments of hc_solver_solve. A cell that
  * failed still holds the values that it started with. */
 struct hc_replay {
-    const struct hc_recipe *recipe;
+    const struct hc_mechanism_spec *spec;
     const struct hc_mechanism *mechanism;
     const struct hc_solver_options *options;
     const struct hc_cells *cells;

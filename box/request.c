@@ -6,39 +6,27 @@
 #define FIELD(name) .offset = offsetof(struct hc_box_request, name)
 
 const struct hc_option hc_box_options[] = {
-    {.flag = "mechanism", "M", "A built-in name, or a KPP or MUSICA file", HC_ONE_FILE, FIELD(recipe.source)},
-    {.flag = "duration", "S", "Seconds to integrate", FIELD(duration), .range = HC_NOT_NEGATIVE},
-    {.flag = "start", "S", "The clock at the start (the file's TSTART, or 0)", FIELD(start)},
-    {.flag = "every", "S", "Write rows at this interval, not only at the end", FIELD(every), .range = HC_POSITIVE},
-    {.flag = "cells", "FILE.csv", "A row per cell, a column per species or input", HC_ONE_FILE, FIELD(cells)},
-    {.flag = "series",
-     "FILE.csv",
-     "Inputs that vary: a row per time, joined by straight lines",
-     HC_APPENDED,
+    {NULL, "mechanism", "M", "A built-in name, or a KPP or MUSICA file", HC_ONE_FILE, FIELD(spec.source)},
+    {NULL, "duration", "S", "Seconds to integrate", FIELD(duration), .range = HC_NOT_NEGATIVE},
+    {NULL, "start", "S", "The clock at the start (the file's TSTART, or 0)", FIELD(start)},
+    {NULL, "every", "S", "Write rows at this interval, not only at the end", FIELD(every), .range = HC_POSITIVE},
+    {NULL, "cells", "FILE.csv", "A row per cell, a column per species or input", HC_ONE_FILE, FIELD(cells)},
+    {NULL, "series", "FILE.csv", "Inputs that vary: a row per time, joined by straight lines", HC_APPENDED,
      FIELD(series)},
-    {.flag = "output",
-     "FILE.csv",
-     "The concentrations (standard output)",
-     HC_ONE_FILE,
+    {NULL, "output", "FILE.csv", "The concentrations (standard output)", HC_ONE_FILE,
      FIELD(outputs[HC_BOX_CONCENTRATIONS])},
-    {.flag = "fluxes",
-     "FILE.csv",
-     "Each reaction's rate, integrated over time",
-     HC_ONE_FILE,
+    {NULL, "fluxes", "FILE.csv", "Each reaction's rate, integrated over time", HC_ONE_FILE,
      FIELD(outputs[HC_BOX_FLUXES])},
-    {.flag = "rate-constants",
-     "FILE.csv",
-     "Each reaction's rate constant",
-     HC_ONE_FILE,
+    {NULL, "rate-constants", "FILE.csv", "Each reaction's rate constant", HC_ONE_FILE,
      FIELD(outputs[HC_BOX_RATE_CONSTANTS])},
-    {.flag = "budget", "SPECIES", "Print a species' largest sources and sinks", HC_APPENDED, FIELD(budgets)},
-    {.flag = "replay", "FILE", "The script that repeats a failed cell (failed-cell.sh)", HC_OPTION_TEXT, FIELD(replay)},
-    {.flag = "quiet", NULL, "Print no warnings", HC_OPTION_SWITCH, FIELD(quiet)},
+    {NULL, "budget", "SPECIES", "Print a species' largest sources and sinks", HC_APPENDED, FIELD(budgets)},
+    {NULL, "replay", "FILE", "The script that repeats a failed cell (failed-cell.sh)", HC_OPTION_TEXT, FIELD(replay)},
+    {NULL, "quiet", NULL, "Print no warnings", HC_OPTION_SWITCH, FIELD(quiet)},
     {0}};
 
 const struct hc_option hc_tolerance_options[] = {
-    {.flag = "species-rtol", "SPECIES=R", "One species' relative tolerance", HC_APPENDED, FIELD(species_rtol)},
-    {.flag = "species-atol", "SPECIES=A", "One species' absolute tolerance", HC_APPENDED, FIELD(species_atol)},
+    {NULL, "species-rtol", "SPECIES=R", "One species' relative tolerance", HC_APPENDED, FIELD(species_rtol)},
+    {NULL, "species-atol", "SPECIES=A", "One species' absolute tolerance", HC_APPENDED, FIELD(species_atol)},
     {0}};
 
 static bool is_stream(const char *path)
@@ -57,26 +45,26 @@ bool hc_box_check_outputs(const struct hc_box_request *r, const struct hc_mechan
         for (char **series = r->series; series && *series; series++)
             taken |= hc_same_file(files[output], *series);
         if (taken && !is_stream(files[output]))
-            return hc_refuse(error, HC_NOWHERE, "'%s' would be overwritten; give each output a file of its own",
-                             files[output]);
+            return hc_fail(error, HC_BAD_INPUT, "'%s' would be overwritten; give each output a file of its own",
+                           files[output]);
     }
     return true;
 }
 
 bool hc_box_check_request(const struct hc_box_request *request, GError **error)
 {
-    if (!request->recipe.source || isnan(request->duration))
-        return hc_refuse(error, HC_NOWHERE, "box needs %s, as in `hetchem box --mechanism saprc99 --duration 600`",
-                         request->recipe.source ? "--duration" : "--mechanism");
+    if (!request->spec.source || isnan(request->duration))
+        return hc_fail(error, HC_BAD_INPUT, "box needs %s, as in `hetchem box --mechanism saprc99 --duration 600`",
+                       request->spec.source ? "--duration" : "--mechanism");
     if (request->duration / request->every > MAX_OUTPUT_TIMES)
-        return hc_refuse(error, HC_NOWHERE, "--every %g gives more than %g times; make it longer", request->every,
-                         MAX_OUTPUT_TIMES);
+        return hc_fail(error, HC_BAD_INPUT, "--every %g gives more than %g times; make it longer", request->every,
+                       MAX_OUTPUT_TIMES);
     return true;
 }
 
 void hc_box_request_clear(struct hc_box_request *request)
 {
-    hc_recipe_clear(&request->recipe);
+    hc_mechanism_spec_clear(&request->spec);
     g_free(request->cells);
     g_strfreev(request->series);
     for (int i = 0; i < HC_BOX_TABLES; i++)

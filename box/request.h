@@ -6,12 +6,12 @@
 
 #include <hetchem/solver.h>
 
-#include "box/recipe.h"
+#include "box/mechanism_spec.h"
 
 enum hc_box_table { HC_BOX_CONCENTRATIONS, HC_BOX_FLUXES, HC_BOX_RATE_CONSTANTS, HC_BOX_TABLES };
 
 struct hc_box_request {
-    struct hc_recipe recipe;
+    struct hc_mechanism_spec spec;
     struct hc_solver_options solver;
     char *cells;
     const char *replay;
@@ -23,7 +23,7 @@ struct hc_box_request {
 
 #define HC_EMPTY_BOX_REQUEST ((struct hc_box_request){.start = NAN, .duration = NAN, .every = NAN})
 
-/* Both describe a request. Its recipe and its solver have tables of their own. */
+/* Both describe a request. Its spec and its solver have tables of their own. */
 extern const struct hc_option hc_box_options[], hc_tolerance_options[];
 
 /* Refuses one that lacks something, or asks for too many rows. */

@@ -11,8 +11,8 @@ enum { EXPLAINED_CELLS = 5, NAMED_CELLS = 100 };
 static void write_replay(const struct hc_box_run *box, size_t cell, double start, double duration)
 {
     const struct hc_box_request *request = &box->request;
-    const struct hc_replay replay = {&request->recipe, box->mechanism, &request->solver, &box->cells, cell, start,
-                                     duration};
+    const struct hc_replay replay = {&request->spec, box->mechanism, &request->solver, &box->cells,
+                                     cell,           start,          duration};
     g_autoptr(GError) error = NULL;
     g_autofree char *script = hc_replay_write(&replay, request->replay, &error);
     if (!script)
@@ -50,7 +50,7 @@ static bool solve(struct hc_box_run *box, double start, double duration, GError 
 {
     struct hc_error cause;
     if (hc_solver_solve(box->solver, &box->cells, start, duration, NULL, &cause) == HC_BAD_INPUT)
-        return hc_refuse(error, HC_NOWHERE, "%s", cause.message);
+        return hc_fail(error, HC_BAD_INPUT, "%s", cause.message);
     for (size_t c = 0; c < box->ensemble.count; c++) {
         const enum hc_cell_status status = box->cells.statuses[c];
         if (status != HC_CELL_SOLVED && status != HC_CELL_EMPTY && !box->failed[c]) {

@@ -47,7 +47,7 @@ static size_t find_knot(const struct hc_series_file *file, double start, double 
 }
 
 static bool check_target(const struct hc_series *series, const struct hc_series_file *file, int column,
-                         const struct hc_mechanism *mechanism, const struct hc_recipe *recipe, GError **error)
+                         const struct hc_mechanism *mechanism, const struct hc_mechanism_spec *spec, GError **error)
 {
     const char *name = file->table->names->pdata[column];
     const struct hc_place header = file->table->header;
@@ -60,12 +60,13 @@ static bool check_target(const struct hc_series *series, const struct hc_series_
             if (earlier->ids[other] == id)
                 return hc_refuse(error, header, "%s is also a column of %s; keep one", name,
                                  earlier->table->header.file);
-    return !hc_recipe_gives(recipe, mechanism, id) ||
+    return !hc_mechanism_spec_gives(spec, mechanism, id) ||
            hc_refuse(error, header, "%s is also given by --set or --define; keep one", name);
 }
 
 static bool read_file(const struct hc_series *series, struct hc_series_file *file, const char *path,
-                      const struct hc_mechanism *mechanism, const struct hc_recipe *recipe, double end, GError **error)
+                      const struct hc_mechanism *mechanism, const struct hc_mechanism_spec *spec, double end,
+                      GError **error)
 {
     const struct hc_csv *table = file->table = hc_csv_read(path, is_known, mechanism, error);
     if (!table)
@@ -82,7 +83,7 @@ static bool read_file(const struct hc_series *series, struct hc_series_file *fil
     while (file->last + 1 < table->lines->len && hc_series_time(file, file->last) < end)
         file->last++;
     for (int column = 0; column < columns; column++)
-        if (column != file->time_column && !(check_target(series, file, column, mechanism, recipe, error) &&
+        if (column != file->time_column && !(check_target(series, file, column, mechanism, spec, error) &&
                                              hc_check_column(table, column, file->first, file->last, mechanism, error)))
             return false;
     return true;
@@ -104,7 +105,7 @@ static double start_value(const struct hc_series_file *file, int column, double 
 }
 
 static bool define_columns(struct hc_series *series, int number, struct hc_mechanism *mechanism,
-                           struct hc_recipe *recipe, GError **error)
+                           struct hc_mechanism_spec *spec, GError **error)
 {
     struct hc_series_file *file = &series->files[number - 1];
     file->first_input = series->input_names->len;
@@ -120,14 +121,14 @@ static bool define_columns(struct hc_series *series, int number, struct hc_mecha
         /* MIN keeps rounding from carrying a line past its end, and so a value past zero. */
         g_autofree char *formula =
             g_strdup_printf("%s + (%s - %s)*MIN(1.0d0, (TIME - %s)/%s)", from, to, from, start, span);
-        if (!hc_recipe_define(recipe, mechanism, file->table->names->pdata[column], formula, error))
+        if (!hc_mechanism_spec_define(spec, mechanism, file->table->names->pdata[column], formula, error))
             return false;
     }
     return true;
 }
 
-bool hc_series_read(struct hc_series *series, char **paths, struct hc_mechanism *mechanism, struct hc_recipe *recipe,
-                    double start, double end, GError **error)
+bool hc_series_read(struct hc_series *series, char **paths, struct hc_mechanism *mechanism,
+                    struct hc_mechanism_spec *spec, double start, double end, GError **error)
 {
     const int count = paths ? (int)g_strv_length(paths) : 0;
     *series = (struct hc_series){start,
@@ -137,10 +138,10 @@ bool hc_series_read(struct hc_series *series, char **paths, struct hc_mechanism 
                                  g_ptr_array_new(),
                                  g_array_new(FALSE, FALSE, sizeof(double))};
     for (int i = 0; i < count; i++)
-        if (!read_file(series, &series->files[i], paths[i], mechanism, recipe, end, error))
+        if (!read_file(series, &series->files[i], paths[i], mechanism, spec, end, error))
             return false;
     for (int i = 0; i < count; i++)
-        if (!define_columns(series, i + 1, mechanism, recipe, error))
+        if (!define_columns(series, i + 1, mechanism, spec, error))
             return false;
     return true;
 }

@@ -23,10 +23,10 @@ struct hc_series {
     GArray *start_values; /* double: of those columns, at the start */
 };
 
-/* Reads tables that each cover the times from start to end, and adds their definitions to the mechanism and the recipe.
+/* Reads tables that each cover the times from start to end, and adds their definitions to the mechanism and the spec.
  * paths may be NULL. The series is to be cleared even after an error. */
-bool hc_series_read(struct hc_series *series, char **paths, struct hc_mechanism *mechanism, struct hc_recipe *recipe,
-                    double start, double end, GError **error);
+bool hc_series_read(struct hc_series *series, char **paths, struct hc_mechanism *mechanism,
+                    struct hc_mechanism_spec *spec, double start, double end, GError **error);
 void hc_series_clear(struct hc_series *series);
 
 /* Gives one cell, whose first inputs are the series', the lines that hold elapsed seconds after the start. Returns the

@@ -11,12 +11,12 @@ static bool parse(struct hc_box_request *request, int argc, char **argv, GError 
     const struct hc_option_set sets[] = {{NULL, hc_box_options, request},
                                          {NULL, hc_tolerance_options, request},
                                          {NULL, hc_call_option_table, &request->solver},
-                                         {NULL, hc_recipe_options, &request->recipe},
+                                         {NULL, hc_mechanism_spec_options, &request->spec},
                                          {0}};
     return hc_parse_command(usage, sets, &argc, &argv, error) &&
            (argc == 1 ||
-            hc_refuse(error, HC_NOWHERE, "box does not expect '%s'; a mechanism follows --mechanism, and cells --cells",
-                      argv[1]));
+            hc_fail(error, HC_BAD_INPUT, "box does not expect '%s'; a mechanism follows --mechanism, and cells --cells",
+                    argv[1]));
 }
 
 static bool box(int argc, char **argv, GError **error)

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/emit.h"
-#include "box/recipe.h"
+#include "box/mechanism_spec.h"
 #include "drivers/commands.h"
 #include "drivers/serial.h"
 #include "formats/destination.h"
@@ -24,20 +24,16 @@ struct survey {
 };
 
 struct request {
-    struct hc_recipe recipe;
+    struct hc_mechanism_spec spec;
     bool json, all;
 };
 
 #define FIELD(name) .offset = offsetof(struct request, name)
 
 static const struct hc_option options[] = {
-    {.flag = "json",
-     NULL,
-     "Print one JSON object, with the equations and rate constants",
-     HC_OPTION_SWITCH,
-     FIELD(json)},
-    {.flag = "all", NULL, "List every warning, not only the first of each kind", HC_OPTION_SWITCH, FIELD(all)},
-    {.flag = "mechanism", HC_ONE_FILE, FIELD(recipe.source)},
+    {NULL, "json", NULL, "Print one JSON object, with the equations and rate constants", HC_OPTION_SWITCH, FIELD(json)},
+    {NULL, "all", NULL, "List every warning, not only the first of each kind", HC_OPTION_SWITCH, FIELD(all)},
+    {NULL, "mechanism", HC_ONE_FILE, FIELD(spec.source)},
     {0}};
 
 static void add_list(GStrvBuilder *builder, const struct hc_mechanism *mechanism, enum hc_list list,
@@ -173,7 +169,7 @@ static void print_rate_constants(const struct survey *survey)
 static void print_text(const struct survey *survey, const struct request *request)
 {
     print_rate_constants(survey);
-    printf("%s: %u variable species, %u fixed species, %d reactions\n", request->recipe.source,
+    printf("%s: %u variable species, %u fixed species, %d reactions\n", request->spec.source,
            g_strv_length(survey->variable), g_strv_length(survey->fixed), survey->reactions);
     printf("Nonzeros: %d in the Jacobian, %d in its LU factors\n", survey->jacobian_nonzeros, survey->lu_nonzeros);
     print_names("Fixed species", survey->fixed);
@@ -285,19 +281,19 @@ static void print_json(const struct survey *survey)
 
 static bool read_options(int argc, char **argv, struct request *request, GError **error)
 {
-    struct hc_recipe *recipe = &request->recipe;
+    struct hc_mechanism_spec *spec = &request->spec;
     const struct hc_serial_usage usage = {
         "MECHANISM",
         "Lists what a mechanism holds and needs, and what is probably wrong with it.\n"
         "MECHANISM is a built-in name, or a KPP or MUSICA file.",
         NULL};
-    const struct hc_option_set sets[] = {{NULL, hc_recipe_options, recipe}, {NULL, options, request}, {0}};
+    const struct hc_option_set sets[] = {{NULL, hc_mechanism_spec_options, spec}, {NULL, options, request}, {0}};
     if (!hc_parse_command(usage, sets, &argc, &argv, error))
         return false;
-    if (argc != (recipe->source ? 1 : 2))
-        return hc_refuse(error, HC_NOWHERE, "check needs one mechanism, as in `hetchem check saprc99`");
-    if (!recipe->source)
-        recipe->source = g_strdup(argv[1]);
+    if (argc != (spec->source ? 1 : 2))
+        return hc_fail(error, HC_BAD_INPUT, "check needs one mechanism, as in `hetchem check saprc99`");
+    if (!spec->source)
+        spec->source = g_strdup(argv[1]);
     return true;
 }
 
@@ -305,7 +301,7 @@ static bool check(int argc, char **argv, GError **error)
 {
     struct request request = {0};
     struct hc_mechanism *mechanism =
-        read_options(argc, argv, &request, error) ? hc_recipe_load(&request.recipe, error) : NULL;
+        read_options(argc, argv, &request, error) ? hc_mechanism_spec_load(&request.spec, error) : NULL;
     struct hc_destination output;
     bool done = mechanism && hc_destination_open(&output, NULL, error);
     if (done) {
@@ -319,7 +315,7 @@ static bool check(int argc, char **argv, GError **error)
         done = done && hc_destination_commit(&output, error);
     }
     hc_mechanism_free(mechanism);
-    hc_recipe_clear(&request.recipe);
+    hc_mechanism_spec_clear(&request.spec);
     return done;
 }
 

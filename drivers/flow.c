@@ -22,9 +22,9 @@ static char *read_case(const char *source, GError **error)
         if (g_strcmp0(source, names[i]) == 0)
             return g_strdup(texts[i]);
     if (!source)
-        hc_refuse(error, HC_NOWHERE, "hetchem flow needs a case file, or one of " PROBLEM_NAMES);
+        hc_fail(error, HC_BAD_INPUT, "hetchem flow needs a case file, or one of " PROBLEM_NAMES);
     else if (!g_file_test(source, G_FILE_TEST_EXISTS))
-        hc_refuse(error, HC_NOWHERE, "%s: there is no such file, and it is not one of " PROBLEM_NAMES, source);
+        hc_fail(error, HC_BAD_INPUT, "%s: there is no such file, and it is not one of " PROBLEM_NAMES, source);
     return *error ? NULL : hc_read_text(source, MOST_CASE_BYTES, HC_NOWHERE, error);
 }
 

@@ -70,7 +70,7 @@ static bool check_name(const char *name, GError **error)
 
 static bool name_after_source(struct order *order, GError **error)
 {
-    g_autofree char *name = g_path_get_basename(order->request.recipe.source);
+    g_autofree char *name = g_path_get_basename(order->request.spec.source);
     name[strcspn(name, ".")] = '\0';
     order->name = g_intern_string(g_strdelimit(name, "- ", '_'));
     if (check_name(order->name, error))
@@ -91,14 +91,14 @@ static bool parse(struct order *order, int argc, char **argv, GError **error)
     const struct hc_option_set sets[] = {{NULL, own_options, order},
                                          {NULL, hc_tolerance_options, request},
                                          {NULL, hc_call_option_table, &request->solver},
-                                         {NULL, hc_recipe_options, &request->recipe},
+                                         {NULL, hc_mechanism_spec_options, &request->spec},
                                          {0}};
     if (!hc_parse_command(usage, sets, &argc, &argv, error))
         return false;
     if (argc != 2)
         return hc_refuse(error, HC_NOWHERE,
                          "generate needs one mechanism, as in `hetchem generate saprc99 --input TEMP`");
-    order->request.recipe.source = g_strdup(argv[1]);
+    order->request.spec.source = g_strdup(argv[1]);
     if (order->cache)
         return (!order->name && !order->folder) ||
                hc_refuse(error, HC_NOWHERE,
@@ -134,7 +134,7 @@ static void add_unsupplied(const struct order *order, const struct hc_mechanism 
 /* Cells supply what is asked for, and then what still has no value. A copy of the mechanism shows which that is. */
 static bool choose_inputs(struct order *order, GError **error)
 {
-    struct hc_mechanism *probe = hc_recipe_load(&order->request.recipe, error);
+    struct hc_mechanism *probe = hc_mechanism_spec_load(&order->request.spec, error);
     if (!probe)
         return false;
     char **rate_constants = hc_mechanism_list(probe, HC_LIST_RATE_CONSTANTS);
@@ -265,7 +265,8 @@ static bool generate(int argc, char **argv, GError **error)
 {
     struct order order = {.inputs = g_ptr_array_new_with_free_func(g_free),
                           .built_in = g_ptr_array_new_with_free_func(g_free)};
-    bool done = parse(&order, argc, argv, error) && (order.mechanism = hc_recipe_load(&order.request.recipe, error));
+    bool done =
+        parse(&order, argc, argv, error) && (order.mechanism = hc_mechanism_spec_load(&order.request.spec, error));
     hc_print_warnings(order.mechanism);
     done = done && choose_inputs(&order, error) && create_solver(&order, error) &&
            (order.cache ? fill_cache(&order, error) : write_files(&order, error));

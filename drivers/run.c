@@ -36,8 +36,7 @@ static char *read_case(const char *path, GError **error)
     return *error ? NULL : hc_read_text(path, MOST_CASE_BYTES, HC_NOWHERE, error);
 }
 
-/* `weather: FILE` is short for `weather: {files: FILE}`, and a case that has emissions has no city unless it says so.
- */
+/* `weather: FILE` is short for `weather: {files: FILE}`. A case with emissions has no city unless it says so. */
 static void complete(struct hc_yaml *root, const struct hc_yaml *own)
 {
     struct hc_yaml *weather = hc_tree_find(root, "weather");

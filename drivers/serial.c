@@ -34,7 +34,7 @@ bool hc_parse_command(struct hc_serial_usage usage, const struct hc_option_set *
     if (g_option_context_parse(context, argc, argv, &cause))
         return true;
     if (cause->domain == G_OPTION_ERROR)
-        return hc_refuse(error, HC_NOWHERE, "%s; see `%s --help`", cause->message, g_get_prgname());
+        return hc_fail(error, HC_BAD_INPUT, "%s; see `%s --help`", cause->message, g_get_prgname());
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
 }

@@ -67,8 +67,7 @@ void hc_submit_weighing(const struct hc_model *model, const struct hc_field *led
 {
     static const struct hc_codelet codelet = HC_KERNEL_CODELET("weigh", HC_PHASE_OTHER, 1e-6);
     const int tracers = hc_tracer_count(model);
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct hc_weighing weighing = {hc_state_shape(model, tile), tracers, tracers, occasion};
         hc_kernel_submit(
             &codelet,
@@ -99,11 +98,11 @@ bool hc_model_submit(struct hc_model *model, const struct hc_kernel *kernel, con
                        bytes, HC_MOST_PARAMETER_BYTES);
     if (term)
         hc_submit_weighing(model, term->ledger, HC_WEIGH_BEFORE);
-    HC_EACH_TILE(tile, model->tiles)
-    hc_kernel_submit(
-        codelet_of(kernel),
-        (struct hc_kernel_call){kernel, model->build, hc_tile_cells(tile), {parameters, bytes}, model->state_fields},
-        (struct hc_kernel_data){{{tile->state.handle, STARPU_RW}}});
+    HC_EACH_TILE (tile, model->tiles)
+        hc_kernel_submit(codelet_of(kernel),
+                         (struct hc_kernel_call){
+                             kernel, model->build, hc_tile_cells(tile), {parameters, bytes}, model->state_fields},
+                         (struct hc_kernel_data){{{tile->state.handle, STARPU_RW}}});
     if (term)
         hc_submit_weighing(model, term->ledger, HC_WEIGH_AFTER);
     return true;
@@ -114,8 +113,7 @@ bool hc_model_submit(struct hc_model *model, const struct hc_kernel *kernel, con
 static double count_clipped(const struct hc_model *model, const struct hc_field *ledger)
 {
     double count = 0;
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct hc_store *store = hc_field_store(ledger, tile);
         const double *entries = hc_store_acquire(store);
         for (size_t i = HC_CLIPPED_COUNT; i < store->bytes / sizeof *entries; i += HC_ENTRIES)
@@ -244,11 +242,11 @@ struct hc_budgets hc_budgets_sum(const struct hc_model *model)
 
     const size_t terms = budgets.names->len;
     g_autofree struct hc_sum *sums = g_new0(struct hc_sum, tracers * terms);
-    HC_EACH_TILE(tile, model->tiles)
-    add_tile(&(struct adding){model, budgets, sums}, tile);
+    HC_EACH_TILE (tile, model->tiles)
+        add_tile(&(struct adding){model, budgets, sums}, tile);
     hc_sum_over_job(sums, (int)(tracers * terms));
     hc_job_reduce(budgets.peaks, tracers, MPI_DOUBLE, MPI_MAX);
-    budgets.values = g_new(double, tracers *terms);
+    budgets.values = g_new(double, terms *(size_t)tracers);
     for (int i = 0; i < tracers; i++)
         close_budget(&budgets, sums + i * terms, budgets.values + i * terms);
     return budgets;

@@ -115,8 +115,7 @@ static bool create_stores(struct hc_model *model, struct hc_field *field, GError
     const struct hc_tiles *tiles = model->tiles;
     field->stores.each = g_new0(struct hc_store, tiles->count + 1);
     hc_tiles_attach(tiles, (struct hc_attachment){(void **)&field->stores.each, sizeof(struct hc_store), 0, 1});
-    HC_EACH_TILE(tile, tiles)
-    {
+    HC_EACH_TILE (tile, tiles) {
         const bool inside = field->extent == HC_EXTENT_END &&
                             hc_tiling_neighbour(tiles->tiling, tile->number, field->axis, field->side) >= 0;
         const size_t bytes = inside ? 0 : store_bytes(model, field, tile);

@@ -66,9 +66,9 @@ static bool choose_step(struct hc_model *model, double *seconds, double *end, GE
 {
     const double stop = next_stop(model), left = stop - model->time;
     double longest = INFINITY;
-    HC_EACH_INSTANCE(instance, model)
-    if (instance->process->limit_step && !instance->process->limit_step(instance->self, model, &longest, error))
-        return false;
+    HC_EACH_INSTANCE (instance, model)
+        if (instance->process->limit_step && !instance->process->limit_step(instance->self, model, &longest, error))
+            return false;
     if (!(longest >= 1e-12 * left))
         return hc_fail(error, model->time > 0 ? HC_FAILED : HC_BAD_INPUT,
                        "at t = %.6g the time step is %.3g, and t = %.6g is over 1e12 steps away", model->time, longest,
@@ -80,9 +80,9 @@ static bool choose_step(struct hc_model *model, double *seconds, double *end, GE
 
 bool hc_model_wait(struct hc_model *model, int64_t steps, GError **error)
 {
-    HC_EACH_INSTANCE(instance, model)
-    if (instance->process->wait && !instance->process->wait(instance->self, model, steps, error))
-        break;
+    HC_EACH_INSTANCE (instance, model)
+        if (instance->process->wait && !instance->process->wait(instance->self, model, steps, error))
+            break;
     hc_tasks_check(error);
     return hc_job_agree(error);
 }
@@ -94,8 +94,7 @@ bool hc_model_step(struct hc_model *model, GError **error)
         return false;
     hc_recorder_add_to_means(model, model->time, seconds);
     /* A failure on one rank reaches the others in the wait. */
-    HC_EACH_INSTANCE(instance, model)
-    {
+    HC_EACH_INSTANCE (instance, model) {
         const struct hc_process *process = instance->process;
         if (!*error && process->submit && !process->submit(instance->self, model, model->time, seconds, error))
             hc_fail(error, HC_FAILED, "the process %s failed", process->name);
@@ -112,9 +111,9 @@ static bool observe(struct hc_model *model, enum hc_moment moment, GError **erro
 {
     if (!hc_recorder_observe(model, moment, error))
         return false;
-    HC_EACH_INSTANCE(instance, model)
-    if (instance->process->observe && !instance->process->observe(instance->self, model, moment, error))
-        return false;
+    HC_EACH_INSTANCE (instance, model)
+        if (instance->process->observe && !instance->process->observe(instance->self, model, moment, error))
+            return false;
     return true;
 }
 
@@ -124,9 +123,9 @@ static bool balance(struct hc_model *model, GError **error)
     if (model->steps < 3 || hc_job.ranks == 1)
         return true;
     g_autofree double *costs = g_new0(double, model->tiles->count);
-    HC_EACH_INSTANCE(instance, model)
-    for (int i = 0; i < model->tiles->count && instance->process->cost; i++)
-        costs[i] += instance->process->cost(instance->self, model, i);
+    HC_EACH_INSTANCE (instance, model)
+        for (int i = 0; i < model->tiles->count && instance->process->cost; i++)
+            costs[i] += instance->process->cost(instance->self, model, i);
     const double left = fmin(round((model->duration - model->time) / (model->time - model->time_before)),
                              fmin((double)(model->most_steps - model->steps), INT_MAX));
     g_autofree int *owners = hc_balance_look(&model->balance, model->tiles, costs, (int64_t)left);
@@ -135,9 +134,9 @@ static bool balance(struct hc_model *model, GError **error)
     if (!hc_model_wait(model, model->steps, error))
         return false;
     hc_balance_move(&model->balance, model->tiles, owners);
-    HC_EACH_INSTANCE(instance, model)
-    if (instance->process->moved)
-        instance->process->moved(instance->self, model);
+    HC_EACH_INSTANCE (instance, model)
+        if (instance->process->moved)
+            instance->process->moved(instance->self, model);
     return true;
 }
 

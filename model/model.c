@@ -36,7 +36,7 @@ struct hc_model *hc_model_create(const struct hc_request *request)
                                .fields = g_ptr_array_new(),
                                .tracers = g_array_new(FALSE, TRUE, sizeof(struct hc_tracer)),
                                .accounts = hc_accounts_new(),
-                               .kept = g_array_new(FALSE, FALSE, sizeof(struct hc_kept_numbers)),
+                               .saved_numbers = g_array_new(FALSE, FALSE, sizeof(struct hc_saved_numbers)),
                                .inputs = g_ptr_array_new_with_free_func(g_free),
                                .notes = g_ptr_array_new_with_free_func(g_free),
                                .outputs = g_array_new(FALSE, FALSE, sizeof(struct hc_output_file))};
@@ -75,8 +75,8 @@ void hc_model_destroy(struct hc_model *model)
     hc_tiles_free(model->tiles);
     hc_accounts_free(model->accounts);
     hc_yaml_free(model->setting.tree);
-    GArray *const arrays[] = {model->instances, model->option_sets, model->stops,
-                              model->tracers,   model->kept,        model->outputs};
+    GArray *const arrays[] = {model->instances, model->option_sets,   model->stops,
+                              model->tracers,   model->saved_numbers, model->outputs};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(model->inputs);
@@ -87,9 +87,9 @@ void hc_model_destroy(struct hc_model *model)
 
 void *hc_model_find(const struct hc_model *model, const struct hc_process *process)
 {
-    HC_EACH_INSTANCE(instance, model)
-    if (instance->process == process)
-        return instance->self;
+    HC_EACH_INSTANCE (instance, model)
+        if (instance->process == process)
+            return instance->self;
     g_assert_not_reached();
 }
 
@@ -164,8 +164,7 @@ typedef bool hook(void *self, struct hc_model *model, GError **error);
 
 bool hc_model_call(struct hc_model *model, size_t offset, GError **error)
 {
-    HC_EACH_INSTANCE(instance, model)
-    {
+    HC_EACH_INSTANCE (instance, model) {
         hook *call = *(hook *const *)((const char *)instance->process + offset);
         if (call && !call(instance->self, model, error))
             hc_fail(error, HC_FAILED, "the process %s failed", instance->process->name);

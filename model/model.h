@@ -84,7 +84,7 @@ struct hc_model {
     struct hc_field *air;
     struct hc_advector advector; /* if there are tracers; the grid's process gives its ends */
     struct hc_accounts *accounts;
-    GArray *kept; /* numbers that checkpoints keep */
+    GArray *saved_numbers; /* struct hc_saved_numbers */
     GPtrArray *inputs, *notes;
     GArray *outputs; /* struct hc_output_file */
     struct hc_recorder recorder;

@@ -134,11 +134,11 @@ void hc_recorder_add_to_means(const struct hc_model *model, double time, double 
         excerpt.scale *= step_seconds / 2;
         excerpt.keep = time > recorder->means_begin;
         excerpt.first = recorder->means->place + mean;
-        HC_EACH_TILE(tile, model->tiles)
-        hc_kernel_submit(&codelet,
-                         (struct hc_kernel_call){&hc_average_excerpt, model->build, hc_tile_cells(tile),
-                                                 HC_ARGUMENT(excerpt), model->state_fields},
-                         (struct hc_kernel_data){{{tile->state.handle, STARPU_RW}}});
+        HC_EACH_TILE (tile, model->tiles)
+            hc_kernel_submit(&codelet,
+                             (struct hc_kernel_call){&hc_average_excerpt, model->build, hc_tile_cells(tile),
+                                                     HC_ARGUMENT(excerpt), model->state_fields},
+                             (struct hc_kernel_data){{{tile->state.handle, STARPU_RW}}});
         mean += excerpt.count;
     }
 }
@@ -163,8 +163,7 @@ static int submit_copies(struct hc_model *model, int field, GError **error)
         for (int i = 0; i < excerpt.count; i++)
             excerpt.fields[i] = recorder->means->place + index - recorder->first_mean + i;
     }
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         excerpt.shape = hc_state_shape(model, tile);
         hc_kernel_submit(&codelet,
                          (struct hc_kernel_call){&hc_copy_excerpt, model->build, (int)hc_box_cells(tile->box),
@@ -227,15 +226,15 @@ bool hc_recorder_flush(struct hc_model *model, GError **error)
     struct hc_recorder *recorder = &model->recorder;
     if (!recorder->count)
         return true;
-    HC_EACH_TILE(tile, model->tiles)
-    for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
-        hc_store_acquire(hc_field_store(copy_at(recorder, field).field, tile));
+    HC_EACH_TILE (tile, model->tiles)
+        for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
+            hc_store_acquire(hc_field_store(copy_at(recorder, field).field, tile));
     hc_tasks_check(error);
     const bool written = hc_output_write(recorder->output, recorder->time, model->tiles, recorder->first,
                                          recorder->count, values_of, model, error);
-    HC_EACH_TILE(tile, model->tiles)
-    for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
-        hc_store_release(hc_field_store(copy_at(recorder, field).field, tile));
+    HC_EACH_TILE (tile, model->tiles)
+        for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
+            hc_store_release(hc_field_store(copy_at(recorder, field).field, tile));
     recorder->count = 0;
     return written;
 }

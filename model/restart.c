@@ -4,7 +4,7 @@
 
 void hc_model_keep(struct hc_model *model, const char *name, double *values, size_t count)
 {
-    g_array_append_vals(model->kept, &(struct hc_kept_numbers){g_intern_string(name), values, count}, 1);
+    g_array_append_vals(model->saved_numbers, &(struct hc_saved_numbers){g_intern_string(name), values, count}, 1);
 }
 
 void hc_model_depend(struct hc_model *model, const char *name, const double *values, size_t count)
@@ -64,10 +64,10 @@ static bool restore_numbers(struct hc_model *model, GError **error)
     model->first_time = model->time_before = model->time;
     model->restarted = true;
     /* What an earlier release did not keep stays as it starts. */
-    for (guint i = 0; i < model->kept->len; i++) {
-        const struct hc_kept_numbers *kept = &g_array_index(model->kept, struct hc_kept_numbers, i);
-        if (hc_checkpoint_has(checkpoint, kept->name) &&
-            !hc_checkpoint_get(checkpoint, kept->name, kept->values, kept->count, error))
+    for (guint i = 0; i < model->saved_numbers->len; i++) {
+        const struct hc_saved_numbers *numbers = &g_array_index(model->saved_numbers, struct hc_saved_numbers, i);
+        if (hc_checkpoint_has(checkpoint, numbers->name) &&
+            !hc_checkpoint_get(checkpoint, numbers->name, numbers->values, numbers->count, error))
             return false;
     }
     return true;
@@ -109,9 +109,9 @@ bool hc_model_save(struct hc_model *model, GError **error)
         return false;
     model->saved = true;
     hc_checkpoint_put(checkpoint, "time", &model->time, 1);
-    for (guint i = 0; i < model->kept->len; i++) {
-        const struct hc_kept_numbers *kept = &g_array_index(model->kept, struct hc_kept_numbers, i);
-        hc_checkpoint_put(checkpoint, kept->name, kept->values, kept->count);
+    for (guint i = 0; i < model->saved_numbers->len; i++) {
+        const struct hc_saved_numbers *numbers = &g_array_index(model->saved_numbers, struct hc_saved_numbers, i);
+        hc_checkpoint_put(checkpoint, numbers->name, numbers->values, numbers->count);
     }
     hc_settings_until(&checkpoint->settings, model->time);
     return hc_checkpoint_write(checkpoint, model->tiles, model->recorder.output, error);

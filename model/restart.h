@@ -1,11 +1,10 @@
-/* What a checkpoint holds of a model: its fields, the numbers that processes keep, and all that its answer depended on.
- */
+/* What a checkpoint holds of a model: its fields, its processes' numbers, and all that its answer depended on. */
 #ifndef MODEL_RESTART_H
 #define MODEL_RESTART_H
 
 #include "model/model.h"
 
-struct hc_kept_numbers {
+struct hc_saved_numbers {
     const char *name; /* interned */
     double *values;
     size_t count;

@@ -197,7 +197,7 @@ static bool find(const struct hc_mechanism *mechanism, const char *name, struct 
 {
     if (mechanism && name)
         return hc_model_find_target(mechanism, name, target, error);
-    hc_refuse(error, HC_NOWHERE, "a mechanism and a name are needed, not NULL");
+    hc_fail(error, HC_BAD_INPUT, "a mechanism and a name are needed, not NULL");
     return false;
 }
 

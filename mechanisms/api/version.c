@@ -20,13 +20,13 @@ bool hc_engine_find(enum hc_engine engine, const struct hc_engine_calls **calls,
         return true;
     case HC_ENGINE_OPENMP:
         *calls = &hc_openmp_engine;
-        return hc_openmp_engine.start || hc_refuse(error, HC_NOWHERE, "this libhetchem was built without OpenMP");
+        return hc_openmp_engine.start || hc_fail(error, HC_BAD_INPUT, "this libhetchem was built without OpenMP");
     case HC_ENGINE_STARPU:
         *calls = &hc_starpu_engine;
-        return *calls || hc_refuse(error, HC_NOWHERE,
-                                   "the StarPU engine needs libhetchem-starpu; link it in place of libhetchem");
+        return *calls || hc_fail(error, HC_BAD_INPUT,
+                                 "the StarPU engine needs libhetchem-starpu; link it in place of libhetchem");
     }
-    return hc_refuse(error, HC_NOWHERE, "there is no engine number %d", (int)engine);
+    return hc_fail(error, HC_BAD_INPUT, "there is no engine number %d", (int)engine);
 }
 
 bool hc_engine_available(enum hc_engine engine)
@@ -39,8 +39,8 @@ bool hc_copy_sized(void *ours, size_t our_size, const void *theirs, size_t their
 {
     for (size_t byte = our_size; byte < their_size; byte++)
         if (((const char *)theirs)[byte])
-            return hc_refuse(error, HC_NOWHERE, "the %s set a field that libhetchem %s lacks; use a newer library",
-                             name, hc_version());
+            return hc_fail(error, HC_BAD_INPUT, "the %s set a field that libhetchem %s lacks; use a newer library",
+                           name, hc_version());
     memcpy(ours, theirs, MIN(our_size, their_size));
     return true;
 }

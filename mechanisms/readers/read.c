@@ -23,7 +23,7 @@ static void refuse_absent(const char *source, GError **error)
         hc_spelling_offer(&spelling, built_in[i].name);
     }
     g_autofree char *hint = hc_spelling_hint(&spelling);
-    hc_refuse(error, HC_NOWHERE, "%s: is neither a file nor a built-in mechanism (%s)%s", source, names->str, hint);
+    hc_fail(error, HC_BAD_INPUT, "%s: is neither a file nor a built-in mechanism (%s)%s", source, names->str, hint);
 }
 
 static bool named_as_musica(const char *path)
@@ -37,7 +37,7 @@ static struct hc_mechanism *read_musica(const char *path, const char *const *rat
 {
     if (!rate_laws || !*rate_laws)
         return hc_read_musica(path, error);
-    hc_refuse(error, HC_NOWHERE, "%s: a MUSICA mechanism takes no Fortran rate laws", path);
+    hc_fail(error, HC_BAD_INPUT, "%s: a MUSICA mechanism takes no Fortran rate laws", path);
     return NULL;
 }
 

@@ -94,8 +94,7 @@ bool hc_fill_submit(const struct hc_model *model, struct hc_filling filling, dou
             moment->samples[i] = hc_case_field_sample(files->pdata[i], time, seconds, error);
 
     const bool in_state = filling.target->extent == HC_EXTENT_STATE;
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct job job = {g_atomic_rc_box_acquire(moment),
                                 hc_tile_shape(tile, in_state ? model->state_fields : filling.target->spec.count),
                                 {tile->box.origin[HC_X], tile->box.origin[HC_Y]}};

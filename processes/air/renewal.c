@@ -58,12 +58,12 @@ static bool submit(void *state, struct hc_model *model, double time, double seco
         const struct hc_insertion insertion = {field->place, field->spec.count};
         if (!hc_fill_submit(model, filling_of(field, &fill, store), time, seconds, error))
             return false;
-        HC_EACH_TILE(tile, model->tiles)
-        hc_kernel_submit(
-            &insert,
-            (struct hc_kernel_call){&hc_insert_fields, model->build, hc_tile_cells(tile), HC_ARGUMENT(insertion),
-                                    model->state_fields},
-            (struct hc_kernel_data){{{tile->state.handle, STARPU_RW}, hc_field_access(store, tile, STARPU_R)}});
+        HC_EACH_TILE (tile, model->tiles)
+            hc_kernel_submit(
+                &insert,
+                (struct hc_kernel_call){&hc_insert_fields, model->build, hc_tile_cells(tile), HC_ARGUMENT(insertion),
+                                        model->state_fields},
+                (struct hc_kernel_data){{{tile->state.handle, STARPU_RW}, hc_field_access(store, tile, STARPU_R)}});
     }
     return true;
 }

@@ -159,8 +159,7 @@ static bool save(void *state, struct hc_model *model, GError **error G_GNUC_UNUS
     if (!model->mechanism || model->whole_columns)
         return true;
     self->clipped += hc_clipped_values(model);
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct hc_store *ledger = hc_field_store(model->accounts->ledger, tile);
         starpu_data_acquire(ledger->handle, STARPU_RW);
         for (size_t i = HC_CLIPPED_COUNT; i < ledger->bytes / sizeof(double); i += HC_ENTRIES)

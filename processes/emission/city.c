@@ -40,8 +40,7 @@ static bool submit(void *state, struct hc_model *model, double time G_GNUC_UNUSE
     const struct city *self = state;
     if (!self->source)
         return true;
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct hc_city_step step = {seconds, hc_state_shape(model, tile), hc_composition_of(model)->tracers,
                                           self->source->place};
         hc_kernel_submit(&codelet,

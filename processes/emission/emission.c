@@ -63,7 +63,7 @@ static bool start(void *state, struct hc_model *model, GError **error G_GNUC_UNU
     return true;
 }
 
-/* What the kernel takes. It also counts the step's releases. */
+/* The mol that a tile gains in a step, laid out as emission_kernels.h says. Sets the step's number of releases. */
 static GArray *gather_amounts(const struct hc_emissions *self, struct hc_emitting *emitting, GError **error)
 {
     const int slots = emitting->step.slots;
@@ -112,12 +112,14 @@ static bool submit(void *state, struct hc_model *model, double time, double seco
     if (!source_count(self) || !model->tiles->count)
         return true;
     const struct hc_air_view view = hc_air_view(self->air, time + seconds);
-    HC_EACH_TILE(tile, model->tiles)
-    submit_tile(
-        self,
-        (struct hc_emitting){
-            tile, &view, {hc_state_shape(model, tile), .slots = model->accounts->slots}, time, .to = time + seconds},
-        error);
+    HC_EACH_TILE (tile, model->tiles)
+        submit_tile(self,
+                    (struct hc_emitting){tile,
+                                         &view,
+                                         {hc_state_shape(model, tile), .slots = model->accounts->slots},
+                                         time,
+                                         .to = time + seconds},
+                    error);
     hc_air_release(&view);
     return !*error;
 }

@@ -151,7 +151,7 @@ static bool knows_column(const char *name, const void *context, GError **error)
         if (g_str_equal(name, g_array_index(heading->shares, struct share, i).from))
             return true;
     if (heading->shares->len)
-        return error && hc_refuse(error, HC_NOWHERE, "none of the entry's species comes from %s", name);
+        return error && hc_fail(error, HC_BAD_INPUT, "none of the entry's species comes from %s", name);
     if (error)
         return hc_read_tracer(heading->model, &(struct hc_yaml){HC_YAML_SCALAR, .text = (char *)name}, error) >= 0;
     return hc_tracer_index(heading->model, name) >= 0;

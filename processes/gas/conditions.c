@@ -53,12 +53,12 @@ static bool submit(void *state, struct hc_model *model, double time G_GNUC_UNUSE
                                              HC_AVOGADRO / problem->molar_mass * 1e-6 /
                                                  hc_mechanism_unit(model->mechanism),
                                              problem->gas, self->inputs->place};
-    HC_EACH_TILE(tile, model->tiles)
-    hc_kernel_submit(
-        &codelet,
-        (struct hc_kernel_call){&hc_gas_conditions, model->build, hc_tile_cells(tile), HC_ARGUMENT(conditions),
-                                model->state_fields},
-        (struct hc_kernel_data){{{tile->state.handle, STARPU_RW}, hc_field_access(self->flow->gas, tile, STARPU_R)}});
+    HC_EACH_TILE (tile, model->tiles)
+        hc_kernel_submit(&codelet,
+                         (struct hc_kernel_call){&hc_gas_conditions, model->build, hc_tile_cells(tile),
+                                                 HC_ARGUMENT(conditions), model->state_fields},
+                         (struct hc_kernel_data){
+                             {{tile->state.handle, STARPU_RW}, hc_field_access(self->flow->gas, tile, STARPU_R)}});
     return true;
 }
 

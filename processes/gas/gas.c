@@ -39,8 +39,7 @@ static bool submit_copy(void *self, struct hc_model *model, int item, struct hc_
 {
     static const struct hc_codelet codelet = HC_KERNEL_CODELET("gas snapshot", HC_PHASE_OUTPUT, 1e-8);
     const struct hc_flow *flow = self;
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct hc_gas_copy step = {flow->problem.gas, hc_gas_shape(&flow->dynamics, tile), item, copy.item};
         hc_kernel_submit(
             &codelet,
@@ -142,8 +141,7 @@ static bool refuse_failure(const struct hc_flow *flow, int64_t order, GError **e
     cell[axis] = (int)(order >> 40) & mask;
     cell[axis == HC_X ? HC_Y : HC_X] = (int)(order >> 20) & mask;
     cell[axis == HC_Z ? HC_Y : HC_Z] = (int)order & mask;
-    const bool initial = flow->dynamics.sweeps == HC_PASSES;
-    if (initial)
+    if (flow->dynamics.sweeps == HC_PASSES) /* the first pair has no length, so the initial state is at fault */
         return hc_fail(error, HC_BAD_INPUT,
                        "%s: the gas in cell (%d, %d, %d) is out of this precision's range; change the units",
                        flow->problem.name, cell[HC_X], cell[HC_Y], cell[HC_Z]);

@@ -8,8 +8,7 @@ typedef void cell_visitor(const struct hc_flow *flow, const struct hc_tile *tile
 static double *sum_over_cells(const struct hc_flow *flow, int count, cell_visitor *visit)
 {
     struct hc_sum *sums = g_new0(struct hc_sum, count);
-    HC_EACH_TILE(tile, flow->model->tiles)
-    {
+    HC_EACH_TILE (tile, flow->model->tiles) {
         const struct hc_store *store = hc_field_store(flow->gas, tile);
         const struct hc_shape shape = hc_gas_shape(&flow->dynamics, tile);
         const void *gas = hc_store_acquire(store);

@@ -101,8 +101,7 @@ static bool submit(void *state, struct hc_model *model, double time, double seco
                         (struct hc_filling){&filling, fill_exchange, self, coefficients, HC_EXCHANGE, .count = 1}, time,
                         seconds, error))
         return false;
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct hc_mixing_step step = {hc_state_shape(model, tile), hc_tracer_count(model), model->accounts->slots,
                                             self->section != NULL};
         const int columns = hc_column_count(step.shape);

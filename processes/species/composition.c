@@ -10,7 +10,7 @@ struct fitting {
     struct hc_model *model;
     const struct hc_atmosphere *atmosphere;
     struct hc_mechanism *mechanism;
-    const struct hc_recipe *recipe;
+    const struct hc_mechanism_spec *spec;
     const struct hc_yaml **given; /* each tracer's entry in `initial` */
 };
 
@@ -78,7 +78,7 @@ static bool read_fixed_gas(struct fitting *fitting, const struct hc_yaml *key, c
     int id;
     return hc_rate_inputs_add_gas(&fitting->composition->inputs, key->text, fraction) ||
            (hc_mechanism_find(fitting->mechanism, key->text, &id, NULL) == HC_OK &&
-            hc_recipe_gives(fitting->recipe, fitting->mechanism, id));
+            hc_mechanism_spec_gives(fitting->spec, fitting->mechanism, id));
 }
 
 static bool read_initial(const struct hc_yaml *key, const struct hc_yaml *value, void *context, GError **error)
@@ -88,7 +88,7 @@ static bool read_initial(const struct hc_yaml *key, const struct hc_yaml *value,
         return true;
     const int species = hc_read_tracer(fitting->model, key, error);
     if (species < 0 || (species < hc_mechanism_species_count(fitting->mechanism) &&
-                        hc_recipe_gives(fitting->recipe, fitting->mechanism, species)))
+                        hc_mechanism_spec_gives(fitting->spec, fitting->mechanism, species)))
         return species >= 0;
     if (fitting->given[species] && !hc_is_built_in(fitting->given[species]))
         return hc_yaml_refuse(error, key, "%.80s is given twice; keep one", key->text);
@@ -105,7 +105,7 @@ static void take_own_value(struct fitting *fitting, int species, GPtrArray *own_
 {
     struct hc_composition *composition = fitting->composition;
     const char *name = hc_mechanism_species_name(fitting->mechanism, species);
-    const bool overridden = hc_recipe_gives(fitting->recipe, fitting->mechanism, species);
+    const bool overridden = hc_mechanism_spec_gives(fitting->spec, fitting->mechanism, species);
     if (overridden)
         composition->city[species] = 0;
     if (g_str_equal(name, "H2O") && !overridden) {
@@ -178,8 +178,8 @@ bool hc_composition_read(struct hc_composition *composition, struct hc_model *mo
     composition->starts = g_new0(struct hc_start, count);
     composition->emission = g_new0(double, count);
     g_autofree const struct hc_yaml **given = g_new0(const struct hc_yaml *, count);
-    struct fitting fitting = {composition, model, atmosphere, composition->mechanism, &composition->recipe, given};
-    hc_rate_inputs_init(&composition->inputs, composition->mechanism, &composition->recipe);
+    struct fitting fitting = {composition, model, atmosphere, composition->mechanism, &composition->spec, given};
+    hc_rate_inputs_init(&composition->inputs, composition->mechanism, &composition->spec);
     hc_read_entries(composition->initial, "initial", read_initial, &fitting, error);
     hc_rate_inputs_add_photolysis(&composition->inputs, composition->photolysis, atmosphere, error);
     hc_read_tracer_values(model, composition->city_excess, "excess", "ppb", composition->city, error);

@@ -27,7 +27,7 @@ static void add_listed(struct hc_rate_inputs *inputs, enum hc_list list)
     for (char **name = names; *name; name++) {
         const int id = id_of(inputs->mechanism, *name);
         if (id >= hc_mechanism_species_count(inputs->mechanism) &&
-            !hc_recipe_gives(inputs->recipe, inputs->mechanism, id))
+            !hc_mechanism_spec_gives(inputs->spec, inputs->mechanism, id))
             g_hash_table_add(inputs->read, GINT_TO_POINTER(id));
     }
     hc_list_free(names);
@@ -55,12 +55,13 @@ static bool add_if_read(struct hc_rate_inputs *inputs, const char *name, enum hc
     return read;
 }
 
-void hc_rate_inputs_init(struct hc_rate_inputs *inputs, struct hc_mechanism *mechanism, const struct hc_recipe *recipe)
+void hc_rate_inputs_init(struct hc_rate_inputs *inputs, struct hc_mechanism *mechanism,
+                         const struct hc_mechanism_spec *spec)
 {
     *inputs = (struct hc_rate_inputs){.names = g_ptr_array_new_with_free_func(g_free),
                                       .each = g_array_new(FALSE, FALSE, sizeof(struct hc_rate_input)),
                                       .mechanism = mechanism,
-                                      .recipe = recipe,
+                                      .spec = spec,
                                       .read = g_hash_table_new(NULL, NULL)};
     add_listed(inputs, HC_LIST_FIXED_SPECIES);
     add_listed(inputs, HC_LIST_INPUTS);
@@ -127,7 +128,7 @@ static bool add_light(const struct hc_yaml *key, const struct hc_yaml *value, vo
     struct hc_error cause;
     if (hc_mechanism_find(inputs->mechanism, key->text, &id, &cause) != HC_OK)
         return hc_yaml_refuse(error, key, "%s", cause.message);
-    if (hc_recipe_gives(inputs->recipe, inputs->mechanism, id))
+    if (hc_mechanism_spec_gives(inputs->spec, inputs->mechanism, id))
         return true;
     if (!waits && !g_str_has_prefix(key->text, "k("))
         return hc_yaml_refuse(error, key, "no rate waits for %.80s; `hetchem check` lists a mechanism's inputs",

@@ -2,7 +2,7 @@
 #ifndef PROCESSES_SPECIES_RATE_INPUTS_H
 #define PROCESSES_SPECIES_RATE_INPUTS_H
 
-#include "box/recipe.h"
+#include "box/mechanism_spec.h"
 #include "processes/air/fill.h"
 
 enum hc_quantity {
@@ -37,13 +37,14 @@ struct hc_rate_inputs {
     bool timed;      /* some follow the time */
 
     struct hc_mechanism *mechanism;
-    const struct hc_recipe *recipe;
+    const struct hc_mechanism_spec *spec;
     GHashTable *read; /* the ids of what rates read and nothing supplies yet */
 };
 
-/* Starts with the air and the place. What the recipe gives is never supplied. The mechanism gains an input for the
+/* Starts with the air and the place. What the spec gives is never supplied. The mechanism gains an input for the
  * air's density if it reads none. */
-void hc_rate_inputs_init(struct hc_rate_inputs *inputs, struct hc_mechanism *mechanism, const struct hc_recipe *recipe);
+void hc_rate_inputs_init(struct hc_rate_inputs *inputs, struct hc_mechanism *mechanism,
+                         const struct hc_mechanism_spec *spec);
 void hc_rate_inputs_clear(struct hc_rate_inputs *inputs);
 
 /* Supplies a gas that the run does not carry, as a fraction of the air. False if no rate waits for it. */

@@ -11,12 +11,11 @@
 static const struct hc_option options[] = {
     {"chemistry/mechanism", "mechanism", "M", "A built-in name or a file", HC_OPTION_SECTION, AT(source),
      .required = true, .may_change = true},
-    {"chemistry/rate_laws", "rate-laws", "FILE.f90", "Functions and constants that are kept outside the mechanism",
-     HC_OPTION_REPEATED, AT(rate_laws), .may_change = true},
-    {"chemistry/set", "set", "NAME=VALUE", "Give a species, an input or a rate constant k(TAG) a value",
-     HC_OPTION_ASSIGNMENTS, AT(settings), .may_change = true},
-    {"chemistry/define", "define", "NAME=FORMULA", "The same with a Fortran expression, such as 'O2=0.209*M'",
-     HC_OPTION_ASSIGNMENTS, AT(definitions), .may_change = true},
+    {"chemistry/rate_laws", "rate-laws", "FILE.f90", HC_HELP_RATE_LAWS, HC_OPTION_REPEATED, AT(rate_laws),
+     .may_change = true},
+    {"chemistry/set", "set", "NAME=VALUE", HC_HELP_SET, HC_OPTION_ASSIGNMENTS, AT(settings), .may_change = true},
+    {"chemistry/define", "define", "NAME=FORMULA", HC_HELP_DEFINE, HC_OPTION_ASSIGNMENTS, AT(definitions),
+     .may_change = true},
     {"initial", .type = HC_OPTION_SECTION, AT(initial)},
     {"boundary", .type = HC_OPTION_SECTION, AT(boundary)},
     {"photolysis", .type = HC_OPTION_SECTION, AT(photolysis)},
@@ -62,22 +61,22 @@ static char **apply_changes(const struct hc_composition *self, GPtrArray *number
 
 static bool load_mechanism(struct hc_composition *self, struct hc_settings *settings, GError **error)
 {
-    struct hc_recipe *recipe = &self->recipe;
-    recipe->source = g_strdup(hc_yaml_text(self->source, "", error));
-    recipe->rate_laws = g_new0(char *, hc_item_count(self->rate_laws) + 1);
+    struct hc_mechanism_spec *spec = &self->spec;
+    spec->source = g_strdup(hc_yaml_text(self->source, "", error));
+    spec->rate_laws = g_new0(char *, hc_item_count(self->rate_laws) + 1);
     for (int i = 0; i < hc_item_count(self->rate_laws); i++)
-        recipe->rate_laws[i] = g_strdup(hc_yaml_text(hc_item(self->rate_laws, i), "", error));
+        spec->rate_laws[i] = g_strdup(hc_yaml_text(hc_item(self->rate_laws, i), "", error));
     if (*error)
         return false;
-    self->mechanism = hc_recipe_load(recipe, error);
-    if (!self->mechanism && self->source->place.line > 0 && !g_file_test(recipe->source, G_FILE_TEST_EXISTS))
+    self->mechanism = hc_mechanism_spec_load(spec, error);
+    if (!self->mechanism && self->source->place.line > 0 && !g_file_test(spec->source, G_FILE_TEST_EXISTS))
         g_prefix_error(error, "%s:%d: ", self->source->place.file, self->source->place.line);
     if (!self->mechanism)
         return false;
     GPtrArray *numbers = g_ptr_array_new();
-    recipe->definitions = apply_changes(self, NULL, error);
-    recipe->settings = apply_changes(self, numbers, error);
-    g_autofree char *definitions = g_strjoinv("; ", recipe->definitions);
+    spec->definitions = apply_changes(self, NULL, error);
+    spec->settings = apply_changes(self, numbers, error);
+    g_autofree char *definitions = g_strjoinv("; ", spec->definitions);
     hc_setting_items(settings, "--set", numbers);
     hc_setting_text(settings, "--define", definitions);
     return !*error;
@@ -90,7 +89,7 @@ static bool declare(void *state, struct hc_model *model, GError **error)
         !load_mechanism(self, &model->checkpoint.settings, error))
         return false;
     model->mechanism = self->mechanism;
-    model->mechanism_name = self->recipe.source;
+    model->mechanism_name = self->spec.source;
     const int count = hc_mechanism_species_count(self->mechanism);
     g_autofree const char **names = g_new(const char *, count);
     for (int i = 0; i < count; i++)
@@ -120,7 +119,7 @@ static char *write_replay(const struct hc_composition *self, const struct hc_mod
         solver.concentration_unit = NULL;
     }
     const struct hc_replay replay = {
-        &self->recipe,    self->mechanism, &solver, &cell, 0, hc_atmosphere_of(model)->clock + unsolved->time,
+        &self->spec,      self->mechanism, &solver, &cell, 0, hc_atmosphere_of(model)->clock + unsolved->time,
         unsolved->seconds};
     g_autoptr(GError) error = NULL;
     g_autofree char *script = hc_replay_write(&replay, NULL, &error);
@@ -209,7 +208,7 @@ static void clear(void *state)
     g_free(self->typical_inputs);
     hc_rate_inputs_clear(&self->inputs);
     hc_mechanism_free(self->mechanism);
-    hc_recipe_clear(&self->recipe);
+    hc_mechanism_spec_clear(&self->spec);
 }
 
 const struct hc_process hc_species_process = {

@@ -17,7 +17,7 @@ struct hc_composition {
     struct hc_yaml *source, *rate_laws, *definitions, *settings;
     struct hc_yaml *initial, *boundary, *photolysis, *city_excess, *city_emits;
 
-    struct hc_recipe recipe;
+    struct hc_mechanism_spec spec;
     struct hc_mechanism *mechanism;
     struct hc_rate_inputs inputs;
     double *typical_inputs;
@@ -37,7 +37,7 @@ static inline const struct hc_composition *hc_composition_of(const struct hc_mod
     return hc_model_find(model, &hc_species_process);
 }
 
-/* composition.c: reads the arrays and the inputs. What the recipe gives overrides the case. */
+/* composition.c: reads the arrays and the inputs. What the spec gives overrides the case. */
 bool hc_composition_read(struct hc_composition *composition, struct hc_model *model, GError **error);
 /* A `fill` for the air and then the tracers. */
 void hc_composition_fill(const void *composition, const struct hc_column *column, double *values);

@@ -190,8 +190,8 @@ static bool start(void *state, struct hc_model *model, GError **error)
         return true;
     stations->probes = g_new0(struct hc_store, model->tiles->count + 1);
     hc_tiles_attach(model->tiles, (struct hc_attachment){(void **)&stations->probes, sizeof *stations->probes, 0, 1});
-    HC_EACH_TILE(tile, model->tiles)
-    place_probes(stations, tile, error);
+    HC_EACH_TILE (tile, model->tiles)
+        place_probes(stations, tile, error);
     return !*error;
 }
 
@@ -274,8 +274,7 @@ static bool observe(void *state, struct hc_model *model, enum hc_moment moment, 
     if (!due || model->time == stations->time)
         return true;
     const int first = 0;
-    HC_EACH_TILE(tile, model->tiles)
-    {
+    HC_EACH_TILE (tile, model->tiles) {
         const struct hc_store *probes = &stations->probes[tile->index];
         if (probes->memory)
             hc_kernel_submit(&codelet,

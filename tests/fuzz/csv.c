@@ -6,7 +6,7 @@
 
 static bool is_known(const char *name, G_GNUC_UNUSED const void *context, GError **error)
 {
-    return g_ascii_isupper(*name) || hc_refuse(error, HC_NOWHERE, "no such name");
+    return g_ascii_isupper(*name) || hc_fail(error, HC_BAD_INPUT, "no such name");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
