@@ -72,9 +72,14 @@ def test_each_gpu_goes_to_one_rank_and_works_beside_the_cores(run, reference, st
 
 STUDY = {
     "grid": {"cells": [6, 5, 6]},
+    "photolysis": {},
+    "city": {"radius": 40e3},
+    "emissions": [{"flux": {"NO": 1e-8}, "height": [0, 900]}],
     "mixing": 30,
     "deposition": {"O3": 0.004},
+    "output": {"means": True, "stations": "stations.csv", "budget": True},
 }
+STUDY_TASKS = {"renewal", "emission", "elimination", "mixing", "city", "average", "snapshot", "stations", "weigh"}
 FLOW = {
     "cells": [9, 5, 4],
     "duration": 1e-3,
@@ -90,14 +95,26 @@ FLOW = {
 
 
 @pytest.mark.parametrize(
-    ("case", "job"), [(STUDY, ("run", "--duration", 1200)), (FLOW, ("flow", "--steps", 2))], ids=["study", "flow"]
+    ("case", "job", "tasks"),
+    [
+        (STUDY, ("run", "--duration", 1200), STUDY_TASKS),
+        (FLOW, ("flow", "--steps", 2), {"two fluids", "conditions", "gas snapshot"}),
+    ],
+    ids=["study", "flow"],
 )
-def test_mixing_and_gas_dynamics_give_the_cores_bits(run, stand_in, tmp_path, case, job):
+def test_every_process_runs_on_the_gpu_and_gives_the_cores_bits(run, stand_in, tmp_path, case, job, tasks):
     (tmp_path / "case.yaml").write_text(json.dumps(case))
-    job = (*job, "case.yaml", "--tile", 4)
+    (tmp_path / "stations.csv").write_text("east,north,height\n80e3,90e3,0\n")
+    job = (*job, "case.yaml", "--tile", 4, "--trace", "trace.json")
+
+    def results(finished):
+        return finished.data, [table.read_bytes() for table in sorted(tmp_path.glob("out.*.csv"))]
+
     on_gpu = run(*job, "--cpus", 0, "--gpus", 1, env=stand_in | {"HETCHEM_DEVICE_SOLVER": "thread"})
     assert busy_workers(on_gpu) == [(0, "cuda")]
-    assert on_gpu.data == run(*job, "--cpus", 1, "--gpus", 0).data
+    traced = {event["name"] for event in json.loads((tmp_path / "trace.json").read_text())["traceEvents"]}
+    assert traced >= tasks | {"pack", "sweep", "chemistry"}
+    assert results(on_gpu) == results(run(*job, "--cpus", 1, "--gpus", 0))
 
 
 def test_a_rank_opens_no_gpu_but_its_own(hetchem, stand_in, tmp_path):
