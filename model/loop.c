@@ -46,6 +46,16 @@ bool hc_model_ended(const struct hc_model *model)
 
 /* ---- A step */
 
+/* Whether a hook within the loop succeeded. hetchem's own fail on every rank alike, and a user's need not. */
+static bool succeeded(const struct hc_instance *instance, bool result, GError **error)
+{
+    if (!instance->added)
+        return result;
+    if (!result)
+        hc_fail(error, HC_FAILED, "the process %s failed", instance->process->name);
+    return hc_job_agree(error);
+}
+
 /* The next multiple of any interval, or the duration. A duration that is a multiple but for rounding, as 0.3 is of 0.1,
  * gives way to it, so that a longer run passes through the same time. A sliver before the end joins the last step. */
 static double next_stop(const struct hc_model *model)
@@ -67,7 +77,8 @@ static bool choose_step(struct hc_model *model, double *seconds, double *end, GE
     const double stop = next_stop(model), left = stop - model->time;
     double longest = INFINITY;
     HC_EACH_INSTANCE (instance, model)
-        if (instance->process->limit_step && !instance->process->limit_step(instance->self, model, &longest, error))
+        if (instance->process->limit_step &&
+            !succeeded(instance, instance->process->limit_step(instance->self, model, &longest, error), error))
             return false;
     if (!(longest >= 1e-12 * left))
         return hc_fail(error, model->time > 0 ? HC_FAILED : HC_BAD_INPUT,
@@ -81,7 +92,8 @@ static bool choose_step(struct hc_model *model, double *seconds, double *end, GE
 bool hc_model_wait(struct hc_model *model, int64_t steps, GError **error)
 {
     HC_EACH_INSTANCE (instance, model)
-        if (instance->process->wait && !instance->process->wait(instance->self, model, steps, error))
+        if (instance->process->wait &&
+            !succeeded(instance, instance->process->wait(instance->self, model, steps, error), error))
             break;
     hc_tasks_check(error);
     return hc_job_agree(error);
@@ -112,7 +124,8 @@ static bool observe(struct hc_model *model, enum hc_moment moment, GError **erro
     if (!hc_recorder_observe(model, moment, error))
         return false;
     HC_EACH_INSTANCE (instance, model)
-        if (instance->process->observe && !instance->process->observe(instance->self, model, moment, error))
+        if (instance->process->observe &&
+            !succeeded(instance, instance->process->observe(instance->self, model, moment, error), error))
             return false;
     return true;
 }

@@ -16,9 +16,9 @@ static void add_options(struct hc_model *model, const char *title, const struct 
     g_array_append_vals(model->option_sets, &(struct hc_option_set){title, table, values}, 1);
 }
 
-static void add_process(struct hc_model *model, const struct hc_process *process)
+static void add_process(struct hc_model *model, const struct hc_process *process, bool added)
 {
-    const struct hc_instance instance = {process, g_malloc0(process->size)};
+    const struct hc_instance instance = {process, g_malloc0(process->size), added};
     g_array_append_val(model->instances, instance);
     add_options(model, NULL, process->options, instance.self);
 }
@@ -46,8 +46,8 @@ struct hc_model *hc_model_create(const struct hc_request *request)
     for (const struct hc_process *const *process = request->command->processes; *process; process++) {
         for (const struct hc_process *const *own = request->added;
              own && *own && *process == request->command->joined_before; own++)
-            add_process(model, *own);
-        add_process(model, *process);
+            add_process(model, *own, true);
+        add_process(model, *process, false);
     }
     add_options(model, "Grid Options:", hc_grid_options, &model->session);
     add_options(model, "Solver Options:", hc_solver_option_table, &model->solver);

@@ -47,6 +47,7 @@ struct hc_tune_settings {
 struct hc_instance {
     const struct hc_process *process;
     void *self;
+    bool added; /* a user's own */
 };
 
 struct hc_model {

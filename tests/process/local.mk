@@ -1,1 +1,2 @@
 COMMAND_TESTS += tests/process/test_radon.py
+EXTRA_DIST += tests/process/leak.c

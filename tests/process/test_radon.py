@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 
+import netCDF4
 import pytest
 from built import BUILD, MPI_ENVIRONMENT, SOURCE, WITH_OPENCL
 
@@ -24,36 +25,49 @@ def call(*command, folder, env, status=0):
 
 
 @pytest.fixture(scope="module")
-def program(tmp_path_factory):
+def programs(tmp_path_factory):
     root = tmp_path_factory.mktemp("installed")
     call("make", "--silent", "install", f"DESTDIR={root}", folder=BUILD, env={})
     folder = root / "radon"
     shutil.copytree(SOURCE / "examples/radon", folder, ignore=shutil.ignore_patterns("radon", "*.o", "*.d"))
     folder.chmod(0o755)
     packages = next(root.rglob("hetchem-model.pc")).parent
-    built = call("make", folder=folder, env={"PKG_CONFIG_PATH": str(packages), "CFLAGS": "-Wall -Werror"})
-    assert "warning" not in built.stderr
-    return folder / "radon"
+    settings = {"PKG_CONFIG_PATH": str(packages), "CFLAGS": "-Wall -Werror"}
+    assert "warning" not in call("make", folder=folder, env=settings).stderr
+    shutil.copy(SOURCE / "tests/process/leak.c", folder)
+    rule = "leak: leak.o radon_kernels.kernel.o"
+    call("make", "--eval", rule, "leak", f"CPPFLAGS=-iquote {SOURCE}", folder=folder, env=settings)
+    return folder
+
+
+def runner(program, folder):
+    def run(*arguments, ranks=None, env=None, status=0):
+        launcher = ["mpirun", "--oversubscribe", "--quiet", "-n", ranks] if ranks else []
+        return call(*launcher, program, *arguments, folder=folder, env=MPI_ENVIRONMENT | (env or {}), status=status)
+
+    return run
 
 
 @pytest.fixture
-def radon(program, tmp_path):
+def radon(programs, tmp_path):
     (tmp_path / "case.yaml").write_text(OUTPUT)
+    return runner(programs / "radon", tmp_path)
 
-    def run(*arguments, ranks=None, env=None, status=0):
-        launcher = ["mpirun", "--oversubscribe", "--quiet", "-n", ranks] if ranks else []
-        return call(*launcher, program, *arguments, folder=tmp_path, env=MPI_ENVIRONMENT | (env or {}), status=status)
 
-    return run
+@pytest.fixture
+def leak(programs, tmp_path):
+    (tmp_path / "case.yaml").write_text("city: none\noutput: {budget: true, diagnostics: [leak]}\n")
+    (tmp_path / "rate").write_text("0.25")
+    return runner(programs / "leak", tmp_path)
 
 
 def results(folder):
     return [(folder / name).read_bytes() for name in ("hetchem.nc", "hetchem.budget.csv")]
 
 
-def budget(folder):
+def budget(folder, species="Rn222"):
     rows = csv.DictReader((folder / "hetchem.budget.csv").read_text().splitlines())
-    row = next(row for row in rows if row.pop("species") == "Rn222")
+    row = next(row for row in rows if row.pop("species") == species)
     return {term: float(value) for term, value in row.items()}
 
 
@@ -114,3 +128,25 @@ def test_the_option_has_its_help_its_key_and_its_range(radon, tmp_path):
 
 def test_openmp_settings_do_not_cost_it_its_cores(radon):
     assert radon("devices", env={"OMP_PROC_BIND": "true"}).stdout == radon("devices").stdout
+
+
+def test_a_process_has_a_species_a_renewed_field_and_its_own_steps(leak, tmp_path):
+    """Eight steps of 300 s. In the one that starts at t, each of 13 x 9 columns gains 0.25 t mol/s."""
+    assert "8 steps" in leak(*JOB).stdout
+    assert math.isclose(budget(tmp_path, "CO")["leaked"], 13 * 9 * 300 * 0.25 * sum(range(0, 2400, 300)), rel_tol=1e-9)
+    with netCDF4.Dataset(tmp_path / "hetchem.nc") as output:
+        assert (output["leak"].units, output["leak"][-1, 0, 4, 5], output["leak"][-1, 1:].max()) == ("mol s-1", 525, 0)
+
+
+def test_a_restart_keeps_its_numbers_and_checks_its_file(leak, tmp_path):
+    leak(*JOB, "--duration", 1200, "--checkpoint", "half.ck")
+    assert "8 steps" in leak(*JOB, "--restart", "half.ck").stdout
+    assert "the run reads this file" in leak(*JOB, "--report", "rate", status=2).stderr
+    (tmp_path / "rate").write_text("0.5")
+    assert "leak's rate" in leak(*JOB, "--restart", "half.ck", status=2).stderr
+
+
+@pytest.mark.parametrize("hook", ["limit_step", "submit", "wait", "observe"])
+def test_a_failure_on_one_rank_ends_them_all(leak, tmp_path, hook):
+    said = leak(*JOB, "--fail-in", hook, "--quiet", ranks=2, status=1).stderr
+    assert said.count("the process leak failed") == 1 and not (tmp_path / "hetchem.nc").exists()
