@@ -63,6 +63,7 @@ include base/local.mk
 include mechanisms/local.mk
 include mechanisms/api/local.mk
 include mechanisms/generate/standalone/local.mk
+include mechanisms/generate/kpp/local.mk
 include mechanisms/readers/local.mk
 include ppm/local.mk
 include formats/local.mk

@@ -15,7 +15,7 @@ struct order {
     const char *name, *folder;
     char *origin;
     char **named_inputs, **isas;
-    bool rate_constants, fluxes, cache;
+    bool rate_constants, fluxes, cache, kpp;
 
     struct hc_mechanism *mechanism;
     GPtrArray *inputs, *built_in;
@@ -42,6 +42,7 @@ static const struct hc_option own_options[] = {
      HC_OPTION_SWITCH,
      FIELD(rate_constants)},
     {.flag = "fluxes", NULL, "The solver can also integrate each reaction's rate", HC_OPTION_SWITCH, FIELD(fluxes)},
+    {.flag = "kpp", NULL, "Write Fortran modules that stand in for KPP's", HC_OPTION_SWITCH, FIELD(kpp)},
     {.flag = "cache", NULL, "Write no files, and compile the kernels into the cache", HC_OPTION_SWITCH, FIELD(cache)},
     {.flag = "isa",
      "A,B",
@@ -99,6 +100,12 @@ static bool parse(struct order *order, int argc, char **argv, GError **error)
         return hc_refuse(error, HC_NOWHERE,
                          "generate needs one mechanism, as in `hetchem generate saprc99 --input TEMP`");
     order->request.spec.source = g_strdup(argv[1]);
+    if (order->kpp && (order->cache || order->named_inputs || order->rate_constants || order->fluxes ||
+                       request->species_rtol || request->species_atol))
+        return hc_refuse(
+            error, HC_NOWHERE,
+            "--kpp takes none of --cache, --input, --rate-constants, --fluxes and the species' tolerances; "
+            "the host gives RCONST, ATOL and RTOL");
     if (order->cache)
         return (!order->name && !order->folder) ||
                hc_refuse(error, HC_NOWHERE,
@@ -224,35 +231,66 @@ static bool may_replace(const struct hc_mechanism *mechanism, const char *path, 
                      path);
 }
 
-/* The three files are all whole before any takes its name. */
-static bool write_files(const struct order *order, GError **error)
+/* files has each name and then its text. They are all whole before any takes its name. */
+static bool write_files(const struct order *order, char **files, GError **error)
 {
     if (order->folder && g_mkdir_with_parents(order->folder, 0777) != 0)
         return hc_refuse(error, HC_NOWHERE, "cannot make the folder '%s': %s", order->folder, g_strerror(errno));
+    const size_t count = g_strv_length(files) / 2;
+    g_auto(GStrv) paths = g_new0(char *, count + 1);
+    g_autofree struct hc_destination *destinations = g_new0(struct hc_destination, count);
+    bool written = true;
+    for (size_t i = 0; i < count && written; i++) {
+        struct hc_destination *file = &destinations[i];
+        paths[i] = g_build_filename(order->folder ? order->folder : "", files[2 * i], NULL);
+        written = may_replace(order->mechanism, paths[i], error) && hc_destination_open(file, paths[i], error) &&
+                  ((fputs(files[2 * i + 1], file->stream) >= 0 && fflush(file->stream) == 0) ||
+                   hc_cannot_write(paths[i], HC_FAILED, error));
+    }
+    for (size_t i = 0; i < count; i++) {
+        written = written && hc_destination_commit(&destinations[i], error);
+        hc_destination_close(&destinations[i]);
+    }
+    for (size_t i = 0; i < count && written; i++)
+        printf("%s %s", i == 0 ? "Wrote" : i + 1 < count ? "," : " and", paths[i]);
+    if (written)
+        printf(": %d species, %d reactions.\n", hc_mechanism_species_count(order->mechanism),
+               hc_mechanism_reaction_count(order->mechanism));
+    return written;
+}
+
+static bool write_stand_in(const struct order *order, GError **error)
+{
+    char **files = NULL;
+    struct hc_error report;
+    const bool written = hc_error_import(hc_generate_kpp(order->mechanism, &order->request.solver, order->name,
+                                                         order->origin, &files, &report),
+                                         &report, error) &&
+                         write_files(order, files, error);
+    if (written && *report.message)
+        puts(report.message);
+    hc_list_free(files);
+    return written;
+}
+
+static bool write_solver(const struct order *order, GError **error)
+{
     static const char *const endings[HC_GENERATED_FILES] = {".c", ".h", "_mod.f90"};
     char **texts = NULL;
     struct hc_error cause;
-    bool written = hc_error_import(
-        hc_generate_source(order->mechanism, order->solver, order->name, order->origin, &texts, &cause), &cause, error);
-    g_auto(GStrv) paths = g_new0(char *, HC_GENERATED_FILES + 1);
-    struct hc_destination files[HC_GENERATED_FILES] = {0};
-    for (int i = 0; i < HC_GENERATED_FILES && written; i++) {
-        g_autofree char *file = g_strconcat(order->name, endings[i], NULL);
-        paths[i] = g_build_filename(order->folder ? order->folder : "", file, NULL);
-        written = may_replace(order->mechanism, paths[i], error) && hc_destination_open(&files[i], paths[i], error) &&
-                  ((fputs(texts[i], files[i].stream) >= 0 && fflush(files[i].stream) == 0) ||
-                   hc_cannot_write(paths[i], HC_FAILED, error));
-    }
-    for (int i = 0; i < HC_GENERATED_FILES; i++) {
-        written = written && hc_destination_commit(&files[i], error);
-        hc_destination_close(&files[i]);
+    if (!hc_error_import(
+            hc_generate_source(order->mechanism, order->solver, order->name, order->origin, &texts, &cause), &cause,
+            error))
+        return false;
+    g_auto(GStrv) files = g_new0(char *, 2 * HC_GENERATED_FILES + 1);
+    for (size_t i = 0; i < HC_GENERATED_FILES; i++) {
+        files[2 * i] = g_strconcat(order->name, endings[i], NULL);
+        files[2 * i + 1] = g_strdup(texts[i]);
     }
     hc_list_free(texts);
-    if (!written)
+    if (!write_files(order, files, error))
         return false;
     const int reactions = hc_mechanism_reaction_count(order->mechanism);
-    printf("Wrote %s, %s and %s: %d species, %d reactions.\n", paths[0], paths[1], paths[2],
-           hc_mechanism_species_count(order->mechanism), reactions);
     const char *label = !order->rate_constants                  ? "Each cell supplies:"
                         : order->inputs->len > (guint)reactions ? "Each cell supplies every rate constant, then:"
                                                                 : "Each cell supplies every rate constant";
@@ -268,8 +306,11 @@ static bool generate(int argc, char **argv, GError **error)
     bool done =
         parse(&order, argc, argv, error) && (order.mechanism = hc_mechanism_spec_load(&order.request.spec, error));
     hc_print_warnings(order.mechanism);
-    done = done && choose_inputs(&order, error) && create_solver(&order, error) &&
-           (order.cache ? fill_cache(&order, error) : write_files(&order, error));
+    if (order.kpp)
+        done = done && write_stand_in(&order, error);
+    else
+        done = done && choose_inputs(&order, error) && create_solver(&order, error) &&
+               (order.cache ? fill_cache(&order, error) : write_solver(&order, error));
     clear_order(&order);
     return done;
 }

@@ -1,5 +1,6 @@
 #include <hetchem/generate.h>
 
+#include "mechanisms/generate/kpp/kpp.h"
 #include "mechanisms/generate/standalone/standalone.h"
 
 enum hc_status hc_generate_check_name(const char *name, struct hc_error *error)
@@ -18,6 +19,20 @@ enum hc_status hc_generate_source(const struct hc_mechanism *mechanism, const st
     else if (hc_standalone_check_name(name ? name : "", &cause))
         *texts = hc_standalone_write(mechanism, solver, name, origin ? origin : "");
     return hc_error_export(cause, error);
+}
+
+enum hc_status hc_generate_kpp(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
+                               const char *name, const char *origin, char ***files, struct hc_error *report)
+{
+    GError *cause = NULL;
+    g_autoptr(GString) remark = g_string_new(NULL);
+    if (!mechanism || !options || !files)
+        hc_refuse(&cause, HC_NOWHERE, "hc_generate_kpp needs a mechanism, options and a place for the files");
+    else if (hc_standalone_check_name(name ? name : "", &cause))
+        *files = hc_kpp_write(mechanism, *options, name, origin ? origin : "", remark, &cause);
+    if (report)
+        g_strlcpy(report->message, remark->str, sizeof report->message);
+    return hc_error_export(cause, report);
 }
 
 enum hc_status hc_generate_kernel(const struct hc_solver *solver, enum hc_isa isa, struct hc_error *report)

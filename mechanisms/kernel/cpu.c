@@ -11,6 +11,11 @@ _Static_assert((int)HC_CELL_EMPTY == HC_EMPTY && (int)HC_CELL_NAN_INPUT == HC_NA
 
 #define OUT_OF_LINE static __attribute__((noinline))
 
+/* The stand-in for KPP has a step of its own, which also keeps a record of the cell in each lane. */
+#ifndef HC_TAKE_STEP
+#define HC_TAKE_STEP(job, w, control, cells) hc_step(w, control)
+#endif
+
 OUT_OF_LINE void table_forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
 {
     hc_table_forcing(w, k, y, f);
@@ -198,7 +203,7 @@ static void solve_cells(struct hc_cpu_job *job)
     while (occupied) {
         const uint64_t ended = occupied & ~hc_mask_bits(hc_equal(queue.control.status, hc_splat(HC_RUNNING)));
         if (!ended) {
-            hc_step(&w, &queue.control);
+            HC_TAKE_STEP(job, &w, &queue.control, queue.cells);
             continue;
         }
         const int lane = __builtin_ctzll(ended);

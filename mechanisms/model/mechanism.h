@@ -46,6 +46,12 @@ struct hc_reaction {
     int branch_of;   /* 0, or the number of the reaction whose second set of products this is */
 };
 
+/* What a KPP file says about the code that KPP would write for it. All are zero by default. */
+struct hc_kpp_settings {
+    bool keeps_order, dummy_indexes, upper_case_ending, single, wrf;
+    double cfactor;
+};
+
 struct hc_mechanism {
     char *name;
     struct hc_graph *graph;
@@ -57,6 +63,7 @@ struct hc_mechanism {
     bool inputs_keep_case;     /* even so, since its code is C or Matlab */
     double molecules_per_unit; /* molecule cm-3 in one unit of concentration */
     double start_time;         /* s */
+    struct hc_kpp_settings kpp;
     GHashTable *species_numbers, *input_numbers;
     struct hc_fortran *fortran; /* its functions and variables, kept for later definitions; may be NULL */
     void (*free_fortran)(struct hc_fortran *fortran);

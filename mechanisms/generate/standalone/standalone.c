@@ -4,8 +4,8 @@
 
 #include "mechanisms/generate/source.h"
 
-extern const char hc_text_kernel_h[], hc_text_solver_c_in[], hc_text_solver_h_in[], hc_text_solver_f90_in[],
-    hc_text_cells_f90[];
+extern const char hc_text_kernel_h[], hc_text_kernel_c_in[], hc_text_solver_c_in[], hc_text_solver_h_in[],
+    hc_text_solver_f90_in[], hc_text_cells_f90[];
 
 /* Fortran's names have at most 63 letters, and its lines 132. */
 enum { LONGEST_NAME = 24, LONGEST_INDEX = 63 };
@@ -42,9 +42,8 @@ static void append_names(GString *out, const char *variable, char **names)
     g_string_append(out, "    NULL};\n\n");
 }
 
-/* Defines variable.values, an array of the type. Its bytes are written as they are, so every bit carries over. */
-static void append_values(GString *out, const char *type, const char *variable, const void *values, size_t count,
-                          size_t size)
+void hc_standalone_append_values(GString *out, const char *type, const char *variable, const void *values, size_t count,
+                                 size_t size)
 {
     const size_t words = count * size / sizeof(uint32_t);
     g_string_append_printf(out,
@@ -72,21 +71,21 @@ static char *tables_of(const struct hc_mechanism *mechanism, const struct hc_sol
     GString *out = g_string_new("static const struct hc_executor_calls hc_own_executor = ");
     hc_generate_calls(out, plan, "hc_unrolled");
     g_string_append(out, ";\n\n");
-    append_values(out, "struct hc_tables", "hc_own_tables", &plan->tables, 1, sizeof plan->tables);
-    append_values(out, "struct hc_method", "hc_own_method", core->method, 1, sizeof *core->method);
-    append_values(out, "struct hc_call", "hc_own_settings", &settings, 1, sizeof settings);
-    append_values(out, "int32_t", "hc_own_words", hc_plan_words(plan), plan->words->len, sizeof(int32_t));
-    append_values(out, "double", "hc_own_numbers", hc_plan_numbers(plan), plan->numbers->len, sizeof(double));
-    append_values(out, "hc_real", "hc_own_reals", core->reals, plan->numbers->len,
-                  core->precision == HC_SINGLE ? sizeof(float) : sizeof(double));
-    append_values(out, "double", "hc_initial_values", initial, species, sizeof *initial);
+    hc_standalone_append_values(out, "struct hc_tables", "hc_own_tables", &plan->tables, 1, sizeof plan->tables);
+    hc_standalone_append_values(out, "struct hc_method", "hc_own_method", core->method, 1, sizeof *core->method);
+    hc_standalone_append_values(out, "struct hc_call", "hc_own_settings", &settings, 1, sizeof settings);
+    hc_standalone_append_values(out, "int32_t", "hc_own_words", hc_plan_words(plan), plan->words->len, sizeof(int32_t));
+    hc_standalone_append_values(out, "double", "hc_own_numbers", hc_plan_numbers(plan), plan->numbers->len,
+                                sizeof(double));
+    hc_standalone_append_values(out, "hc_real", "hc_own_reals", core->reals, plan->numbers->len,
+                                core->precision == HC_SINGLE ? sizeof(float) : sizeof(double));
+    hc_standalone_append_values(out, "double", "hc_initial_values", initial, species, sizeof *initial);
     append_names(out, "hc_species_names", core->species_names);
     append_names(out, "hc_input_names", core->input_names);
     return g_string_free(out, FALSE);
 }
 
-/* "j(NO2)" gives "j_NO2". */
-static char *identifier_of(const char *kind, const char *name)
+char *hc_standalone_identifier(const char *kind, const char *name)
 {
     GString *identifier = g_string_new(kind);
     for (const char *c = name; *c; c++) {
@@ -104,12 +103,12 @@ static void append_indexes(GString *c, GString *fortran, const char *prefix, con
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) repeated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **name = names; *name; name++) {
-        g_autofree char *identifier = identifier_of(kind, *name);
+        g_autofree char *identifier = hc_standalone_identifier(kind, *name);
         if (!g_hash_table_add(seen, g_ascii_strdown(identifier, -1)))
             g_hash_table_add(repeated, g_ascii_strdown(identifier, -1));
     }
     for (int i = 0; names[i]; i++) {
-        g_autofree char *identifier = identifier_of(kind, names[i]);
+        g_autofree char *identifier = hc_standalone_identifier(kind, names[i]);
         g_autofree char *folded = g_ascii_strdown(identifier, -1);
         if (g_hash_table_contains(repeated, folded) || strlen(identifier) > LONGEST_INDEX)
             continue;
@@ -125,21 +124,21 @@ static gboolean fill_in(const GMatchInfo *match, GString *result, gpointer value
     return FALSE;
 }
 
-char **hc_standalone_write(const struct hc_mechanism *mechanism, const struct hc_solver *solver, const char *name,
-                           const char *origin)
+char *hc_standalone_fill(const char *template, GHashTable *fields)
+{
+    g_autoptr(GRegex) field = g_regex_new("@([a-z_]+)@", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(field, template, -1, 0, 0, fill_in, fields, NULL);
+}
+
+GHashTable *hc_standalone_fields(const struct hc_mechanism *mechanism, const struct hc_solver *solver, const char *name,
+                                 const char *origin, const char *kernel)
 {
     const struct hc_solver_core *core = solver->core;
     const struct hc_tables *tables = &core->plan->tables;
-    GString *unrolled = g_string_new(NULL), *quoted = g_string_new(NULL), *cells = g_string_new(hc_text_cells_f90);
-    GString *c_indexes = g_string_new(NULL), *fortran_indexes = g_string_new(NULL);
-    g_autofree char *cells_name = g_strconcat(name, "_cells", NULL);
+    GString *unrolled = g_string_new(NULL), *quoted = g_string_new(NULL);
     hc_generate_functions(unrolled, core->plan, "hc_unrolled");
     append_escaped(quoted, origin);
-    g_string_replace(cells, "hetchem_cells", cells_name, 0);
-    append_indexes(c_indexes, fortran_indexes, name, "ind_", core->species_names);
-    append_indexes(c_indexes, fortran_indexes, name, "inp_", core->input_names);
-
-    char *const fields[][2] = {{"name", g_strdup(name)},
+    char *const values[][2] = {{"name", g_strdup(name)},
                                {"version", g_strdup(hc_version())},
                                {"origin", g_string_free(quoted, FALSE)},
                                {"byte_order", g_strdup_printf("%d", __BYTE_ORDER__)},
@@ -147,21 +146,33 @@ char **hc_standalone_write(const struct hc_mechanism *mechanism, const struct hc
                                {"species", g_strdup_printf("%d", tables->species)},
                                {"inputs", g_strdup_printf("%d", tables->input_count)},
                                {"reactions", g_strdup_printf("%d", tables->reactions)},
-                               {"kernel", g_strdup(hc_text_kernel_h)},
+                               {"kernel", g_strdup(kernel)},
                                {"unrolled", g_string_free(unrolled, FALSE)},
-                               {"tables", tables_of(mechanism, solver)},
-                               {"cells_module", g_string_free(cells, FALSE)},
-                               {"c_indexes", g_string_free(c_indexes, FALSE)},
-                               {"fortran_indexes", g_string_free(fortran_indexes, FALSE)}};
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        g_hash_table_insert(values, fields[i][0], fields[i][1]);
+                               {"tables", tables_of(mechanism, solver)}};
+    GHashTable *fields = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        g_hash_table_insert(fields, values[i][0], values[i][1]);
+    g_hash_table_insert(fields, "solver_kernel", hc_standalone_fill(hc_text_kernel_c_in, fields));
+    return fields;
+}
 
-    /* One pass, so that nothing filled in is read as a field. */
-    g_autoptr(GRegex) field = g_regex_new("@([a-z_]+)@", G_REGEX_RAW, 0, NULL);
+char **hc_standalone_write(const struct hc_mechanism *mechanism, const struct hc_solver *solver, const char *name,
+                           const char *origin)
+{
+    GString *cells = g_string_new(hc_text_cells_f90);
+    GString *c_indexes = g_string_new(NULL), *fortran_indexes = g_string_new(NULL);
+    g_autofree char *cells_name = g_strconcat(name, "_cells", NULL);
+    g_string_replace(cells, "hetchem_cells", cells_name, 0);
+    append_indexes(c_indexes, fortran_indexes, name, "ind_", solver->core->species_names);
+    append_indexes(c_indexes, fortran_indexes, name, "inp_", solver->core->input_names);
+
+    g_autoptr(GHashTable) fields = hc_standalone_fields(mechanism, solver, name, origin, hc_text_kernel_h);
+    g_hash_table_insert(fields, "cells_module", g_string_free(cells, FALSE));
+    g_hash_table_insert(fields, "c_indexes", g_string_free(c_indexes, FALSE));
+    g_hash_table_insert(fields, "fortran_indexes", g_string_free(fortran_indexes, FALSE));
     const char *const templates[HC_GENERATED_FILES] = {hc_text_solver_c_in, hc_text_solver_h_in, hc_text_solver_f90_in};
     char **texts = g_new0(char *, HC_GENERATED_FILES + 1);
     for (int i = 0; i < HC_GENERATED_FILES; i++)
-        texts[i] = g_regex_replace_eval(field, templates[i], -1, 0, 0, fill_in, values, NULL);
+        texts[i] = hc_standalone_fill(templates[i], fields);
     return texts;
 }

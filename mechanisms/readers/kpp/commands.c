@@ -26,9 +26,21 @@ static const char *argument(struct reader *reader)
     return word;
 }
 
-static bool skip_argument(struct reader *reader)
+/* Most settings steer only KPP's own code. A stand-in for that code follows these. */
+static bool read_setting(struct reader *reader, const char *name)
 {
-    argument(reader);
+    struct hc_kpp_settings *kpp = &reader->mechanism->kpp;
+    const char *value = argument(reader);
+    const struct {
+        const char *name, *value;
+        bool *is_so;
+    } kept[] = {{"REORDER", "OFF", &kpp->keeps_order},
+                {"DUMMYINDEX", "ON", &kpp->dummy_indexes},
+                {"UPPERCASEF90", "ON", &kpp->upper_case_ending},
+                {"DOUBLE", "OFF", &kpp->single}};
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+        if (g_ascii_strcasecmp(name, kept[i].name) == 0)
+            *kept[i].is_so = g_ascii_strcasecmp(value, kept[i].value) == 0;
     return !reader->error;
 }
 
@@ -181,8 +193,9 @@ static bool read_command(struct reader *reader)
         hc_spelling_offer(&spelling, commands[i].name);
     }
     if (find_word(settings, name) >= 0)
-        return skip_argument(reader);
+        return read_setting(reader, name);
     if (find_word(switches, name) >= 0) {
+        reader->mechanism->kpp.wrf |= g_ascii_strcasecmp(name, "WRFCONFORM") == 0;
         hc_kpp_pass_remarks(reader);
         return !reader->error;
     }
