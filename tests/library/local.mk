@@ -14,6 +14,7 @@ tests_library_starpu_bin_SOURCES = tests/library/starpu.c
 tests_library_starpu_bin_LDADD = libhetchem-starpu.la $(STARPU_CORE_LIBS) $(GLIB_LIBS) $(CMOCKA_LIBS)
 tests_library_starpu_bin_LDFLAGS = -no-install
 
-COMMAND_TESTS += tests/library/test_library.py tests/library/test_generate.py tests/library/test_sections.py
+COMMAND_TESTS += tests/library/test_library.py tests/library/test_generate.py tests/library/test_sections.py \
+    tests/library/test_kpp.py
 EXTRA_DIST += tests/library/host_tools.py tests/library/symbols.txt tests/library/threads.c tests/library/module.f90 \
-    tests/library/generated_host.c.in tests/library/sections.f90
+    tests/library/generated_host.c.in tests/library/sections.f90 tests/library/kpp
