@@ -1,143 +1,215 @@
 #!/usr/bin/env python3
-"""Times hetchem, MICM and any other peer on the same cells, side by side on one core.
+"""Times hetchem, KPP and MICM on the same cells, side by side on one core, at equal error.
 
-Each solves the cells for 600 s at rtol 1e-3 and atol 1 molecule cm-3, from a first step of 1 s. The contenders take
-turns, and each keeps its best time. Options that are not listed here go to hetchem's solver.
-MICM needs `pip install musica`; its time leaves out all set-up and copying.
+The peer to beat has Rodas3 at the host's settings. Every other row has the fastest settings found whose 99th and 99.9th
+percentiles of error are no larger than that peer's. They are sought on a workload's first folder of cells, and must hold
+on the others too. The rows then take turns, and each keeps its least CPU time.
+
+make_cells.py and geos_cf.py write such folders.
 """
 
 import argparse
-import csv
-import functools
-import io
+import bisect
 import json
 import math
 import os
 import platform
-import shlex
-import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import micm
 import numpy as np
-from micm import Columns
+from contenders import HERE, Choices, Contender, Hetchem, Kpp, Micm, Run, Settings, StandIn, Workshop
+from workloads import WORKLOADS, Array, Cells, read_cells
 
-DURATION = 600.0
-RTOL = 1e-3
-MOLECULES_PER_MOLE_M3 = 6.02214076e17
 SMALLEST_JUDGED = 1e6  # molecule cm-3
-LARGEST_ERROR = 10 * RTOL  # at the 99th percentile, for a setting of MICM to count
-
-# Microseconds per cell, and steps per cell or NaN.
-Timing = tuple[float, float]
+REFERENCE = {"method": "rodas4", "norm": "rms", "rtol": 1e-8, "atol": 1e-3}
+RTOL_FACTORS = [2 ** (step / 4) for step in range(24, -17, -1)]  # of the host's
+ATOLS, FIRST_STEPS = [1e2, 1e3, 1e4], [10, 30, 100]
+BATCHES = [0, 2, 4, 8, 16, 72, 250, 1000]  # 0 is a call of INTEGRATE
+FINALISTS = 4
 
 
 @dataclass
-class Contender:
-    name: str
-    measure: Callable[[], Timing]
-    errors: tuple[float, float] = (math.nan, math.nan)
-    best: Timing = (math.inf, math.nan)
+class Sample:
+    """Cells, their right answer, and the percentiles of error that a row may have."""
+
+    cells: Cells
+    reference: Array
+    bar: tuple[float, float] = (math.inf, math.inf)
+
+    def errors(self, run: Run) -> tuple[float, float]:
+        if run.steps.min() < 0:
+            return math.inf, math.inf
+        judged = self.reference > SMALLEST_JUDGED
+        low, high = np.percentile(abs(run.answer[judged] / self.reference[judged] - 1), [99, 99.9])
+        return float(low), float(high)
+
+    def admits(self, run: Run) -> bool:
+        return all(error <= bar for error, bar in zip(self.errors(run), self.bar, strict=True))
 
 
-def read_columns(text: str) -> Columns:
-    header, *rows = (row for row in csv.reader(io.StringIO(text)) if row)
-    return dict(zip(header, np.array(rows, dtype=np.float64).T, strict=True))
+@dataclass
+class Row:
+    contender: Contender
+    settings: Settings
+    best: dict[int, Run] = field(default_factory=dict)  # by the number of the sample
+
+    def measure(self, samples: list[Sample], number: int = 0) -> Run:
+        run = self.contender.run(samples[number].cells, self.settings)
+        if number not in self.best or run.microseconds < self.best[number].microseconds:
+            self.best[number] = run
+        return run
+
+    @property
+    def microseconds(self) -> float:
+        return self.best[0].microseconds
 
 
-def output_of(command: str | list[str]) -> str:
-    result = subprocess.run(command, shell=isinstance(command, str), capture_output=True, text=True)
-    if result.returncode != 0:
-        sys.exit(f"{command} ended with status {result.returncode}:\n{result.stderr}")
-    return result.stdout
+def take_turns(rows: list[Row], samples: list[Sample], rounds: int) -> None:
+    for _ in range(rounds):
+        for number in range(len(samples)):
+            for row in rows:
+                row.measure(samples, number)
 
 
-class Workload:
-    """A mechanism and its cells, with the answer that errors are measured from."""
-
-    def __init__(self, hetchem: str, mechanism: str, cells: str, reference: Path | None, solver: list[str]) -> None:
-        self.hetchem, self.mechanism, self.cells, self.solver = hetchem, mechanism, cells, solver
-        self.is_musica = Path(mechanism).suffix.lower() in (".json", ".yaml", ".yml")
-        self.molecule = 1 / MOLECULES_PER_MOLE_M3 if self.is_musica else 1.0
-        tight = ("--rtol", "1e-8", "--atol", repr(1e-3 * self.molecule), "--method", "rodas4")
-        self.reference = read_columns(reference.read_text()) if reference else self.box(DURATION, *tight)
-
-    def command(self, *words: str) -> list[str]:
-        return [self.hetchem, *words, "--mechanism", self.mechanism, "--cells", self.cells, *self.solver]
-
-    def box(self, duration: float, *options: str) -> Columns:
-        return read_columns(output_of([*self.command("box"), "--duration", repr(duration), *options]))
-
-    def errors(self, answer: Columns) -> tuple[float, float]:
-        """The 99th percentile and the maximum of |answer/reference - 1|."""
-        reference = np.array(list(self.reference.values()))
-        judged = reference > SMALLEST_JUDGED * self.molecule
-        errors = abs(np.array([answer[name] for name in self.reference])[judged] / reference[judged] - 1)
-        return float(np.percentile(errors, 99)), float(errors.max())
-
-    def time_hetchem(self, precision: str) -> Timing:
-        report = json.loads(output_of([*self.command("bench", "chemistry"), "--precision", precision, "--json"]))
-        return report["microseconds_per_cell"], report["steps_per_cell"]
-
-    def for_micm(self, folder: Path) -> micm.Problem:
-        survey = json.loads(output_of([self.hetchem, "check", self.mechanism, "--json"]))
-        table = folder / "rate-constants.csv"
-        initial = self.box(0, "--rate-constants", str(table))
-        rate_constants = np.loadtxt(table, delimiter=",", skiprows=1, ndmin=2)
-        defaults = {name: value for name, value in survey["values"].items() if value is not None}
-        values = {name: np.full(len(rate_constants), float(value)) for name, value in defaults.items()}
-        values |= read_columns(Path(self.cells).read_text()) | initial
-        if self.is_musica:
-            return micm.Problem(Path(self.mechanism), survey["variable_species"], values)
-        return micm.translate(survey, values, rate_constants, folder / "config.json")
+def fastest(rows: list[Row], samples: list[Sample]) -> Row:
+    take_turns(rows, samples[:1], 3)
+    return min(rows, key=lambda row: row.microseconds)
 
 
-def time_micm(run: micm.Run) -> Timing:
-    seconds, steps = run.solve(DURATION)
-    return 1e6 * seconds / run.problem.cells, steps
+def host_settings(contender: Contender, cells: Cells) -> Settings:
+    tolerances = {name: getattr(cells.workload, name) for name in ("rtol", "atol", "first_step")}
+    return {name: values[0] for name, values in contender.choices.items()} | tolerances
 
 
-def micm_finalists(workload: Workload, folder: Path) -> list[Contender]:
-    """Tries every setting once, and keeps the fastest few that are accurate, since one timing is noisy."""
-    problem = workload.for_micm(folder)
-    accurate = []
-    for setting in micm.settings(problem.cells):
-        run = micm.Run(problem, setting, RTOL, workload.molecule, first_step=1.0)
-        contender = Contender(f"MICM {micm.package().__version__} ({setting})", functools.partial(time_micm, run))
-        try:
-            contender.best = contender.measure()
-        except ArithmeticError as failure:
-            print(f"{contender.name}: {failure}", file=sys.stderr)
-            continue
-        contender.errors = workload.errors(run.concentrations())
-        print(f"{contender.name}: {contender.best[0]:.1f} us, error {contender.errors[0]:.1e}", file=sys.stderr)
-        if contender.errors[0] <= LARGEST_ERROR:
-            accurate.append(contender)
-    if not accurate:
-        sys.exit(f"No setting of MICM comes within {LARGEST_ERROR:g} of the reference.")
-    return sorted(accurate, key=lambda contender: contender.best)[:3]
+def loosest(contender: Contender, settings: Settings, samples: list[Sample]) -> Row | None:
+    """The settings with the largest rtol that the first sample admits, tightened until the others do."""
+    rtols = [float(f"{samples[0].cells.workload.rtol * factor:.2g}") for factor in RTOL_FACTORS]
+    rows = [Row(contender, settings | {"rtol": rtol}) for rtol in rtols]
+
+    def holds(row: Row, number: int = 0) -> bool:
+        return samples[number].admits(row.best.get(number) or row.measure(samples, number))
+
+    candidates = rows[bisect.bisect_left(rows, True, key=holds) :][:5]
+    return next((row for row in candidates if all(holds(row, number) for number in range(len(samples)))), None)
 
 
-def time_peer(command: str) -> Timing:
-    last_line = output_of(command).strip().rpartition("\n")[2]
-    try:
-        microseconds = float(last_line)
-    except ValueError:
-        microseconds = math.nan
-    if not 0 < microseconds < math.inf:
-        sys.exit(f"{command} must print its microseconds per cell on its last line, not {last_line!r}")
-    return microseconds, math.nan
+def tuned(contender: Contender, samples: list[Sample]) -> Row | None:
+    """Changes one setting at a time, until no change is faster."""
+    cells = samples[0].cells
+    choices: Choices = {**contender.choices, "atol": [cells.workload.atol, *ATOLS]}
+    if cells.first_steps is None:
+        choices = {**choices, "first_step": [cells.workload.first_step, *FIRST_STEPS]}
+    settings, tried = host_settings(contender, cells), dict[str, Row | None]()
+    found: list[Row] = []
+    count = -1
+    while count < len(tried):
+        count = len(tried)
+        for name, values in choices.items():
+            for changed in (settings | {name: value} for value in values):
+                if (key := repr(changed | {"rtol": None})) not in tried:
+                    tried[key] = loosest(contender, changed, samples)
+            found = sorted(filter(None, tried.values()), key=lambda row: row.microseconds)
+            settings = found[0].settings if found else settings
+    return fastest(found[:FINALISTS], samples) if found else None
 
 
-def peer(assignment: str) -> Contender:
-    name, _, command = assignment.partition("=")
-    if not name or not command:
-        raise argparse.ArgumentTypeError(f"needs NAME=COMMAND, not {assignment!r}")
-    return Contender(name, functools.partial(time_peer, command))
+def tuned_once(contender: Contender, samples: list[Sample], file: Path) -> Row | None:
+    """Keeps the settings in the file, and seeks them again only if they no longer hold."""
+    if file.exists():
+        kept = Row(contender, json.loads(file.read_text()))
+        if all(sample.admits(kept.measure(samples, number)) for number, sample in enumerate(samples)):
+            return kept
+    print(f"Seeking the settings of {contender.name}", file=sys.stderr)
+    row = tuned(contender, samples)
+    if row:
+        file.write_text(json.dumps(row.settings))
+    else:
+        print(f"No settings of {contender.name} are accurate enough", file=sys.stderr)
+    return row
+
+
+def print_table(headings: list[str], rows: list[list[str]]) -> None:
+    lines = [f"| {' | '.join(row)} |" for row in [headings, *rows]]
+    print(lines[0], "|---" * len(headings) + "|", *lines[1:], "", sep="\n", flush=True)
+
+
+def describe(settings: Settings, cells: Cells) -> str:
+    shown = {name: value for name, value in settings.items() if name != "first_step" or cells.first_steps is None}
+    return ", ".join(v if isinstance(v, str) else f"{name.replace('_', ' ')} {v:g}" for name, v in shown.items())
+
+
+def print_rows(rows: list[Row], samples: list[Sample]) -> None:
+    """The first row is the peer to beat."""
+    table = [[row.contender.name, describe(row.settings, samples[0].cells)] for row in rows]
+    for number, sample in enumerate(samples):
+        for row, texts in zip(rows, table, strict=True):
+            run = row.best[number]
+            texts += [f"{run.microseconds:.1f}", f"{run.steps.mean():.2f}", "{:.2e}, {:.2e}".format(*sample.errors(run))]
+            texts += [f"{rows[0].best[number].microseconds / run.microseconds:.1f}"]
+    print_table(["Solver", "Settings", *["µs a cell", "Steps", "99th, 99.9th", "Ratio"] * len(samples)], table)
+
+
+def print_batches(peer: Row, stand_ins: list[StandIn], samples: list[Sample], rounds: int) -> None:
+    settings = host_settings(stand_ins[0], samples[0].cells)
+    lines = [[Row(stand_in, settings | {"batch": batch}) for batch in BATCHES] for stand_in in stand_ins]
+    peer = Row(peer.contender, peer.settings, {1: peer.best[1]} if 1 in peer.best else {})
+    take_turns([peer, *(row for line in lines for row in line)], samples[:1], rounds)
+    print(f"In the same host, where {peer.contender.name} takes {peer.microseconds:.1f} µs: µs a cell, and the ratio\n")
+    print_table(
+        ["Cells a call", *(str(max(batch, 1)) for batch in BATCHES)],
+        [
+            [line[0].contender.name]
+            + [f"{row.microseconds:.1f} ({peer.microseconds / row.microseconds:.1f})" for row in line]
+            for line in lines
+        ],
+    )
+    for number, sample in enumerate(samples):
+        for line in lines if isinstance(peer.contender, Kpp) else []:
+            ours, theirs = line[-1].measure(samples, number), peer.measure(samples, number)
+            judged = theirs.answer > SMALLEST_JUDGED
+            print(
+                f"{line[-1].contender.name}, folder {number + 1}: {(ours.steps == theirs.steps).sum()} of "
+                f"{len(sample.cells)} cells take KPP's steps, and values differ from KPP's by at most "
+                f"{abs(ours.answer[judged] / theirs.answer[judged] - 1).max():.1e}\n"
+            )
+
+
+def compare(name: str, folders: list[Path], options: argparse.Namespace, workshop: Workshop) -> None:
+    workload = WORKLOADS[name]
+    all_cells = [read_cells(str(options.hetchem), workload, folder) for folder in folders]
+    cells = all_cells[0]
+    exact = Hetchem(workshop, cells, "double")
+    samples = [Sample(each, exact.run(each, REFERENCE).answer) for each in all_cells]
+
+    # With KPP's norm and controller, hetchem has KPP's errors, so it sets the bar where there is no peer.
+    peers: list[Contender] = [Kpp(workshop, cells, options.kpp)] if options.kpp else []
+    rows = [Row(peer, host_settings(peer, cells)) for peer in peers or [exact]]
+    if options.kpp and cells.first_steps is not None:
+        peers.append(Kpp(workshop, cells, options.kpp, reduces=True))
+    if options.micm and cells.first_steps is None:
+        micm = Micm(workshop, options.micm)
+        peers.append(micm)
+        widths = [Row(micm, host_settings(micm, cells) | {"lanes": lanes}) for lanes in micm.choices["lanes"]]
+        rows.append(fastest(widths, samples))
+    host_row = rows[0]
+    take_turns(rows, samples, 2)
+    if workload.against_micm:
+        rows.sort(key=lambda row: row.microseconds)
+    for number, sample in enumerate(samples):
+        sample.bar = sample.errors(rows[0].best[number])
+
+    for contender in [*peers, *(Hetchem(workshop, cells, precision) for precision in options.precision)]:
+        rows += filter(None, [tuned_once(contender, samples, workshop.folder / f"{name}, {contender.name}.json")])
+    for row in rows:
+        row.best.clear()
+    take_turns(rows, samples, options.rounds)
+    print(f"{name}: {' and '.join(str(len(each)) for each in all_cells)} cells\n")
+    print_rows(rows, samples)
+    if name in options.batches:
+        stand_ins = [StandIn(workshop, cells, options.hetchem, precision) for precision in options.precision]
+        print_batches(host_row, stand_ins, samples, options.rounds)
 
 
 def processor() -> str:
@@ -145,60 +217,43 @@ def processor() -> str:
     return next((line.partition(":")[2].strip() for line in lines if "model name" in line), platform.machine())
 
 
-def print_table(contenders: list[Contender]) -> None:
-    """The first two contenders are hetchem in double and in single precision."""
-    print("| Solver | µs per cell | Steps per cell | 99th percentile error | Largest error | ÷ double | ÷ single |")
-    print("|---|---|---|---|---|---|---|")
-    for contender in contenders:
-        microseconds, steps = contender.best
-        ratios = (microseconds / ours.best[0] for ours in contenders[:2])
-        figures = zip((microseconds, steps, *contender.errors, *ratios), "ffeeff", (2, 2, 1, 1, 1, 1), strict=True)
-        texts = ("" if math.isnan(value) else f"{value:.{digits}{form}}" for value, form, digits in figures)
-        print("|", " | ".join((contender.name, *texts)), "|")
+def parse() -> argparse.Namespace:
+    def place(text: str) -> Path:
+        if not Path(text).exists():
+            raise argparse.ArgumentTypeError(f"there is no {text}")
+        return Path(text).resolve()
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add, precisions = parser.add_argument, ["double", "mixed", "single"]
+    for name in WORKLOADS:
+        add(f"--{name}", dest=name, nargs="+", type=place, metavar="FOLDER", help="this workload's cells")
+    add("--kpp", type=place, metavar="FOLDER", help="a built checkout of KPP 3.5")
+    add("--micm", type=place, metavar="FOLDER", help="a checkout of MICM")
+    add("--hetchem", type=place, default="./hetchem", help="the program, in its build folder (./hetchem)")
+    add("--work", type=Path, default="compare", help="keeps programs and settings for the next run (compare)")
+    add("--avx2", action="store_true", help="keep every solver to AVX2, on a processor that has AVX-512")
+    add("--precision", nargs="+", choices=precisions, default=precisions, help="hetchem's (all)")
+    add("--batches", nargs="+", choices=WORKLOADS, default=[], help="also time the stand-in for KPP, by cells a call")
+    add("--rounds", type=int, default=7, help="turns for each row (7)")
+    options = parser.parse_args()
+    if options.rounds < 1 or not any(getattr(options, name) for name in WORKLOADS):
+        parser.error("needs a workload, and at least one round")
+    return options
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--mechanism", default="saprc99", help="a built-in name or a file (saprc99)")
-    parser.add_argument("--cells", required=True, help="plain CSV, as hetchem box takes it")
-    parser.add_argument("--reference", type=Path, help="the cells after 600 s (hetchem's own, at rtol 1e-8)")
-    parser.add_argument("--hetchem", default="./hetchem", help="the program (./hetchem)")
-    parser.add_argument("--repeats", type=int, default=5, help="turns for each contender (5)")
-    parser.add_argument("--no-micm", action="store_true", help="leave MICM out")
-    parser.add_argument(
-        "--peer",
-        type=peer,
-        action="append",
-        default=[],
-        metavar="NAME=COMMAND",
-        help="a shell command that prints its microseconds per cell on its last line",
-    )
-    options, solver = parser.parse_known_args()
-    if options.repeats < 1:
-        parser.error("--repeats must be at least 1")
-    if not options.no_micm:
-        try:
-            micm.package()
-        except ImportError:
-            parser.error("MICM is not installed: run `pip install musica`, or pass --no-micm")
+    options = parse()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-
-    workload = Workload(options.hetchem, options.mechanism, options.cells, options.reference, solver)
-    contenders = [
-        Contender(
-            f"hetchem, {precision}",
-            functools.partial(workload.time_hetchem, precision),
-            workload.errors(workload.box(DURATION, "--precision", precision)),
-        )
-        for precision in ("double", "single")
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        finalists = [] if options.no_micm else micm_finalists(workload, Path(folder))
-    for _ in range(options.repeats):
-        for contender in contenders + finalists + options.peer:
-            contender.best = min(contender.best, contender.measure())
-    print(f"{shlex.join([options.mechanism, *solver])}, one core of {processor()}, best of {options.repeats}\n")
-    print_table(contenders + sorted(finalists, key=lambda contender: contender.best)[:1] + options.peer)
+    os.environ["HETCHEM_LIBRARY"] = str(options.hetchem.with_name(".libs") / "libhetchem.so")
+    sys.path.insert(0, str(HERE.parent / "bindings/python"))
+    if options.avx2:
+        os.environ["HETCHEM_ISA"] = "avx2"
+    workshop = Workshop(options.work.resolve(), ("-O3", "-march=native", *["-mno-avx512f"] * options.avx2))
+    workshop.folder.mkdir(parents=True, exist_ok=True)
+    print(f"One core of {processor()}; {' '.join(workshop.flags)}; the best of {options.rounds} rounds\n")
+    for name in WORKLOADS:
+        if folders := getattr(options, name):
+            compare(name, folders, options, workshop)
 
 
 if __name__ == "__main__":

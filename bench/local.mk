@@ -3,4 +3,6 @@ libprogram_la_SOURCES += \
     bench/flow.c bench/flow.h bench/flow_stages.h bench/gas.c bench/measure.c bench/peak.h bench/table.c \
     bench/workload.c bench/workload.h
 PROGRAM_KERNELS += bench/flow_stages bench/peak
-EXTRA_DIST += bench/flow_athena.sh bench/flow_flops.sh bench/scaling.py bench/study.py
+EXTRA_DIST += bench/flow_athena.sh bench/flow_flops.sh bench/scaling.py bench/study.py \
+    bench/compare.py bench/contenders.py bench/geos_cf.py bench/kpp_host.F90 bench/make_cells.py bench/micm_host.cc \
+    bench/workloads.py

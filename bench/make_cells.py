@@ -7,16 +7,13 @@ then disturbed by a pulse of emissions, as a 3-D model's cells are.
 
 import argparse
 import csv
-import json
+import importlib.metadata
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import micm
 import numpy as np
-from compare import output_of, read_columns
-from micm import Columns
+from workloads import Columns, output_of, read_columns, survey_of
 
 CELLS = Path("cells.csv")
 AIR = 2.5e19  # molecule cm-3
@@ -33,13 +30,9 @@ class Cell:
     sunlit: list[str]  # what is in proportion to the sun
 
 
-def survey_of(hetchem: str, mechanism: str) -> Any:
-    return json.loads(output_of([hetchem, "check", mechanism, "--json"]))
-
-
 def ts1_cell(hetchem: str) -> Cell:
     """The example in NCAR's `musica` package. It leaves out the stratosphere's heterogeneous rates, so they are 0."""
-    example = Path(micm.package().__file__).parent / "configs" / "v1" / "ts1"
+    example = Path(str(importlib.metadata.distribution("musica").locate_file("musica/configs/v1/ts1")))
     shutil.copyfile(example / "ts1.json", "ts1.json")
     survey = survey_of(hetchem, "ts1.json")
     given = {"PRESS": 101325.0}
@@ -61,6 +54,7 @@ def builtin_cell(hetchem: str, mechanism: str) -> Cell:
 
 def mcm_cell(hetchem: str, mechanism: str) -> Cell:
     """A city's air, with 0.2 ppb of each compound that the mechanism never makes."""
+    shutil.copyfile(mechanism, "mechanism.kpp")
     survey = survey_of(hetchem, mechanism)
     made = {name for equation in survey["equations"] for name, _ in equation["products"]}
     ppb = {name: 0.2 for name in survey["variable_species"] if name not in made} | {"NO": 2, "NO2": 5, "CO": 200}
@@ -77,8 +71,9 @@ def write_cells(cells: Columns) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("mechanism", help="saprc99, radm2, an MCM or CRI export, or ts1, which also writes ts1.json")
+    parser.add_argument("mechanism", help="saprc99, radm2, ts1, or an MCM or CRI export; a copy of a file goes too")
     parser.add_argument("--count", type=int, default=256, help="cells (256)")
+    parser.add_argument("--seed", type=int, default=1, help="of the random numbers (1)")
     parser.add_argument("--hetchem", default="./hetchem", help="the program (./hetchem)")
     options = parser.parse_args()
     if options.mechanism == "ts1":
@@ -86,7 +81,7 @@ def main() -> None:
     else:
         cell = (mcm_cell if Path(options.mechanism).suffix else builtin_cell)(options.hetchem, options.mechanism)
 
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(options.seed)
     cells = {name: np.full(options.count, value) for name, value in cell.values.items()}
     cells["TEMP"] = random.uniform(250, 305, options.count)
     sun = np.maximum(0, np.cos(random.uniform(0, 2 * np.pi, options.count)) + 0.38) / 1.38

@@ -1,4 +1,4 @@
-"""bench/compare.py, without MICM: the table's shape and its arithmetic, never a speed."""
+"""bench/compare.py, without its peers: the table's arithmetic and its rule of equal error, never a speed."""
 
 import subprocess
 import sys
@@ -8,15 +8,16 @@ from box_tools import write_table
 from built import BUILD, SOURCE
 
 
-def test_a_peer_s_time_is_divided_by_ours(tmp_path):
-    write_table(tmp_path / "cells.csv", {"TEMP": [270, 300], "SUN": [0, 1]})
-    command = [sys.executable, SOURCE / "bench/compare.py", "--hetchem", BUILD / "hetchem", "--cells", "cells.csv"]
-    command += ["--no-micm", "--repeats", "1", "--peer", "other=echo warming up; echo 50000"]
-    table = subprocess.check_output(command, cwd=tmp_path, text=True)
-    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[4:]]
-    assert [row[0] for row in rows] == ["hetchem, double", "hetchem, single", "other"]
-    assert [float(ratio) for ratio in rows[2][-2:]] == pytest.approx([5e4 / float(row[1]) for row in rows[:2]], 1e-2)
-    assert 0 < float(rows[0][3]) < 1e-2
-
-    tighter = subprocess.check_output([*command, "--rtol", "1e-5"], cwd=tmp_path, text=True).splitlines()[4].split("|")
-    assert float(tighter[3]) > 2 * float(rows[0][2]) and 0 < float(tighter[4]) < float(rows[0][3]) / 10
+def test_the_chosen_settings_err_no_more_than_the_host_s_on_both_sets_of_cells(tmp_path):
+    for folder, cells in ("a", {"TEMP": [270, 300], "SUN": [0, 1]}), ("b", {"TEMP": [250, 290], "SUN": [0.5, 0.1]}):
+        (tmp_path / folder).mkdir()
+        write_table(tmp_path / folder / "cells.csv", cells)
+    command = [sys.executable, SOURCE / "bench/compare.py", "--hetchem", BUILD / "hetchem", "--saprc99", "a", "b"]
+    table = subprocess.check_output([*command, "--precision", "single", "--rounds", "1"], cwd=tmp_path, text=True)
+    host, chosen = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[6:8])
+    assert host[:2] == ["hetchem, double", "rodas3, standard, rms, rtol 0.001, atol 1, first step 1"]
+    assert chosen[0] == "hetchem, single" and chosen[1] != host[1]
+    for first in 2, 6:
+        errors, bars = ([float(error) for error in row[first + 2].split(",")] for row in (chosen, host))
+        assert all(0 < error <= bar < 0.1 for error, bar in zip(errors, bars, strict=True))
+        assert float(chosen[first + 3]) == pytest.approx(float(host[first]) / float(chosen[first]), rel=0.02, abs=0.06)
