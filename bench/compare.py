@@ -2,8 +2,8 @@
 """Times hetchem, KPP and MICM on the same cells, side by side on one core, at equal error.
 
 The peer to beat has Rodas3 at the host's settings. Every other row has the fastest settings found whose 99th and 99.9th
-percentiles of error are no larger than that peer's. They are sought on a workload's first folder of cells, and must hold
-on the others too. The rows then take turns, and each keeps its least CPU time.
+percentiles of error are no larger than that peer's. They are sought on a workload's first folder of cells, and must
+hold on the others too. The rows then take turns, and each keeps its least CPU time.
 
 make_cells.py and geos_cf.py write such folders.
 """
@@ -146,7 +146,11 @@ def print_rows(rows: list[Row], samples: list[Sample]) -> None:
     for number, sample in enumerate(samples):
         for row, texts in zip(rows, table, strict=True):
             run = row.best[number]
-            texts += [f"{run.microseconds:.1f}", f"{run.steps.mean():.2f}", "{:.2e}, {:.2e}".format(*sample.errors(run))]
+            texts += [
+                f"{run.microseconds:.1f}",
+                f"{run.steps.mean():.2f}",
+                "{:.2e}, {:.2e}".format(*sample.errors(run)),
+            ]
             texts += [f"{rows[0].best[number].microseconds / run.microseconds:.1f}"]
     print_table(["Solver", "Settings", *["µs a cell", "Steps", "99th, 99.9th", "Ratio"] * len(samples)], table)
 

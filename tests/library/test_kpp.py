@@ -105,7 +105,10 @@ def test_threads_that_update_their_rates_do_not_meet(host):
 
 
 def test_wrf_chem_s_call(host):
-    ours, kpp3 = host("way='wrf' cells=9 icntrl(3)=2 icntrl(4)=-1 rcntrl(3)=18"), host(f"cells=9 icntrl(3)=2 {HELD} rcntrl(3)=18")
+    ours, kpp3 = (
+        host("way='wrf' cells=9 icntrl(3)=2 icntrl(4)=-1 rcntrl(3)=18"),
+        host(f"cells=9 icntrl(3)=2 {HELD} rcntrl(3)=18"),
+    )
     for part in COUNTS, SPECIES, RATES:
         assert np.array_equal(ours[:, part], kpp3[:, part])
     # Its Hexit is the last step before the end of the call cut it.
@@ -149,7 +152,9 @@ def test_a_rate_that_is_not_a_number_fails_only_its_cell(host, way):
 def test_our_norm_and_controller_among_modules_of_another_order_and_an_older_kpp(host, tmp_path):
     def swap(folder):
         path = folder / "smog_Parameters.f90"
-        path.write_text(path.read_text().replace("ind_HCHO = 1", "ind_HCHO = 2").replace("ind_HNO3 = 2", "ind_HNO3 = 1"))
+        path.write_text(
+            path.read_text().replace("ind_HCHO = 1", "ind_HCHO = 2").replace("ind_HNO3 = 2", "ind_HNO3 = 1")
+        )
         for path in folder / "smog_Global.f90", folder / "smog_Initialize.f90":
             path.write_text(path.read_text().replace("NonPassiveSpc_", "Other_"))
 

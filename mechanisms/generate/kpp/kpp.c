@@ -16,12 +16,12 @@ enum { KPP_STEPS = 200000, WRF_STEPS = 100000, LONGEST_INDEX = 63 };
 static bool check_options(const struct hc_solver_options *options, GError **error)
 {
     if (options->rtol != 0 || options->atol != 0 || options->species_rtol || options->species_atol)
-        return hc_refuse(error, HC_NOWHERE, "a stand-in for KPP takes its tolerances from the host's RTOL and ATOL");
+        return hc_fail(error, HC_BAD_INPUT, "a stand-in for KPP takes its tolerances from the host's RTOL and ATOL");
     if (options->input_count || options->concentration_unit || options->track_fluxes || options->hold_time ||
         options->follow_switches || options->freeze_rates)
-        return hc_refuse(error, HC_NOWHERE,
-                         "a stand-in for KPP has no inputs, fluxes or unit of concentration, and ICNTRL(15) says "
-                         "whether its rates are held");
+        return hc_fail(error, HC_BAD_INPUT,
+                       "a stand-in for KPP has no inputs, fluxes or unit of concentration, and ICNTRL(15) says "
+                       "whether its rates are held");
     return true;
 }
 
@@ -44,11 +44,11 @@ static bool check_species(const struct hc_mechanism *mechanism, GError **error)
 static bool check_mechanism(const struct hc_mechanism *mechanism, GError **error)
 {
     if (mechanism->kpp.single)
-        return hc_refuse(error, HC_NOWHERE, "%s has #DOUBLE OFF, but a stand-in for KPP takes arrays of the kind dp",
-                         mechanism->name);
+        return hc_fail(error, HC_BAD_INPUT, "%s has #DOUBLE OFF, but a stand-in for KPP takes arrays of the kind dp",
+                       mechanism->name);
     if (mechanism->state->len == 0 || mechanism->state->len > HC_KPP_MOST_SPECIES)
-        return hc_refuse(error, HC_NOWHERE, "%s has %u variable species; a stand-in for KPP may have from 1 to %d",
-                         mechanism->name, mechanism->state->len, HC_KPP_MOST_SPECIES);
+        return hc_fail(error, HC_BAD_INPUT, "%s has %u variable species; a stand-in for KPP may have from 1 to %d",
+                       mechanism->name, mechanism->state->len, HC_KPP_MOST_SPECIES);
     for (guint r = 0; r < mechanism->reactions->len; r++) {
         const struct hc_reaction *reaction = hc_reaction_at(mechanism, (int)r);
         for (guint i = 0; i < reaction->reactants->len; i++)

@@ -157,7 +157,7 @@ static void supply(struct supplied *supplied, const struct hc_mechanism *mechani
     double value = NAN;
     const bool has_formula =
         input && input->value != HC_NO_NODE && !hc_graph_is_constant(mechanism->graph, input->value, &value);
-    if ((!always && (has_formula || input->problem)) || !add_variable(supplied->variables, name, value) || !input)
+    if ((!always && has_formula) || !add_variable(supplied->variables, name, value) || !input)
         return;
     struct hc_target target;
     if (!hc_model_find_target(mechanism, name, &target, NULL) || target.kind != HC_TARGET_INPUT)
@@ -183,7 +183,7 @@ static void supply_all(struct supplied *supplied, const struct hc_mechanism *mec
     hc_find_inputs(mechanism, read, missing);
     for (guint i = 0; i < read->len; i++) {
         const struct hc_target target = g_array_index(read, struct hc_target, i);
-        if (target.kind == HC_TARGET_INPUT)
+        if (target.kind == HC_TARGET_INPUT && !hc_input_at(mechanism, target.index)->problem)
             supply(supplied, mechanism, hc_input_at(mechanism, target.index)->name, false);
     }
     for (guint i = order->variable; i < order->species->len; i++) {
