@@ -21,12 +21,20 @@ def test_the_library_links_no_runtime_and_the_engine_no_mpi():
     assert not re.search("libmpi|starpumpi", output_of("ldd", WITH_STARPU))
 
 
-@pytest.mark.parametrize("library", [LIBRARY, WITH_STARPU], ids=lambda path: path.name)
-def test_the_exported_symbols_are_pinned(library):
-    pinned = set((HERE / "symbols.txt").read_text().split())
-    headers = "".join(path.read_text() for path in (SOURCE / "include" / "hetchem").glob("*.h"))
-    assert set(re.findall(r"^HC_API [^(]*?(\w+)\(", headers, re.MULTILINE)) == pinned
-    assert set(output_of("nm", "-D", "--defined-only", "--format=just-symbols", library).split()) == pinned
+def declared(*headers):
+    return {name for path in headers for name in re.findall(r"^HC_API [^(]*?(\w+)\(", path.read_text(), re.MULTILINE)}
+
+
+def exported(library):
+    return set(output_of("nm", "-D", "--defined-only", "--format=just-symbols", library).split())
+
+
+def test_the_exported_symbols_are_pinned():
+    """The model's library adds the calls of its own header, and the wrapper in which MPI's polling sleeps."""
+    pinned, headers = set((HERE / "symbols.txt").read_text().split()), SOURCE / "include" / "hetchem"
+    assert declared(*(path for path in headers.glob("*.h") if path.name != "model.h")) == pinned
+    assert exported(LIBRARY) == exported(WITH_STARPU) == pinned
+    assert exported(LIBRARY.with_name("libhetchem-model.so")) == pinned | declared(headers / "model.h") | {"MPI_Test"}
 
 
 def test_the_library_calls_nothing_that_prints_or_exits():
