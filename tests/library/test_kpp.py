@@ -195,3 +195,29 @@ def test_what_cannot_be_generated_is_refused_and_kpp_s_own_files_stay(hetchem, t
     (tmp_path / "smog_Integrator.f90").write_text("MODULE smog_Integrator\n")
     assert "--output" in hetchem("generate", "smog.kpp", "--kpp", status=2).stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["m.kpp", "smog.kpp", "smog_Integrator.f90"]
+
+
+def test_update_rconst_and_fun_agree_with_the_box_model(hetchem, tmp_path):
+    rates = [
+        "SQRT(TEMP) * LOG(TEMP) / LOG10(X) - SIN(X) * COS(-X)",
+        "MIN(X, 2.5) + MAX(-X, -9.0) ** 2 + ABS(3 - X) + X ** (-0.3) + FLOOR(-X) + 9",
+        "MERGE(1.0, 2.0, X < 7.25) + MERGE(10.0, 20.0, X <= 7.25) + MERGE(100.0, 200.0, X == TEMP)",
+        "J(2) * SUN * C(ind_A) / C(ind_M)",
+    ]
+    equations = "".join(f"A + A + M = 0.3 B : {rate};\n" for rate in rates)
+    species = "#DEFVAR A = IGNORE; B = IGNORE;\n#DEFFIX M = IGNORE;\n#INITVALUES A = 3; M = 5;\n"
+    (tmp_path / "m.kpp").write_text(f"{species}#EQUATIONS\n{equations}")
+    (tmp_path / "host.f90").write_text("""
+        use m_Parameters; use m_Global; use m_Rates; use m_Function; use m_Initialize
+        real(dp) :: change(NVAR)
+        call Initialize()
+        TEMP = 280; X = 7.25; J(2) = 0.5; TIME = 30000
+        call Update_SUN(); call Update_RCONST(); call Fun(VAR, FIX, RCONST, change)
+        print *, RCONST, change(ind_A), change(ind_B)
+        end""")
+    output_of("gfortran", *generate(tmp_path, "m.kpp")[:-2], "host.f90", "-o", "host", cwd=tmp_path)
+    values = "--set TEMP=280 --set X=7.25 --set J(2)=0.5 --start 30000 --duration 0 --rate-constants k.csv".split()
+    hetchem("box", "--mechanism", "m.kpp", *values)
+    k = np.loadtxt(tmp_path / "k.csv", delimiter=",", skiprows=1)
+    expected = [*k, -2 * 45 * k.sum(), 0.3 * 45 * k.sum()]
+    assert list(map(float, output_of(tmp_path / "host").split())) == pytest.approx(expected, 1e-13)
