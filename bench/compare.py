@@ -24,7 +24,7 @@ from workloads import WORKLOADS, Array, Cells, read_cells
 
 SMALLEST_JUDGED = 1e6  # molecule cm-3
 REFERENCE = {"method": "rodas4", "norm": "rms", "rtol": 1e-8, "atol": 1e-3}
-RTOL_FACTORS = [2 ** (step / 4) for step in range(24, -17, -1)]  # of the host's
+RTOL_FACTORS = [2 ** (step / 8) for step in range(48, -33, -1)]  # of the host's
 ATOLS, FIRST_STEPS = [1e2, 1e3, 1e4], [10, 30, 100]
 BATCHES = [0, 2, 4, 8, 16, 72, 250, 1000]  # 0 is a call of INTEGRATE
 FINALISTS = 4
@@ -91,27 +91,32 @@ def loosest(contender: Contender, settings: Settings, samples: list[Sample]) -> 
     def holds(row: Row, number: int = 0) -> bool:
         return samples[number].admits(row.best.get(number) or row.measure(samples, number))
 
-    candidates = rows[bisect.bisect_left(rows, True, key=holds) :][:5]
+    candidates = rows[bisect.bisect_left(rows, True, key=holds) :][:8]
     return next((row for row in candidates if all(holds(row, number) for number in range(len(samples)))), None)
 
 
 def tuned(contender: Contender, samples: list[Sample]) -> Row | None:
-    """Changes one setting at a time, until no change is faster."""
+    """Changes one setting at a time until no change is faster: from each setting's first choice, and its second."""
     cells = samples[0].cells
     choices: Choices = {**contender.choices, "atol": [cells.workload.atol, *ATOLS]}
     if cells.first_steps is None:
         choices = {**choices, "first_step": [cells.workload.first_step, *FIRST_STEPS]}
-    settings, tried = host_settings(contender, cells), dict[str, Row | None]()
-    found: list[Row] = []
-    count = -1
-    while count < len(tried):
-        count = len(tried)
-        for name, values in choices.items():
-            for changed in (settings | {name: value} for value in values):
-                if (key := repr(changed | {"rtol": None})) not in tried:
-                    tried[key] = loosest(contender, changed, samples)
-            found = sorted(filter(None, tried.values()), key=lambda row: row.microseconds)
-            settings = found[0].settings if found else settings
+    tried: dict[str, Row | None] = {}
+
+    def cost(settings: Settings) -> float:
+        if (key := repr(settings)) not in tried:
+            tried[key] = loosest(contender, settings, samples)
+        row = tried[key]
+        return row.microseconds if row else math.inf
+
+    first = host_settings(contender, cells)
+    for settings in first, first | {name: values[:2][-1] for name, values in choices.items()}:
+        before = None
+        while settings != before:
+            before = settings
+            for name, values in choices.items():
+                settings = min((settings | {name: value} for value in values), key=cost)
+    found = sorted(filter(None, tried.values()), key=lambda row: row.microseconds)
     return fastest(found[:FINALISTS], samples) if found else None
 
 
@@ -158,7 +163,7 @@ def print_rows(rows: list[Row], samples: list[Sample]) -> None:
 def print_batches(peer: Row, stand_ins: list[StandIn], samples: list[Sample], rounds: int) -> None:
     settings = host_settings(stand_ins[0], samples[0].cells)
     lines = [[Row(stand_in, settings | {"batch": batch}) for batch in BATCHES] for stand_in in stand_ins]
-    peer = Row(peer.contender, peer.settings, {1: peer.best[1]} if 1 in peer.best else {})
+    peer = Row(peer.contender, peer.settings)
     take_turns([peer, *(row for line in lines for row in line)], samples[:1], rounds)
     print(f"In the same host, where {peer.contender.name} takes {peer.microseconds:.1f} µs: µs a cell, and the ratio\n")
     print_table(
@@ -190,8 +195,10 @@ def compare(name: str, folders: list[Path], options: argparse.Namespace, worksho
     # With KPP's norm and controller, hetchem has KPP's errors, so it sets the bar where there is no peer.
     peers: list[Contender] = [Kpp(workshop, cells, options.kpp)] if options.kpp else []
     rows = [Row(peer, host_settings(peer, cells)) for peer in peers or [exact]]
+    if options.kpp and not workload.against_micm:
+        peers.append(Kpp(workshop, cells, options.kpp, "Rodas3.1"))
     if options.kpp and cells.first_steps is not None:
-        peers.append(Kpp(workshop, cells, options.kpp, reduces=True))
+        peers.append(Kpp(workshop, cells, options.kpp, "auto-reduction"))
     if options.micm and cells.first_steps is None:
         micm = Micm(workshop, options.micm)
         peers.append(micm)

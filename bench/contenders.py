@@ -125,11 +125,14 @@ class FortranHost:
 class Kpp(FortranHost):
     """home is a built checkout of KPP. Auto-reduction is a solver of its own, with a threshold in molecule cm-3 s-1."""
 
-    def __init__(self, workshop: Workshop, cells: Cells, home: Path, reduces: bool = False) -> None:
-        self.name = "KPP, auto-reduction" if reduces else "KPP"
-        self.choices: Choices = {"method": ["rodas3", "rodas3.1", "rodas4", "ros3"]}
-        if reduces:
-            self.choices = {"method": ["rodas3", "rodas3.1"], "threshold": [10, 100, 1, 0.1]}
+    def __init__(self, workshop: Workshop, cells: Cells, home: Path, variant: str = "") -> None:
+        variants: dict[str, Choices] = {
+            "": {"method": ["rodas3", "rodas3.1", "rodas4", "ros3"]},
+            "Rodas3.1": {"method": ["rodas3.1"]},
+            "auto-reduction": {"method": ["rodas3", "rodas3.1"], "threshold": [10, 100, 1, 0.1]},
+        }
+        self.name, self.choices = f"KPP, {variant}" if variant else "KPP", variants[variant]
+        reduces = "threshold" in self.choices
         own_rates = cells.workload.own_rates
         text = f"#MODEL {cells.workload.mechanism}\n" if own_rates else as_kpp(cells)
         text += "#INTEGRATOR rosenbrock_autoreduce\n#AUTOREDUCE on\n" if reduces else "#INTEGRATOR rosenbrock\n"

@@ -33,7 +33,7 @@ class Host:
         modules = generate(folder, HERE / "smog.kpp", *options)
         edit(folder)
         output_of("cc", "-std=c99", "-O1", "-Wall", "-Wextra", "-Werror", "-c", "smog_hetchem.c", cwd=folder)
-        flags = ("-fopenmp", "-DHETCHEM", "-ffpe-trap=zero,overflow")
+        flags = ("-O1", "-Wl,--fatal-warnings", "-fopenmp", "-DHETCHEM", "-ffpe-trap=zero,overflow")
         output_of(*STRICT_FORTRAN, *flags, *modules, HERE / "host.F90", "smog_hetchem.o", "-o", "host", cwd=folder)
         self.folder = folder
 
