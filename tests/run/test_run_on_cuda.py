@@ -71,7 +71,7 @@ def test_each_gpu_goes_to_one_rank_and_works_beside_the_cores(run, reference, st
 
 
 STUDY = {
-    "grid": {"cells": [6, 5, 6]},
+    "grid": {"cells": [9, 5, 6]},
     "photolysis": {},
     "city": {"radius": 40e3},
     "emissions": [{"flux": {"NO": 1e-8}, "height": [0, 900]}],
