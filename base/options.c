@@ -69,6 +69,8 @@ bool hc_option_parse(const struct hc_option *option, const char *name, const cha
 char *hc_option_spell(const struct hc_option *option, const void *values)
 {
     const void *value = hc_option_value(option, (void *)values);
+    if (option->spell)
+        return option->spell(value);
     switch (option->type) {
     case HC_OPTION_NUMBER: {
         GString *text = g_string_new(NULL);

@@ -1,10 +1,13 @@
 #include "base/solver_options.h"
 
+#include "base/number.h"
 #include "base/spelling.h"
 
 #define FIELD(name) .key = "solver/" #name, .offset = offsetof(struct hc_solver_options, name)
 
-static const char *const precisions[] = {[HC_DOUBLE] = "double", [HC_SINGLE] = "single", NULL};
+enum { MIXED = HC_SINGLE + 1 };
+
+static const char *const precisions[] = {[HC_DOUBLE] = "double", [HC_SINGLE] = "single", [MIXED] = "mixed", NULL};
 static const char *const methods[] = {"ros2", "ros3", "ros4", "rodas3", "rodas3.1", "rodas4", NULL};
 static const char *const controllers[] = {"standard", "eager", NULL};
 static const char *const norms[] = {"max", "rms", NULL};
@@ -13,9 +16,26 @@ static const char *const executors[] = {
 static const char *const engines[] = {
     [HC_ENGINE_CALLER] = "caller", [HC_ENGINE_OPENMP] = "openmp", [HC_ENGINE_STARPU] = "starpu", NULL};
 
+/* One name sets two fields, since the precision also types the caller's arrays. */
+static bool parse_precision(const char *name, const char *text, void *values, GError **error)
+{
+    struct hc_solver_options *options = values;
+    int choice;
+    if (!hc_parse_choice(name, text, precisions, &choice, error))
+        return false;
+    options->mixed = choice == MIXED;
+    options->precision = choice == HC_SINGLE ? HC_SINGLE : HC_DOUBLE;
+    return true;
+}
+
+static char *spell_precision(const void *options)
+{
+    return g_strdup(hc_arithmetic_name(options));
+}
+
 const struct hc_option hc_solver_option_table[] = {
-    {FIELD(precision), .flag = "precision", .argument = "NAME", .help = "The arithmetic", .type = HC_OPTION_CHOICE,
-     .choices = precisions},
+    {"solver/precision", .flag = "precision", .argument = "NAME", .help = "The arithmetic", .type = HC_OPTION_CHOICE,
+     .choices = precisions, .parse = parse_precision, .spell = spell_precision},
     {FIELD(method), .flag = "method", .argument = "NAME", .help = "The Rosenbrock method", .type = HC_OPTION_NAME,
      .choices = methods, .fallback = HC_DEFAULT_METHOD},
     {FIELD(controller), .flag = "controller", .argument = "NAME", .help = "Of the step size; standard is KPP's",
@@ -92,4 +112,9 @@ bool hc_solver_apply_settings(struct hc_solver_options *options, GError **error)
 const char *hc_precision_name(enum hc_precision precision)
 {
     return precisions[precision];
+}
+
+const char *hc_arithmetic_name(const struct hc_solver_options *options)
+{
+    return precisions[options->mixed ? MIXED : options->precision];
 }

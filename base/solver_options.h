@@ -20,5 +20,7 @@ bool hc_solver_apply_settings(struct hc_solver_options *options, GError **error)
 
 /* As --precision spells it. */
 const char *hc_precision_name(enum hc_precision precision);
+/* The same, or "mixed". */
+const char *hc_arithmetic_name(const struct hc_solver_options *options);
 
 #endif

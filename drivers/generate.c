@@ -202,7 +202,7 @@ static bool fill_cache(const struct order *order, GError **error)
         if (wanted[isa] && !hc_error_import(hc_generate_kernel(order->solver, isa, &report), &report, error))
             return false;
         if (wanted[isa])
-            printf("%s, %s: %s\n", known[isa], hc_precision_name(order->request.solver.precision), report.message);
+            printf("%s, %s: %s\n", known[isa], hc_arithmetic_name(&order->request.solver), report.message);
     }
     return true;
 }

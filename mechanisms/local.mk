@@ -1,12 +1,13 @@
 libmechanism_la_SOURCES += \
     mechanisms/model/expression.c mechanisms/model/expression.h mechanisms/model/operation.h \
+    mechanisms/model/apply.h \
     mechanisms/model/mechanism.c mechanisms/model/mechanism.h \
     mechanisms/model/target.c \
     mechanisms/checks/checks.c mechanisms/checks/checks.h mechanisms/checks/evaluator.c mechanisms/checks/evaluator.h \
     mechanisms/checks/conditions.c mechanisms/checks/conditions.h \
     mechanisms/checks/findings.c mechanisms/checks/findings.h mechanisms/checks/rate_constants.c \
     mechanisms/plan/algebra.c mechanisms/plan/bind.c mechanisms/plan/bind.h \
-    mechanisms/plan/clock.c mechanisms/plan/clock.h mechanisms/plan/levels.c mechanisms/plan/levels.h \
+    mechanisms/plan/clock.c mechanisms/plan/clock.h mechanisms/plan/invariants.c mechanisms/plan/levels.c mechanisms/plan/levels.h \
     mechanisms/plan/methods.c mechanisms/plan/methods.h mechanisms/plan/network.c mechanisms/plan/network.h \
     mechanisms/plan/plan.c mechanisms/plan/plan.h mechanisms/plan/rates.c \
     mechanisms/plan/sparsity.c mechanisms/plan/sparsity.h mechanisms/plan/tables.h \
@@ -17,7 +18,8 @@ libmechanism_la_SOURCES += \
 libsolver_la_SOURCES += \
     mechanisms/generate/cache.c mechanisms/generate/cache.h mechanisms/generate/prelude.h \
     mechanisms/kernel/call.h mechanisms/kernel/cell.h mechanisms/kernel/clock.h mechanisms/kernel/cpu.h \
-    mechanisms/kernel/algebra.h mechanisms/kernel/executor.h mechanisms/kernel/norm.h \
+    mechanisms/kernel/algebra.h mechanisms/kernel/executor.h mechanisms/kernel/invariants.h \
+    mechanisms/kernel/norm.h mechanisms/kernel/parts.h \
     mechanisms/kernel/rates.h mechanisms/kernel/step.h mechanisms/kernel/table.h mechanisms/kernel/work.h
 nodist_libsolver_la_SOURCES += generated/mechanisms/generate/prelude.h.text.c
 SOLVER_KERNELS += mechanisms/kernel/cpu generated/builtin_kernels

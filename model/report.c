@@ -93,7 +93,7 @@ static double span_of_tasks(void)
 }
 
 void hc_report_begin(struct hc_report *report, const struct hc_session *session, const struct hc_tiles *tiles,
-                     enum hc_precision precision)
+                     const struct hc_solver_options *solver)
 {
     *report = (struct hc_report){.peak_memory_bytes = hc_memory_peak()};
     report->workers = gather_workers();
@@ -109,7 +109,7 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_number(report, "tiles", tiles->tiling->count);
     hc_report_number(report, "ranks", hc_job.ranks);
     hc_report_text(report, "scheduler", hc_workers.scheduler);
-    hc_report_text(report, "precision", hc_precision_name(precision));
+    hc_report_text(report, "precision", hc_arithmetic_name(solver));
     hc_report_text(report, "isa", hc_isa_name(session->isa));
     hc_report_text(report, "stopped_by", session->stopped_by ? session->stopped_by : "duration");
     hc_report_number(report, "wall_seconds", report->wall_seconds);

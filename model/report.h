@@ -2,6 +2,8 @@
 #ifndef MODEL_REPORT_H
 #define MODEL_REPORT_H
 
+#include <hetchem/solver.h>
+
 #include "base/emit.h"
 #include "model/session.h"
 
@@ -18,7 +20,7 @@ struct hc_report {
 
 /* Collective, after hc_tasks_wait. It fills in the keys that every run has, with zeros for the counts of work. */
 void hc_report_begin(struct hc_report *report, const struct hc_session *session, const struct hc_tiles *tiles,
-                     enum hc_precision precision);
+                     const struct hc_solver_options *solver);
 
 /* Both add or replace a key. A slash nests it, as in "chemistry/cell_solves". Only rank 0's calls matter. */
 void hc_report_number(struct hc_report *report, const char *key, double value);

@@ -100,7 +100,7 @@ static void report_model(struct hc_model *model)
 
 bool hc_model_summarise(struct hc_model *model, GError **error)
 {
-    hc_report_begin(&model->report, &model->session, model->tiles, model->build.precision);
+    hc_report_begin(&model->report, &model->session, model->tiles, &model->solver);
     const bool finished = HC_CALL_EACH(model, finish, error);
     if (finished)
         report_model(model);

@@ -79,7 +79,8 @@ struct hc_device_solver *hc_device_solver_new(const struct hc_solver *host, stru
     *solver = (struct hc_device_solver){
         .queue = queue, .precision = core->precision, .shared_bytes = slots.count * real_bytes};
     struct hc_plan *packed = NULL;
-    const bool chosen = choose_teams(solver, core->plan, strategy, &packed, error);
+    /* A team's shared memory has no room for a state in double precision beside its own. */
+    const bool chosen = core->method->mixed || choose_teams(solver, core->plan, strategy, &packed, error);
     solver->batch.real_slots = solver->teams ? core->plan->tables.reactions : slots.count;
     solver->batch.wide_slots = slots.wide_count;
     if (!chosen || !upload_plan(solver, core, packed ? packed : core->plan, real_bytes, error) ||

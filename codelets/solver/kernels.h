@@ -60,13 +60,15 @@ HC_STEP_INLINE void begin_device_cell(const struct hc_work *w, struct hc_control
 {
     HC_EACH_ITEM (r, w->tables->live_count ? w->tables->reactions : 0)
         HC_SLOT(w->k_slope, r) = 0;
-    hc_begin_cell(w, control, 0, cell, rates, HC_GLOBAL_SLOT(w->carried, HC_UNIT));
+    HC_EACH_ITEM (r, w->tables->reactions)
+        HC_SLOT(w->k, r) = HC_GLOBAL_SLOT(rates, r);
+    hc_begin_cell(w, control, 0, cell);
 }
 
 HC_STEP_INLINE void end_device_cell(const struct hc_work *w, struct hc_control *control, int64_t cell,
                                     HC_GLOBAL struct hc_cell_result *results)
 {
-    const int status = hc_end_cell(w, control, 0, cell, HC_GLOBAL_SLOT(w->carried, HC_UNIT));
+    const int status = hc_end_cell(w, control, 0, cell);
     if (hc_member() == 0) {
         results[cell].status = status;
         results[cell].steps = (int32_t)control->steps;

@@ -67,6 +67,7 @@ struct hc_solver_options {
     const char *const *settings;
 
     bool follow_switches; /* with hold_time, the clock still runs in a cell where a rate jumps or pulses in the call */
+    bool mixed; /* a state in double, with factors and solves in single; precision=mixed sets it */
 };
 
 /* Item i of cell c is data[c*cell_stride + i*item_stride], with strides counted in values.

@@ -27,7 +27,7 @@ bool hc_engine_find(enum hc_engine engine, const struct hc_engine_calls **calls,
 struct hc_solver_core {
     struct hc_plan *plan;
     struct hc_method *method;
-    enum hc_precision precision;
+    enum hc_precision precision; /* of the kernel, which is single for mixed precision */
     void *reals; /* the plan's numbers in that precision */
     double first_step, max_steps;
 

@@ -69,7 +69,7 @@ static void finish(struct hc_evaluator *evaluator, hc_node node, const hc_node *
         known = sources[i] != HC_NO_NODE && evaluator->progress[sources[i]] == KNOWN;
         operands[i] = known ? evaluator->values[sources[i]] : NAN;
     }
-    evaluator->values[node] = known ? hc_op_apply(e->op, operands[0], operands[1], operands[2]) : NAN;
+    evaluator->values[node] = known ? hcd_apply(e->op, operands[0], operands[1], operands[2]) : NAN;
     evaluator->progress[node] = known ? KNOWN : UNKNOWN;
 }
 

@@ -1,7 +1,9 @@
 /* The start of every generated kernel. */
-#include <hetchem/vector.h>
-
 #include "mechanisms/kernel/executor.h"
+#include "mechanisms/kernel/parts.h"
+
+/* Steps through one part of each vector of an array. */
+typedef hc_half hc_halves[HC_WIDE_PARTS];
 
 /* The generator has already ordered the operations and chosen what stays in registers. FENCE stops the compiler from
  * carrying values from one block to the next, which it could only spill, and no-tree-ter from undoing the order. */

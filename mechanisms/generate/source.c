@@ -26,7 +26,7 @@ static void write_factor(struct hc_generator *g)
 {
     static const struct hc_signature signature = {
         "factor", "const hc_vec *k, const hc_vec *y, const hc_vec *shift, hc_vec *p, hc_vec *lu", "k, y, shift, p, lu",
-        "const void *k, const void *y, const void *shift, void *p, void *lu"};
+        "const void *k, const void *y, const void *shift, void *p, void *lu", "hc_vec"};
     const struct hc_tables *tables = &g->plan->tables;
     const int32_t *words = g->words, *levels = words + tables->factor.first;
     g_autofree int *ranks = g_new(int, tables->entries);
@@ -63,7 +63,7 @@ static void write_factor(struct hc_generator *g)
 static void write_solve(struct hc_generator *g)
 {
     static const struct hc_signature signature = {"solve", "const hc_vec *lu, hc_vec *x", "lu, x",
-                                                  "const void *lu, void *x"};
+                                                  "const void *lu, void *x", "hc_vec"};
     const struct hc_tables *tables = &g->plan->tables;
     const int32_t *words = g->words, *levels = words + tables->solve.first;
     g_autofree int *ranks = g_new0(int, tables->unknowns);
@@ -90,12 +90,12 @@ static void write_solve(struct hc_generator *g)
     hc_end_function(&g->writer);
 }
 
-static void write_coefficients(struct hc_generator *g)
+static void write_coefficients(struct hc_generator *g, const char *type, const char *name)
 {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
-    HC_WRITE(&g->writer, "static const hc_real %s_coefficients[] = {\n", g->writer.prefix);
+    HC_WRITE(&g->writer, "static const %s %s_%s[] = {\n", type, g->writer.prefix, name);
     for (int i = 0; i < g->plan->coefficients; i++)
-        HC_WRITE(&g->writer, "HC_R(%s),\n", g_ascii_dtostr(number, sizeof number, hc_plan_numbers(g->plan)[i]));
+        HC_WRITE(&g->writer, "(%s)%s,\n", type, g_ascii_dtostr(number, sizeof number, hc_plan_numbers(g->plan)[i]));
     HC_WRITE(&g->writer, "0};\n\n");
 }
 
@@ -144,7 +144,8 @@ void hc_generate_functions(GString *text, const struct hc_plan *plan, const char
         {.text = text, .prefix = prefix}, plan, hc_plan_words(plan), places, 0, shared, uses, stored};
     for (int entry = 0; entry < tables->entries; entry++)
         places[entry] = -1;
-    write_coefficients(&g);
+    write_coefficients(&g, "hc_real", "coefficients");
+    write_coefficients(&g, "double", "wide_coefficients");
     write_solve(&g);
     write_factor(&g);
     hc_write_forcing(&g);
@@ -153,6 +154,6 @@ void hc_generate_functions(GString *text, const struct hc_plan *plan, const char
 
 void hc_generate_calls(GString *text, const struct hc_plan *plan, const char *prefix)
 {
-    g_string_append_printf(text, "{\"%s\", %s_forcing, %s_factor, %s_solve, %s_pivots}", plan->key, prefix, prefix,
+    g_string_append_printf(text, "{\"%s\", %s_forcing, %s_wide_forcing, %s_factor, %s_solve, %s_pivots}", plan->key, prefix, prefix, prefix,
                            prefix, prefix);
 }

@@ -6,6 +6,7 @@ static void begin_part(struct hc_writer *writer)
 {
     HC_WRITE(writer, "PART %s_%s_%d(%s)\n{\nconst hc_real *const c = %s_coefficients;\n", writer->prefix,
              writer->signature->name, writer->parts++, writer->signature->parameters, writer->prefix);
+    HC_WRITE(writer, "const double *const d = %s_wide_coefficients;\n", writer->prefix);
     writer->part_start = writer->text->len;
 }
 
@@ -32,7 +33,7 @@ void hc_begin_block(struct hc_writer *writer, int count)
         begin_part(writer);
     }
     writer->windows = g_hash_table_new(NULL, NULL);
-    HC_WRITE(writer, "{\nhc_vec t");
+    HC_WRITE(writer, "{\n%s t", writer->signature->vector);
     for (int i = 0; i < count; i++)
         HC_WRITE(writer, ", a%d", i);
     HC_WRITE(writer, ";\n");
@@ -46,7 +47,7 @@ void hc_end_block(struct hc_writer *writer)
 
 struct hc_reference hc_element(struct hc_writer *writer, enum hc_array_name array, int index)
 {
-    static const char *const names[HC_ARRAYS] = {"k", "y", "p", "f", "x", "lu", "c"};
+    static const char *const names[HC_ARRAYS] = {"k", "y", "p", "f", "x", "lu", "c", "d"};
     const int window = index / WINDOW_ELEMENTS, middle = window * WINDOW_ELEMENTS + WINDOW_ELEMENTS / 2;
     if (g_hash_table_add(writer->windows, GINT_TO_POINTER(window * HC_ARRAYS + array)))
         HC_WRITE(writer, "WINDOW(%s%d, %s, %d);\n", names[array], window, names[array], middle);

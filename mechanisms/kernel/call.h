@@ -32,7 +32,7 @@ enum { HC_KEPT_SAMPLES = 4 }; /* of each curve, in the search for a leg */
 /* The slots, each one vector, that a cell in progress needs. */
 struct hc_slot_plan {
     int32_t k, y, lu, products, k_slope, f_slope, count;               /* in the working precision */
-    int32_t carried, registers, live, live_later, samples, wide_count; /* in double precision */
+    int32_t carried, registers, live, live_later, samples, wide_y, scratch, wide_count; /* in double precision */
 };
 
 HC_INLINE struct hc_slot_plan hc_plan_slots(const struct hc_tables *t, HC_GLOBAL const struct hc_method *method)
@@ -50,7 +50,10 @@ HC_INLINE struct hc_slot_plan hc_plan_slots(const struct hc_tables *t, HC_GLOBAL
     s.live = s.registers + t->registers;
     s.live_later = s.live + t->live_count;
     s.samples = s.live_later + t->live_count;
-    s.wide_count = s.samples + 2 * t->switch_count + HC_KEPT_SAMPLES * t->curve_count;
+    s.wide_y = s.samples + 2 * t->switch_count + HC_KEPT_SAMPLES * t->curve_count;
+    s.scratch = s.wide_y + (method->mixed ? t->unknowns : 0);
+    const int32_t equations = t->invariants.most_linked * (t->invariants.most_linked + 1);
+    s.wide_count = s.scratch + (!method->mixed ? 0 : equations > t->unknowns ? equations : t->unknowns);
     return s;
 }
 

@@ -2,6 +2,7 @@
 #ifndef MECHANISMS_KERNEL_CELL_H
 #define MECHANISMS_KERNEL_CELL_H
 
+#include "mechanisms/kernel/invariants.h"
 #include "mechanisms/kernel/step.h"
 
 /* Evaluates what stays fixed over the call, for the cells from first_cell on, into rates and w->carried. */
@@ -12,20 +13,31 @@ HC_STEP_INLINE void hc_set_up_cells(const struct hc_work *w, int64_t first_cell,
     run_program(w, w->tables->setup, &frame);
 }
 
-/* rates points at the cell's own lane of what hc_set_up_cells stored. */
-HC_STEP_INLINE void hc_begin_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell,
-                                  HC_GLOBAL const hc_real *rates, double unit)
+/* Sets a lane of the slots to a cell's items, times scale. */
+HC_STEP_INLINE void read_cell(hc_slots slots, int lane, HC_GLOBAL const void *data, const struct hc_layout *layout,
+                              int64_t cell, int count, double scale)
 {
-    const struct hc_tables *tables = w->tables;
+    const int64_t first = hc_place_of(layout, cell, 0), stride = layout->item_stride;
+    if (layout->bits == 32)
+        HC_EACH_ITEM (i, count)
+            *hc_lane_of(slots, i, lane) = (hc_real)((double)((HC_GLOBAL const float *)data)[first + i * stride] * scale);
+    else
+        HC_EACH_ITEM (i, count)
+            *hc_lane_of(slots, i, lane) = (hc_real)(((HC_GLOBAL const double *)data)[first + i * stride] * scale);
+}
+
+/* The lane's carried values must be the cell's. Its rate constants are the caller's to move. */
+HC_STEP_INLINE void hc_begin_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell)
+{
     const struct hc_layout layout = w->call->concentrations;
-    const int reactions = tables->reactions, species = tables->species;
-    hc_slots k = w->k, y = w->y;
-    HC_EACH_ITEM (r, reactions)
-        *hc_lane_of(k, r, lane) = HC_GLOBAL_SLOT(rates, r * HC_LANES);
-    HC_EACH_ITEM (i, species)
-        *hc_lane_of(y, i, lane) = (hc_real)(hc_read_item(w->concentrations, &layout, cell, i) * unit);
-    HC_EACH_ITEM (r, tables->unknowns - species)
+    const int species = w->tables->species, unknowns = w->tables->unknowns;
+    const double unit = *hc_wide_lane_of(w->carried, HC_UNIT, lane);
+    hc_slots y = w->y;
+    read_cell(y, lane, w->concentrations, &layout, cell, species, unit);
+    HC_EACH_ITEM (r, unknowns - species)
         *hc_lane_of(y, species + r, lane) = 0;
+    HC_EACH_ITEM (i, hc_mixed(w) ? unknowns : 0)
+        *hc_wide_lane_of(w->wide_y, i, lane) = i < species ? hc_read_item(w->concentrations, &layout, cell, i) * unit : 0;
 
     const double saved = w->call->step_sizes.bits ? hc_read_item(w->step_sizes, &w->call->step_sizes, cell, 0) : 0;
     HC_LANE(control->h, lane) = (hc_real)(saved > 1e-20 ? saved : w->call->first_step);
@@ -33,11 +45,10 @@ HC_STEP_INLINE void hc_begin_cell(const struct hc_work *w, struct hc_control *co
     HC_LANE(control->steps, lane) = 0;
     HC_LANE(control->rejections, lane) = 0;
     HC_LANE(control->turnover, lane) = 0;
-    HC_LANE(control->status, lane) = w->call->duration > 0 ? HC_RUNNING : HC_SOLVED;
-    /* A NaN that a rate only compares would choose a branch, and leave no trace. */
-    for (int i = 0; i < tables->input_count; i++)
-        if (isnan(hc_read_item(w->inputs, &w->call->inputs, cell, i)))
-            HC_LANE(control->status, lane) = HC_NAN_INPUT;
+    HC_LANE(control->opening, lane) = 0;
+    HC_LANE(control->status, lane) = isnan(*hc_wide_lane_of(w->carried, HC_NAN_SEEN, lane)) ? HC_NAN_INPUT
+                                     : w->call->duration > 0                                ? HC_RUNNING
+                                                                                            : HC_SOLVED;
     hc_team_barrier();
 }
 
@@ -66,27 +77,50 @@ HC_STEP_INLINE void hc_clear_fluxes(const struct hc_work *w, int64_t cell)
         hc_write_item(w->fluxes, &w->call->fluxes, cell, r, 0);
 }
 
+/* Stores so many unknowns of a lane, from the first on, times scale. */
+HC_STEP_INLINE void write_cell(const struct hc_work *w, int lane, int first, int count, double scale,
+                               HC_GLOBAL void *data, struct hc_layout layout, int64_t cell)
+{
+    hc_slots y = w->y;
+    hc_wide_slots wide_y = w->wide_y;
+    if (hc_mixed(w))
+        HC_EACH_ITEM (i, count)
+            hc_write_item(data, &layout, cell, i, *hc_wide_lane_of(wide_y, first + i, lane) * scale);
+    else
+        HC_EACH_ITEM (i, count)
+            hc_write_item(data, &layout, cell, i, (double)*hc_lane_of(y, first + i, lane) * scale);
+}
+
+/* A host disturbs a cell between calls, so the next call is likely to start as this one did. Half the last step is
+ * the least that is saved, for a cell that is left alone. */
+HC_STEP_INLINE double step_to_save(const struct hc_work *w, const struct hc_control *control, int lane)
+{
+    const double last = (double)HC_LANE(control->h, lane), opening = (double)HC_LANE(control->opening, lane);
+    return w->method->controller.keeps_first && opening > 0 ? fmin(last, fmax(opening, last / 2)) : last;
+}
+
 /* Stores a solved cell, and returns how the cell ended. Values that are not finite make every step fail, so they are
  * looked for only here. */
-HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell, double unit)
+HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell)
 {
-    const int species = w->tables->species, status = (int)HC_LANE(control->status, lane);
+    const int species = w->tables->species, reactions = w->tables->reactions;
+    const int status = (int)HC_LANE(control->status, lane);
     hc_slots y = w->y;
     if (status != HC_SOLVED)
-        return hc_first_not_finite(y, species, lane) >= 0                   ? HC_BAD_CONCENTRATION
-               : hc_first_not_finite(w->k, w->tables->reactions, lane) >= 0 ? HC_BAD_RATE
-                                                                            : status;
-    const struct hc_layout layout = w->call->concentrations;
-    const double per_unit = 1 / unit;
-    if (overflow(&layout, y, species, lane, per_unit) ||
-        overflow(&w->call->fluxes, &HC_SLOT(y, species), w->tables->reactions, lane, per_unit))
+        return hc_first_not_finite(y, species, lane) >= 0        ? HC_BAD_CONCENTRATION
+               : hc_first_not_finite(w->k, reactions, lane) >= 0 ? HC_BAD_RATE
+                                                                 : status;
+    const double unit = *hc_wide_lane_of(w->carried, HC_UNIT, lane), per_unit = 1 / unit;
+    if (overflow(&w->call->concentrations, y, species, lane, per_unit) ||
+        overflow(&w->call->fluxes, &HC_SLOT(y, species), reactions, lane, per_unit))
         return HC_BAD_CONCENTRATION;
-    HC_EACH_ITEM (i, species)
-        hc_write_item(w->concentrations, &layout, cell, i, (double)*hc_lane_of(y, i, lane) * per_unit);
-    HC_EACH_ITEM (r, w->call->fluxes.bits ? w->tables->unknowns - species : 0)
-        hc_write_item(w->fluxes, &w->call->fluxes, cell, r, (double)*hc_lane_of(y, species + r, lane) * per_unit);
+    if (hc_mixed(w))
+        hc_restore_invariants(w, lane, cell, unit);
+    write_cell(w, lane, 0, species, per_unit, w->concentrations, w->call->concentrations, cell);
+    if (w->call->fluxes.bits)
+        write_cell(w, lane, species, w->tables->unknowns - species, per_unit, w->fluxes, w->call->fluxes, cell);
     if (w->call->step_sizes.bits && hc_member() == 0)
-        hc_write_item(w->step_sizes, &w->call->step_sizes, cell, 0, (double)HC_LANE(control->h, lane));
+        hc_write_item(w->step_sizes, &w->call->step_sizes, cell, 0, step_to_save(w, control, lane));
     return HC_SOLVED;
 }
 

@@ -28,10 +28,14 @@ OUT_OF_LINE void interpret(const struct hc_work *w, struct hc_rate_program progr
 
 HC_STEP_INLINE void forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
 {
-    if (w->executor)
+    if (!w->executor)
+        table_forcing(w, k, y, f);
+    else if (!hc_mixed(w))
         w->executor->forcing(k, y, f);
     else
-        table_forcing(w, k, y, f);
+        HC_EACH_PART_OF_LANES (part)
+            w->executor->wide_forcing(&HC_HALF_SLOT(k, 0, part), &HC_HALF_SLOT(y, 0, part), w->scratch,
+                                      &HC_HALF_SLOT(f, 0, part));
 }
 
 HC_STEP_INLINE void factor(const struct hc_work *w, hc_vec shift)
@@ -152,9 +156,9 @@ static void set_status(const struct hc_cpu_job *job, const struct hc_work *w, in
         job->cells->statuses[cell] = status;
 }
 
-static void retire(struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane)
+OUT_OF_LINE void retire(struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane)
 {
-    const int status = hc_end_cell(w, &queue->control, lane, queue->cells[lane], carried_in(w, HC_UNIT, lane));
+    const int status = hc_end_cell(w, &queue->control, lane, queue->cells[lane]);
     set_status(job, w, queue->cells[lane], status);
     job->outcome.steps += (int64_t)HC_LANE(queue->control.steps, lane);
     if (status == HC_SOLVED)
@@ -170,46 +174,74 @@ static bool cells_remain(const struct hc_cpu_job *job, struct queue *queue)
     return queue->next_cell < job->call.count;
 }
 
-/* Returns false if no cell is left for the lane. */
-static bool refill(const struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, int lane)
+/* Lane i of the result is lane from[i] of a. */
+HC_INLINE hc_vec permuted(hc_vec a, hc_uints from)
 {
-    while (cells_remain(job, queue)) {
+#if HC_LANES > 1 && !defined(__clang__)
+    return __builtin_shuffle(a, from);
+#else
+    hc_vec result = a;
+    HC_EACH_LANE (lane)
+        HC_LANE(result, lane) = HC_LANE(a, HC_LANE(from, lane));
+    return result;
+#endif
+}
+
+/* Gives vacant lanes the cells that are ready, as far as they go. Returns the lanes that it filled. */
+static uint64_t take_ready(const struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, uint64_t vacant)
+{
+    if (queue->next_cell % HC_LANES == 0)
+        make_ready(*w, queue, queue->next_cell);
+    hc_uints from = HC_ZEROS;
+    hc_vec taken = hc_splat(0);
+    do {
         const int64_t cell = queue->next_cell++;
-        const int ready = (int)(cell % HC_LANES);
-        if (ready == 0)
-            make_ready(*w, queue, cell);
-        const double unit = HC_LANE(queue->ready_carried[HC_UNIT], ready);
-        if (unit == 0) {
+        const int ready = (int)(cell % HC_LANES), lane = __builtin_ctzll(vacant);
+        if (HC_LANE(queue->ready_carried[HC_UNIT], ready) == 0) {
             set_status(job, w, cell, HC_EMPTY);
             continue;
         }
         take_carried(w, lane, queue, ready);
-        hc_begin_cell(w, &queue->control, lane, cell, (hc_real *)queue->ready_rates + ready, unit);
+        hc_begin_cell(w, &queue->control, lane, cell);
         queue->cells[lane] = cell;
-        return true;
-    }
-    return false;
+        HC_LANE(from, lane) = ready;
+        HC_LANE(taken, lane) = 1;
+        vacant &= vacant - 1;
+    } while (vacant && queue->next_cell % HC_LANES && queue->next_cell < job->call.count);
+
+    const hc_mask lanes = hc_greater(taken, hc_splat(0));
+    const hc_vec *ready_rates = queue->ready_rates;
+    hc_vec *k = w->k;
+    for (int r = 0, count = hc_any(lanes) ? w->tables->reactions : 0; r < count; r++)
+        k[r] = hc_select(lanes, permuted(ready_rates[r], from), k[r]);
+    return hc_mask_bits(lanes);
+}
+
+/* Returns those of the vacant lanes for which a cell was left. */
+OUT_OF_LINE uint64_t refill(const struct hc_cpu_job *job, const struct hc_work *w, struct queue *queue, uint64_t vacant)
+{
+    uint64_t filled = 0;
+    while (filled != vacant && cells_remain(job, queue))
+        filled |= take_ready(job, w, queue, vacant & ~filled);
+    return filled;
 }
 
 static void solve_cells(struct hc_cpu_job *job)
 {
     struct queue queue = {.control.status = hc_splat(HC_EMPTY)};
     const struct hc_work w = open_workspace(job, &queue);
-    uint64_t occupied = 0;
     w.carried[HC_LEG_START] = hcd_splat(0); /* so a lane that gets no cell holds its clock */
     w.carried[HC_LEG_END] = hcd_splat(job->call.duration);
-    HC_EACH_LANE (lane)
-        occupied |= (uint64_t)refill(job, &w, &queue, lane) << lane;
+    uint64_t occupied = refill(job, &w, &queue, hc_mask_bits(hc_every_lane()));
     while (occupied) {
         const uint64_t ended = occupied & ~hc_mask_bits(hc_equal(queue.control.status, hc_splat(HC_RUNNING)));
         if (!ended) {
             HC_TAKE_STEP(job, &w, &queue.control, queue.cells);
             continue;
         }
-        const int lane = __builtin_ctzll(ended);
-        retire(job, &w, &queue, lane);
-        if (!refill(job, &w, &queue, lane))
-            occupied &= ~(1ULL << lane);
+        for (uint64_t lanes = ended; lanes; lanes &= lanes - 1)
+            retire(job, &w, &queue, __builtin_ctzll(lanes));
+        occupied = (occupied & ~ended) | refill(job, &w, &queue, ended);
     }
 }
 
@@ -218,8 +250,8 @@ static void report_rates(struct hc_cpu_job *job, double *rate_constants)
     struct queue queue = {0};
     const struct hc_work w = open_workspace(job, &queue);
     hc_set_up_cells(&w, 0, queue.ready_rates);
-    hc_begin_cell(&w, &queue.control, 0, 0, (hc_real *)queue.ready_rates, carried_in(&w, HC_UNIT, 0));
-    const struct hc_rate_frame frame = {.time = hcd_splat(job->call.start), .y = w.y, .wide = queue.ready_carried};
+    hc_begin_cell(&w, &queue.control, 0, 0);
+    const struct hc_rate_frame frame = {.time = hcd_splat(job->call.start), .y = w.y, .rates = queue.ready_rates, .wide = queue.ready_carried};
     run_program(&w, job->tables->report, &frame);
     for (int r = 0; r < job->tables->reactions; r++)
         rate_constants[r] = *(double *)&queue.ready_carried[r];

@@ -7,6 +7,8 @@
 struct hc_executor_calls {
     const char *key;                                        /* of the plan that it unrolls */
     void (*forcing)(const void *k, const void *y, void *f); /* adds to f */
+    /* The same for one part of the lanes, with its sums in double precision. Only single-precision kernels have it. */
+    void (*wide_forcing)(const void *k, const void *y, void *p, void *f);
     void (*factor)(const void *k, const void *y, const void *shift, void *products, void *lu);
     void (*solve)(const void *lu, void *x);
     const int32_t *pivots; /* where in lu each species' pivot has its reciprocal */

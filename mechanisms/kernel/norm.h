@@ -18,6 +18,12 @@
 #define HC_BULK_SHARE HC_R(1e-4)
 #define HC_MOST_LOSS HC_R(0.3)
 
+/* A species is young if its present pace would have made over 1 / HC_YOUTH of it since the leg began. */
+#define HC_YOUTH 2
+#define HC_MOST_YOUNG_DISCOUNT HC_R(1e4)
+
+#define HC_HOPELESS HC_R(1e6) /* the norm of a step in which a species runs away, or is not finite */
+
 /* Once the stages are used up, their first array holds the error, and then each error over its tolerance. The second
  * holds the error once more, to be solved for. */
 enum { HC_STATE_ERROR = HC_STATE_STAGES, HC_STATE_DAMPED_ERROR };
@@ -26,6 +32,12 @@ enum { HC_STATE_ERROR = HC_STATE_STAGES, HC_STATE_DAMPED_ERROR };
 HC_STEP_INLINE hc_vec turnover_of(hc_vec before, hc_vec after, hc_vec steps)
 {
     return hc_min(hc_abs(after - before) * steps, hc_max(hc_abs(before), hc_abs(after)));
+}
+
+/* In mixed precision, what the step adds to y. */
+HC_STEP_INLINE hc_slots hc_changes(const struct hc_work *w)
+{
+    return hc_state(w, HC_STATE_STAGES + w->method->arrays - 1);
 }
 
 /* Leaves the new solution in the stage's y, and its error in both arrays for that. Returns the largest turnover among
@@ -37,6 +49,8 @@ HC_STEP_INLINE hc_vec finish_stages(const struct hc_work *w, int count, hc_vec s
     hc_slots y = w->y, base = hc_state(w, solution->base), new_y = hc_state(w, HC_STATE_STAGE_Y);
     hc_slots errors = hc_state(w, HC_STATE_ERROR), damped = hc_state(w, HC_STATE_DAMPED_ERROR), terms[HC_MAX_STAGES];
     hc_vec m[HC_MAX_STAGES], e[HC_MAX_STAGES], turnover = hc_splat(0);
+    const bool mixed = hc_mixed(w);
+    hc_slots changes = hc_changes(w);
     HC_UNROLL
     for (int j = 0; j < count; j++) {
         terms[j] = hc_state(w, solution->arrays[j]);
@@ -44,11 +58,15 @@ HC_STEP_INLINE hc_vec finish_stages(const struct hc_work *w, int count, hc_vec s
         e[j] = hc_splat((hc_real)w->method->error_weights[j]);
     }
     HC_EACH_ITEM (i, unknowns) {
-        hc_vec value = HC_SLOT(base, i), error = hc_splat(0);
+        hc_vec value = mixed ? hc_splat(0) : HC_SLOT(base, i), error = hc_splat(0);
         HC_UNROLL
         for (int j = 0; j < count; j++) {
             value = hc_fma(m[j], HC_SLOT(terms[j], i), value);
             error = hc_fma(e[j], HC_SLOT(terms[j], i), error);
+        }
+        if (mixed) {
+            HC_SLOT(changes, i) = value;
+            value += HC_SLOT(y, i);
         }
         if (i < species)
             turnover = hc_max(turnover_of(HC_SLOT(y, i), value, steps), turnover);
@@ -63,64 +81,45 @@ HC_STEP_INLINE hc_vec finish_stages(const struct hc_work *w, int count, hc_vec s
 /* What the species of a step are judged by. */
 struct hc_judgement {
     hc_vec turnover, atol; /* the cell's */
-    hc_vec steps;          /* of this size in the call */
+    hc_vec newborn_atol;   /* as a share of a species that appears in this step */
+    hc_vec youth;          /* HC_YOUTH times the steps of this size since the leg began */
     hc_vec shift;          /* the matrix that was factored is shift - J */
     hc_vec weight;         /* HC_DISCOUNT shift t, for the time t that is left after the step */
 };
 
-/* A species that appears in this step is judged against what the whole call would make of it. A source that starts
- * abruptly could not be passed otherwise, in a cell where nothing else reacts. */
-HC_STEP_INLINE hc_vec own_atol(const struct hc_judgement *judgement, hc_vec before, hc_vec size)
-{
-    const hc_vec made = hc_select(hc_equal(before, hc_splat(0)), size, hc_splat(0));
-    return hc_max(made * (judgement->steps * HC_ATOL_SHARE), judgement->atol);
-}
-
 /* An error that decays at the rate r keeps shift / (shift + r) of itself in a solve, which gives r. The pivot tells
  * what the species alone would keep, and the solved error what the whole system does. Only the slower of the two can be
- * trusted: each member of a fast cycle is short-lived, yet an error in their sum stays. */
-HC_STEP_INLINE hc_vec discounted(const struct hc_judgement *judgement, hc_vec ratio, hc_vec solved, hc_vec own_share)
+ * trusted: each member of a fast cycle is short-lived, yet an error in their sum stays. With no weight it gives 1. */
+HC_STEP_INLINE hc_vec share_that_counts(const struct hc_judgement *judgement, hc_vec error, hc_vec solved,
+                                        hc_vec own_share)
 {
-    const hc_vec whole = hc_max(ratio, hc_splat(HC_R(1e-9)));
-    const hc_vec kept = hc_min(hc_max(solved * judgement->shift, own_share * whole), whole);
-    const hc_vec share =
-        hc_max(kept / hc_fma(whole - kept, judgement->weight, kept), hc_splat(1 / HC_R(HC_MOST_DISCOUNT)));
-    return hc_select(hc_greater(judgement->weight, hc_splat(0)), ratio * share, ratio);
-}
-
-/* A step far longer than a species' lifetime takes it to its balance with no error in the estimate, but shares it
- * among competing reactions as if their rates had not changed on the way. So a large loss counts as an error, which
- * grows with the cube of the step as a true one would. loss is over the species' tolerance, times rtol. */
-HC_STEP_INLINE hc_vec unresolved_loss(const struct hc_judgement *judgement, hc_vec fall, hc_vec loss, hc_vec own_share)
-{
-    const hc_vec excess =
-        hc_select(hc_less(own_share, hc_splat(HC_STIFF_SHARE)) & hc_greater(fall, judgement->turnover * HC_BULK_SHARE),
-                  loss * (1 / HC_MOST_LOSS), hc_splat(0));
-    return excess * excess * excess;
+    const hc_vec tiny = hc_splat(HC_LEAST_ATOL * HC_R(1e-9));
+    const hc_vec kept = hc_min(hc_max(solved * judgement->shift, own_share * error), error);
+    return hc_max((kept + tiny) / hc_fma(error - kept, judgement->weight, kept + tiny),
+                  hc_splat(1 / HC_R(HC_MOST_DISCOUNT)));
 }
 
 /* A negative pivot shows a species that multiplies itself faster than the step can follow. The method then damps it, or
  * carries it across a pole such as that of y' = y^2, with little error in the estimate. A species at a stable balance
  * can have such a pivot too, but hardly changes. */
-HC_STEP_INLINE hc_mask runs_away(hc_vec inverse_pivot, hc_vec before, hc_vec after, hc_vec size)
+HC_STEP_INLINE hc_mask runs_away(hc_vec inverse_pivot, hc_vec before, hc_vec after)
 {
     return hc_less(inverse_pivot, hc_splat(0)) & hc_greater_equal(before, hc_splat(0)) &
-           hc_greater(hc_abs(after - before), size * HC_MOST_LOSS);
+           hc_greater(hc_abs(after - before), hc_max(before, hc_abs(after)) * HC_MOST_LOSS);
 }
 
-/* The sum of the squares of the ratios, which is NaN if any is, and the largest. */
-struct hc_ratios {
-    hc_vec squares, largest;
+/* What the norm needs of all species. */
+struct hc_totals {
+    hc_vec squares;                 /* of the ratios, for the rms */
+    hc_vec check;                   /* not finite if any ratio or value is not */
+    hc_vec mature, young;           /* the largest ratio of each kind; the second is negated */
+    hc_vec loss;                    /* the largest share of itself that any species has lost */
+    hc_vec stiff_loss;              /* the same among stiff species that hold much of the turnover */
+    hc_vec least_share, most_share; /* of shift / pivot, which is over 1 or negative if a species multiplies itself */
 };
 
-HC_STEP_INLINE void add_ratio(struct hc_ratios *ratios, hc_vec ratio)
-{
-    ratios->squares = hc_fma(ratio, ratio, ratios->squares);
-    ratios->largest = hc_max(ratio, ratios->largest);
-}
-
 /* Replaces each error by its ratio to the tolerance. Returns the totals of those that this thread took. */
-HC_STEP_INLINE struct hc_ratios judge_species(const struct hc_work *w, const struct hc_judgement *judgement, int norm)
+HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc_judgement judgement, int norm)
 {
     const struct hc_tables *tables = w->tables;
     HC_GLOBAL const hc_real *rtol = w->reals + tables->rtol;
@@ -129,38 +128,123 @@ HC_STEP_INLINE struct hc_ratios judge_species(const struct hc_work *w, const str
     hc_slots y = w->y, new_y = hc_state(w, HC_STATE_STAGE_Y), lu = w->lu;
     hc_slots errors = hc_state(w, HC_STATE_ERROR), damped = hc_state(w, HC_STATE_DAMPED_ERROR);
     const ptrdiff_t species = tables->species;
-    struct hc_ratios ratios = {hc_splat(0), hc_splat(0)};
+    const hc_vec zero = hc_splat(0), bulk = judgement.turnover * HC_BULK_SHARE;
+    const bool spares_newborn = hc_any(hc_greater(judgement.newborn_atol, zero));
+    struct hc_totals totals = {zero, zero, zero, zero, zero, zero, zero, zero};
     HC_EACH_ITEM (i, species) {
-        const hc_vec before = HC_SLOT(y, i), after = HC_SLOT(new_y, i), size = hc_max(hc_abs(before), hc_abs(after));
-        const hc_vec atol =
-            hc_min(hc_max(own_atol(judgement, before, size), hc_splat(least_atol[i])), hc_splat(most_atol[i]));
-        const hc_vec tolerance = hc_fma(hc_splat(rtol[i]), size, atol), inverse_pivot = HC_SLOT(lu, pivots[i]);
-        const hc_vec error = hc_fma(hc_splat(0), size, hc_abs(HC_SLOT(errors, i))); /* NaN if size is not finite */
-        hc_vec ratio;
+        const hc_vec before = hc_abs(HC_SLOT(y, i)), after = hc_abs(HC_SLOT(new_y, i)), size = hc_max(before, after);
+        const hc_vec error = hc_abs(HC_SLOT(errors, i)), own_share = HC_SLOT(lu, pivots[i]) * judgement.shift;
+        hc_vec atol = judgement.atol, ratio;
+        if (__builtin_expect(spares_newborn, 0))
+            atol = hc_max(hc_select(hc_equal(before, zero), size * judgement.newborn_atol, zero), atol);
+        atol = hc_min(hc_max(atol, hc_splat(least_atol[i])), hc_splat(most_atol[i]));
+        const hc_vec tolerance = hc_fma(hc_splat(rtol[i]), size, atol);
         if (norm == HC_NORM_RMS) {
             ratio = error / tolerance;
+            totals.squares = hc_fma(ratio, ratio, totals.squares);
         } else {
-            const hc_vec scale = 1 / tolerance, own_share = hc_abs(inverse_pivot * judgement->shift);
-            ratio = hc_max(unresolved_loss(judgement, before - after, (before - after) * scale * rtol[i], own_share),
-                           discounted(judgement, error * scale, hc_abs(HC_SLOT(damped, i)) * scale, own_share));
+            const hc_vec scale = 1 / tolerance, fall = before - after, loss = fall * scale * rtol[i];
+            const hc_mask stiff = hc_less(own_share, hc_splat(HC_STIFF_SHARE)) & hc_greater(fall, bulk);
+            ratio = error * scale * share_that_counts(&judgement, error, hc_abs(HC_SLOT(damped, i)), hc_abs(own_share));
+            const hc_vec by_age = hc_copysign(ratio, hc_fma(fall, judgement.youth, size));
+            totals.mature = hc_max(by_age, totals.mature);
+            totals.young = hc_min(by_age, totals.young);
+            totals.loss = hc_max(loss, totals.loss);
+            totals.stiff_loss = hc_max(hc_select(stiff, loss, zero), totals.stiff_loss);
+            totals.most_share = hc_max(own_share, totals.most_share);
         }
-        ratio = hc_select(runs_away(inverse_pivot, before, after, size), ratio + HC_R(1e6), ratio);
+        totals.least_share = hc_min(own_share, totals.least_share);
+        totals.check += after + ratio;
         HC_SLOT(errors, i) = ratio;
-        add_ratio(&ratios, ratio);
-        /* Values this far below the tolerance would decay into subnormals, which are slow. */
-        HC_SLOT(new_y, i) = hc_zero_below(after, atol * (HC_EPSILON * HC_EPSILON));
+        /* Doubles this far below the tolerance would decay into subnormals, which are slow. Floats are flushed. */
+        if (HC_PRECISION == 64)
+            HC_SLOT(new_y, i) = hc_zero_below(HC_SLOT(new_y, i), atol * (HC_EPSILON * HC_EPSILON));
     }
-    hc_team_barrier();
-    return ratios;
+    return totals;
 }
 
-/* The norm of the errors over their tolerances, for a step of h with time_left to go before it. It is NaN if the new
- * solution is not finite. A step that passes raises *most_turnover, so that atol does not fade with a pulse's tail. */
-HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w, hc_vec h, hc_vec time_left, hc_vec *most_turnover)
+/* Adds HC_HOPELESS to the ratio of each species that runs away. Returns that if any that this thread took does. */
+HC_STEP_INLINE hc_vec find_runaways(const struct hc_work *w)
 {
+    hc_vec found = hc_splat(0);
+    HC_EACH_ITEM (i, w->tables->species) {
+        const hc_mask runs = runs_away(HC_SLOT(w->lu, w->pivots[i]), HC_SLOT(w->y, i),
+                                       HC_SLOT(hc_state(w, HC_STATE_STAGE_Y), i));
+        const hc_vec penalty = hc_select(runs, hc_splat(HC_HOPELESS), hc_splat(0));
+        HC_SLOT(hc_state(w, HC_STATE_ERROR), i) += penalty;
+        found = hc_max(penalty, found);
+    }
+    return found;
+}
+
+/* The largest of the members' values, which are not negative. It uses up the solved errors. */
+HC_STEP_INLINE hc_vec team_max(const struct hc_work *w, hc_vec value)
+{
+    const int members = HC_TEAM == 1 ? 0 : w->tables->species < HC_TEAM ? w->tables->species : HC_TEAM;
+    hc_slots shared = hc_state(w, HC_STATE_DAMPED_ERROR);
+    HC_EACH_ITEM (i, members)
+        HC_SLOT(shared, i) = value;
+    hc_team_barrier();
+    for (int i = 0; i < members; i++)
+        value = hc_max(HC_SLOT(shared, i), value);
+    hc_team_barrier();
+    return value;
+}
+
+/* A young species goes on growing, which dwarfs its error: by the square of the time ahead over the time behind, since
+ * one that is made no faster than linearly has little error. It can count on that only until a species may be used up
+ * or has multiplied itself, which takes 1 / pace steps. */
+HC_STEP_INLINE hc_vec young_discount(const struct hc_work *w, const struct hc_totals *totals, hc_vec steps_behind,
+                                     hc_vec steps_ahead)
+{
+    const hc_vec multiplication = (team_max(w, totals->most_share) - 1) / (hc_real)w->method->diagonal;
+    const hc_vec pace = hc_max(hc_max(team_max(w, totals->loss), multiplication), hc_splat(HC_R(1e-20)));
+    const hc_vec growth = hc_min(steps_ahead, 1 / pace) / steps_behind;
+    return hc_min(hc_fma(growth, growth, hc_splat(1)), hc_splat(HC_MOST_YOUNG_DISCOUNT));
+}
+
+/* A step far longer than a species' lifetime takes it to its balance with no error in the estimate, but shares it
+ * among competing reactions as if their rates had not changed on the way. So a large loss counts as an error, which
+ * grows with the cube of the step as a true one would. */
+HC_STEP_INLINE hc_vec unresolved_loss(const struct hc_work *w, const struct hc_totals *totals)
+{
+    const hc_vec excess = team_max(w, totals->stiff_loss) * (1 / HC_MOST_LOSS);
+    return excess * excess * excess;
+}
+
+HC_STEP_INLINE hc_vec largest_ratio(const struct hc_work *w, const struct hc_totals *totals, hc_vec steps_behind,
+                                    hc_vec steps_ahead)
+{
+    const hc_vec young = team_max(w, -totals->young) / young_discount(w, totals, steps_behind, steps_ahead);
+    return hc_abs(hc_max(hc_max(team_max(w, totals->mature), unresolved_loss(w, totals)), young));
+}
+
+/* Each member of a team adds up all the squares, in the order that one thread alone does. */
+HC_STEP_INLINE hc_vec root_mean_square(const struct hc_work *w, const struct hc_totals *totals)
+{
+    const int species = w->tables->species;
+    hc_slots ratios = hc_state(w, HC_STATE_ERROR);
+    hc_vec squares = HC_TEAM == 1 ? totals->squares : hc_splat(0);
+    hc_team_barrier();
+    for (int i = 0; HC_TEAM > 1 && i < species; i++)
+        squares = hc_fma(HC_SLOT(ratios, i), HC_SLOT(ratios, i), squares);
+    hc_team_barrier();
+    return hc_sqrt(squares / (hc_real)(species ? species : 1));
+}
+
+/* The norm of the errors over their tolerances, for a step of h with time_gone behind it in the leg and time_left to go
+ * before it. A step that passes raises *most_turnover, so that atol does
+ * not fade with a pulse's tail. */
+HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w, hc_vec h, hc_vec time_gone, hc_vec time_left,
+                                        hc_vec *most_turnover)
+{
+    const hc_vec zero = hc_splat(0), steps_behind = time_gone / h + 1;
     const hc_vec steps = hc_min((hc_real)w->call->duration / h, hc_splat(HC_R(1e30)));
-    struct hc_judgement judgement = {hc_splat(0), hc_splat(0), steps, 1 / (h * (hc_real)w->method->diagonal),
-                                     hc_splat(0)};
+    /* A source that starts abruptly could not be passed, in a cell where nothing else reacts. So once the step is very
+     * short, a species that appears in it is judged against what the whole call would make of it. */
+    const hc_vec newborn_atol = hc_select(hc_greater(steps, hc_splat(HC_R(1e6))), steps * HC_ATOL_SHARE, zero);
+    struct hc_judgement judgement = {
+        zero, zero, newborn_atol, steps_behind * HC_YOUTH, 1 / (h * (hc_real)w->method->diagonal), zero};
     HC_UNROLL
     for (int known = 1; known <= HC_MAX_STAGES; known++)
         if (w->method->solution.count == known)
@@ -176,18 +260,15 @@ HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w, hc_vec h, hc_ve
     judgement.weight = hc_min((time_left - h) * judgement.shift * HC_DISCOUNT, hc_splat(HC_R(1e20)));
 
     const bool rms = w->method->norm == HC_NORM_RMS;
-    if (!rms && hc_any(hc_greater(judgement.weight, hc_splat(0))))
+    if (!rms && hc_any(hc_greater(judgement.weight, zero)))
         solve(w, hc_state(w, HC_STATE_DAMPED_ERROR));
-    struct hc_ratios ratios =
-        rms ? judge_species(w, &judgement, HC_NORM_RMS) : judge_species(w, &judgement, HC_NORM_MAX);
-#if HC_TEAM > 1
-    /* Each member adds them all up, in the order that one thread alone does. */
-    ratios.squares = 0;
-    for (int i = 0; i < w->tables->species; i++)
-        add_ratio(&ratios, HC_SLOT(hc_state(w, HC_STATE_ERROR), i));
-#endif
-    const hc_vec norm = rms ? hc_sqrt(ratios.squares / (hc_real)(w->tables->species ? w->tables->species : 1))
-                            : hc_fma(hc_splat(0), ratios.squares, ratios.largest);
+    const struct hc_totals totals =
+        rms ? judge_species(w, judgement, HC_NORM_RMS) : judge_species(w, judgement, HC_NORM_MAX);
+    hc_vec norm = rms ? root_mean_square(w, &totals) : largest_ratio(w, &totals, steps_behind, (time_left - h) / h);
+    hc_vec lost = hc_select(hc_finite(totals.check), zero, hc_splat(HC_HOPELESS));
+    if (hc_any(hc_less(totals.least_share, zero)))
+        lost += find_runaways(w);
+    norm = hc_select(hc_greater(team_max(w, lost), zero), hc_splat(HC_HOPELESS), norm);
     *most_turnover = hc_select(hc_less_equal(norm, hc_splat(1)), most, *most_turnover);
     return norm;
 }

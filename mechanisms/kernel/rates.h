@@ -4,6 +4,10 @@
 
 #include "mechanisms/kernel/work.h"
 
+#define HC_(name) hcp_##name
+#include "mechanisms/model/apply.h"
+#undef HC_
+
 /* What a program reads and where it stores. */
 struct hc_rate_frame {
     int64_t first_cell; /* the lanes are this cell and those after it */
@@ -11,67 +15,157 @@ struct hc_rate_frame {
     hc_slots y;
     bool ahead;   /* the solution is y + lead f, with f in the first stage's array */
     hcd_vec lead; /* s */
-    HC_GLOBAL hc_vec *rates;
+    HC_GLOBAL hc_vec *rates; /* given to the programs that read inputs, and only to them */
     hc_wide_slots wide;
 };
 
-/* Lanes past the last cell repeat it. */
-HC_STEP_INLINE hcd_vec load_input(const struct hc_work *w, int64_t first_cell, int index)
+/* Where one of the caller's arrays has the cells of a part. Lanes past the last cell repeat it. */
+struct hc_source {
+    HC_GLOBAL const void *data;
+    int64_t places[HC_LANES_IN_PART], item_stride;
+    bool floats, adjacent;
+};
+
+HC_STEP_INLINE struct hc_source source_of(const struct hc_work *w, HC_GLOBAL const void *data,
+                                          const struct hc_layout *layout, int64_t first_cell)
 {
-    const bool given = index < w->tables->input_count;
-    const struct hc_layout layout = given ? w->call->inputs : w->call->concentrations;
-    hcd_vec values = {0};
-    HC_EACH_LANE (lane) {
+    struct hc_source source = {data, {0}, layout->item_stride, layout->bits == 32, true};
+    for (int lane = 0; lane < HC_LANES_IN_PART; lane++) {
         const int64_t cell = first_cell + lane < w->call->count ? first_cell + lane : w->call->count - 1;
-        HC_LANE(values, lane) = hc_read_item(given ? w->inputs : w->concentrations, &layout, cell,
-                                             given ? index : index - w->tables->input_count);
+        source.places[lane] = hc_place_of(layout, cell, 0);
+        source.adjacent &= source.places[lane] == source.places[0] + lane;
+    }
+    return source;
+}
+
+HC_STEP_INLINE hcp_vec load_item(const struct hc_source *source, int item)
+{
+    HC_GLOBAL const float *floats = (HC_GLOBAL const float *)source->data + item * source->item_stride;
+    HC_GLOBAL const double *doubles = (HC_GLOBAL const double *)source->data + item * source->item_stride;
+    hcp_vec values = HC_ZEROS;
+    if (source->floats) {
+        HC_UNROLL
+        for (int lane = 0; lane < HC_LANES_IN_PART; lane++)
+            HC_LANE(values, lane) = (double)floats[source->places[lane]];
+    } else if (source->adjacent) {
+        values = hcp_load(doubles + source->places[0]);
+    } else {
+        HC_UNROLL
+        for (int lane = 0; lane < HC_LANES_IN_PART; lane++)
+            HC_LANE(values, lane) = doubles[source->places[lane]];
     }
     return values;
 }
 
 /* A stage that is not finite has failed already. Its rates read the last good value, so that they take no blame. */
-HC_STEP_INLINE hcd_vec load_species(const struct hc_work *w, const struct hc_rate_frame *frame, int index)
+HC_STEP_INLINE hcp_vec load_species(const struct hc_work *w, const struct hc_rate_frame *frame, int index, int part)
 {
-    hcd_vec value = hc_widen(HC_SLOT(frame->y, index));
+    hcp_vec value = hcp_widen(HC_HALF_SLOT(frame->y, index, part));
     if (frame->ahead)
-        value = hcd_fma(frame->lead, hc_widen(HC_SLOT(hc_state(w, HC_STATE_STAGES), index)), value);
-    return hcd_select(hcd_finite(value), value, hc_widen(HC_SLOT(w->y, index)));
+        value = hcp_fma(((const hcp_vec *)&frame->lead)[part],
+                        hcp_widen(HC_HALF_SLOT(hc_state(w, HC_STATE_STAGES), index, part)), value);
+    return hcp_select(hcp_finite(value), value, hcp_widen(HC_HALF_SLOT(w->y, index, part)));
 }
 
-HC_STEP_INLINE hcd_vec operand(const struct hc_work *w, int32_t word)
+HC_STEP_INLINE hcp_vec operand(HC_GLOBAL const double *numbers, hc_wide_slots registers, int32_t word, int part)
 {
-    return word < 0 ? hcd_splat(w->numbers[-1 - word]) : HC_GLOBAL_SLOT(w->registers, word);
+    return word < 0 ? hcp_splat(numbers[-1 - word]) : HC_PART_SLOT(registers, word, part);
+}
+
+/* For a known op, the parts' long chains of arithmetic overlap. */
+HC_STEP_INLINE void apply_to_parts(enum hc_op op, HC_GLOBAL const double *numbers, hc_wide_slots registers,
+                                   HC_GLOBAL const int32_t *word)
+{
+    hcp_vec results[HC_WIDE_PARTS];
+    HC_UNROLL
+    HC_EACH_PART_OF_LANES (part)
+        results[part] = hcp_apply(op, operand(numbers, registers, word[2], part),
+                                  operand(numbers, registers, word[3], part), operand(numbers, registers, word[4], part));
+    HC_UNROLL
+    HC_EACH_PART_OF_LANES (part)
+        HC_PART_SLOT(registers, word[1], part) = results[part];
+}
+
+/* The instructions that are not common arithmetic. */
+HC_STEP_INLINE void run_on_part(const struct hc_work *w, HC_GLOBAL const int32_t *word,
+                                const struct hc_rate_frame *frame, int part)
+{
+    HC_GLOBAL const double *numbers = w->numbers;
+    hc_wide_slots registers = w->registers;
+    switch (word[0]) {
+    case HC_OP_SPECIES:
+        HC_PART_SLOT(registers, word[1], part) = load_species(w, frame, word[2], part);
+        break;
+    case HC_OP_TIME:
+        HC_PART_SLOT(registers, word[1], part) = ((const hcp_vec *)&frame->time)[part];
+        break;
+    case HC_OP_CARRIED:
+        HC_PART_SLOT(registers, word[1], part) = HC_PART_SLOT(w->carried, word[2], part);
+        break;
+    case HC_OP_STORE_WIDE:
+        HC_PART_SLOT(frame->wide, word[1], part) = operand(numbers, registers, word[2], part);
+        break;
+    default:
+        HC_PART_SLOT(registers, word[1], part) =
+            hcp_apply((enum hc_op)word[0], operand(numbers, registers, word[2], part),
+                      operand(numbers, registers, word[3], part), operand(numbers, registers, word[4], part));
+    }
 }
 
 HC_STEP_INLINE void hc_run_program(const struct hc_work *w, struct hc_rate_program program,
                                    const struct hc_rate_frame *frame)
 {
+    const int input_count = w->tables->input_count;
+    HC_GLOBAL hc_vec *rates = frame->rates;
+    struct hc_source inputs[HC_WIDE_PARTS], concentrations[HC_WIDE_PARTS];
+    hcp_mask nan_seen[HC_WIDE_PARTS];
+    HC_EACH_PART_OF_LANES (part) {
+        const int64_t first_cell = frame->first_cell + (int64_t)part * HC_LANES_IN_PART;
+        inputs[part] = source_of(w, w->inputs, &w->call->inputs, first_cell);
+        concentrations[part] = source_of(w, w->concentrations, &w->call->concentrations, first_cell);
+        nan_seen[part] = ~hcp_every_lane();
+    }
+    HC_GLOBAL const double *numbers = w->numbers;
+    hc_wide_slots registers = w->registers;
     HC_GLOBAL const int32_t *word = w->words + program.first;
     for (int i = 0; i < program.count; i++, word += HC_INSTRUCTION_WORDS) {
-        hc_wide_slots result = &HC_GLOBAL_SLOT(w->registers, word[1]);
         switch (word[0]) {
         case HC_OP_INPUT:
-            *result = load_input(w, frame->first_cell, word[2]);
-            break;
-        case HC_OP_SPECIES:
-            *result = load_species(w, frame, word[2]);
-            break;
-        case HC_OP_TIME:
-            *result = frame->time;
-            break;
-        case HC_OP_CARRIED:
-            *result = HC_GLOBAL_SLOT(w->carried, word[2]);
+            HC_UNROLL
+            HC_EACH_PART_OF_LANES (part) {
+                const hcp_vec value = word[2] < input_count ? load_item(&inputs[part], word[2])
+                                                            : load_item(&concentrations[part], word[2] - input_count);
+                nan_seen[part] = nan_seen[part] | ~hcp_less_equal(value, value);
+                HC_PART_SLOT(registers, word[1], part) = value;
+            }
             break;
         case HC_OP_STORE_RATE:
-            HC_GLOBAL_SLOT(frame->rates, word[1]) = hc_narrow(operand(w, word[2]));
+            HC_UNROLL
+            HC_EACH_PART_OF_LANES (part)
+                ((HC_GLOBAL hc_half *)&HC_GLOBAL_SLOT(rates, word[1]))[part] =
+                    hcp_narrow(operand(numbers, registers, word[2], part));
             break;
-        case HC_OP_STORE_WIDE:
-            HC_GLOBAL_SLOT(frame->wide, word[1]) = operand(w, word[2]);
+        case HC_OP_MULTIPLY:
+            apply_to_parts(HC_OP_MULTIPLY, numbers, registers, word);
+            break;
+        case HC_OP_DIVIDE:
+            apply_to_parts(HC_OP_DIVIDE, numbers, registers, word);
+            break;
+        case HC_OP_ADD:
+            apply_to_parts(HC_OP_ADD, numbers, registers, word);
+            break;
+        case HC_OP_EXP:
+            apply_to_parts(HC_OP_EXP, numbers, registers, word);
             break;
         default:
-            *result = hc_op_apply((enum hc_op)word[0], operand(w, word[2]), operand(w, word[3]), operand(w, word[4]));
+            HC_EACH_PART_OF_LANES (part)
+                run_on_part(w, word, frame, part);
         }
     }
+    /* A NaN that a rate only compares would choose a branch, and leave no trace. */
+    if (rates)
+        HC_EACH_PART_OF_LANES (part)
+            HC_PART_SLOT(w->carried, HC_NAN_SEEN, part) = hcp_select(nan_seen[part], hcp_splat(NAN), hcp_splat(0));
 }
 
 #endif

@@ -10,6 +10,7 @@ struct hc_control {
     hc_vec h;          /* the next step, s */
     hc_vec steps;      /* attempts so far */
     hc_vec rejections; /* in a row */
+    hc_vec opening;    /* the step that was proposed once the first had passed, or 0 */
     hc_vec turnover;   /* the largest of any step that has passed */
     hc_vec status;     /* HC_RUNNING, or how the cell ended */
 };
@@ -157,7 +158,8 @@ HC_STEP_INLINE hc_vec hc_next_step(const struct hc_work *w, const struct hc_cont
     return hc_select(hc_equal(control->status, hc_splat(HC_RUNNING)), hc_min(h, left), hc_splat(1));
 }
 
-/* Every controller cuts h tenfold from the third rejection in a row. */
+/* Every controller cuts h tenfold from the third rejection in a row. The error of a first step across a transient
+ * shrinks only in proportion to h, if at all. */
 HC_STEP_INLINE hc_vec proposed_step(const struct hc_work *w, const struct hc_control *control, hc_vec h, hc_vec error)
 {
     HC_GLOBAL const struct hc_controller *c = &w->method->controller;
@@ -165,10 +167,35 @@ HC_STEP_INLINE hc_vec proposed_step(const struct hc_work *w, const struct hc_con
     const hc_vec most = hc_select(hc_equal(control->rejections, hc_splat(0)), hc_splat((hc_real)c->most),
                                   hc_splat((hc_real)c->most_after_rejection));
     const hc_vec growth = hc_min(hc_max(ideal, hc_splat((hc_real)c->least)), most);
+    const hc_mask rejected = ~hc_less_equal(error, hc_splat(1));
     hc_mask lost = hc_greater(control->rejections, hc_splat(1));
-    if (c->cuts_at_start)
+    hc_vec cut = hc_splat(HC_R(0.1));
+    if (c->cuts_at_start) {
         lost = lost | hc_equal(control->rejections, control->steps);
-    return h * hc_select(~hc_less_equal(error, hc_splat(1)) & lost, hc_splat(HC_R(0.1)), growth);
+        cut = hc_select(hc_equal(control->steps, hc_splat(0)), hc_max(HC_R(0.6) / error, cut), cut);
+    }
+    return h * hc_select(rejected & lost, cut, growth);
+}
+
+HC_STEP_INLINE void advance(const struct hc_work *w, hc_mask accepted)
+{
+    const int unknowns = w->tables->unknowns;
+    hc_slots y = w->y, new_y = hc_state(w, HC_STATE_STAGE_Y), changes = hc_changes(w);
+    hc_wide_slots wide_y = w->wide_y;
+    if (hc_mixed(w)) {
+        HC_EACH_ITEM (i, unknowns) {
+            HC_SLOT(changes, i) = hc_select(accepted, HC_SLOT(changes, i), hc_splat(0));
+            HC_UNROLL
+            HC_EACH_PART_OF_LANES (part) {
+                HC_PART_SLOT(wide_y, i, part) += hcp_widen(HC_HALF_SLOT(changes, i, part));
+                HC_HALF_SLOT(y, i, part) = hcp_narrow(HC_PART_SLOT(wide_y, i, part));
+            }
+        }
+    } else {
+        HC_EACH_ITEM (i, unknowns)
+            HC_SLOT(y, i) = hc_select(accepted, HC_SLOT(new_y, i), HC_SLOT(y, i));
+    }
+    hc_team_barrier();
 }
 
 /* Accepts or rejects the attempt in each running lane, chooses its next step, and notes the lanes that end. */
@@ -178,15 +205,12 @@ HC_STEP_INLINE void hc_conclude_step(const struct hc_work *w, struct hc_control 
     const hc_mask running = hc_equal(control->status, hc_splat(HC_RUNNING));
     const hc_mask accepted = running & hc_less_equal(error, hc_splat(1));
     const hc_mask arrived = accepted & hc_greater_equal(h, hc_time_left(w, control));
-    const int unknowns = w->tables->unknowns;
-    hc_slots y = w->y, new_y = hc_state(w, HC_STATE_STAGE_Y);
-    HC_EACH_ITEM (i, unknowns)
-        HC_SLOT(y, i) = hc_select(accepted, HC_SLOT(new_y, i), HC_SLOT(y, i));
-    hc_team_barrier();
+    advance(w, accepted);
 
     /* A last step cut short says little about the step that the next leg or call can start with. */
     const hc_vec proposed = proposed_step(w, control, h, error);
     control->h = hc_select(running, hc_select(arrived, hc_max(proposed, control->h), proposed), control->h);
+    control->opening = hc_select(accepted & hc_equal(control->opening, zero), control->h, control->opening);
     const hcd_mask at_end = hcd_equal(hc_widen(hc_select(arrived, hc_splat(1), zero)), hcd_splat(1));
     control->elapsed = hcd_select(at_end, hc_leg_length(w), control->elapsed + hc_widen(hc_select(accepted, h, zero)));
     control->steps += hc_select(running, hc_splat(1), zero);
@@ -209,7 +233,7 @@ HC_STEP_INLINE hc_vec hc_attempt_step(const struct hc_work *w, struct hc_control
             hc_stage_factor(w, h);
         hc_stage_solve(w, index, h);
     }
-    return hc_estimate_error(w, h, hc_time_left(w, control), &control->turnover);
+    return hc_estimate_error(w, h, hc_narrow(control->elapsed), hc_time_left(w, control), &control->turnover);
 }
 
 HC_STEP_INLINE void hc_step(const struct hc_work *w, struct hc_control *control)

@@ -30,6 +30,20 @@ HC_STEP_INLINE void run_sums(const struct hc_work *w, struct hc_sums sums, hc_sl
     }
 }
 
+/* Adds each sum, taken in double precision, so that the fast reactions' terms cancel. */
+HC_STEP_INLINE void run_wide_sums(const struct hc_work *w, struct hc_sums sums, hc_slots results, int part)
+{
+    HC_GLOBAL const int32_t *words = w->words, *starts = words + sums.first;
+    HC_GLOBAL const double *numbers = w->numbers;
+    hc_slots products = w->products;
+    for (int i = 0; i < sums.count; i++) {
+        hcp_vec sum = hcp_widen(HC_HALF_SLOT(results, i, part));
+        for (int32_t word = starts[i]; word < starts[i + 1]; word += 2)
+            sum = hcp_fma(hcp_splat(numbers[words[word + 1]]), hcp_widen(HC_HALF_SLOT(products, words[word], part)), sum);
+        HC_HALF_SLOT(results, i, part) = hcp_narrow(sum);
+    }
+}
+
 HC_STEP_INLINE void run_elimination(HC_GLOBAL const int32_t *words, HC_GLOBAL const int32_t *elimination, hc_slots lu,
                                     hc_slots x)
 {
@@ -56,7 +70,11 @@ HC_STEP_INLINE void run_eliminations(const struct hc_work *w, struct hc_eliminat
 HC_STEP_INLINE void hc_table_forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
 {
     run_products(w, w->tables->rates, k, y);
-    run_sums(w, w->tables->forcing, f, true);
+    if (!hc_mixed(w))
+        run_sums(w, w->tables->forcing, f, true);
+    else
+        HC_EACH_PART_OF_LANES (part)
+            run_wide_sums(w, w->tables->forcing, f, part);
 }
 
 /* Factors shift - J(y). */

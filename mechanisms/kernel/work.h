@@ -7,6 +7,7 @@
 #define MECHANISMS_KERNEL_WORK_H
 
 #include "mechanisms/kernel/call.h"
+#include "mechanisms/kernel/parts.h"
 
 #ifdef HC_TEAM
 #include <hetchem/vector/device.h>
@@ -34,6 +35,10 @@
 #define HC_EACH_ITEM(i, count) for (int i = hc_member(); i < (count); i += HC_TEAM)
 #define HC_SLOT(slots, i) (slots)[(i)*HC_WORK_STRIDE]
 #define HC_GLOBAL_SLOT(slots, i) (slots)[(i)*HC_INTERLEAVE]
+/* One part of a slot in the working precision, and of one in double precision. */
+#define HC_HALF_SLOT(slots, i, part) ((HC_WORK hc_half *)&HC_SLOT(slots, i))[part]
+#define HC_PART_SLOT(slots, i, part) ((HC_GLOBAL hcp_vec *)&HC_GLOBAL_SLOT(slots, i))[part]
+#define HC_EACH_PART_OF_LANES(part) for (int part = 0; (part) < HC_WIDE_PARTS; (part)++)
 
 typedef HC_WORK hc_vec *hc_slots;
 typedef HC_GLOBAL hcd_vec *hc_wide_slots;
@@ -52,6 +57,7 @@ struct hc_work {
 
     hc_slots k, y, lu, products, k_slope, f_slope;
     hc_wide_slots carried, registers, live, live_later, samples;
+    hc_wide_slots wide_y, scratch; /* in mixed precision, where y is wide_y rounded */
 };
 
 HC_STEP_INLINE void hc_place_slots(struct hc_work *w, hc_slots slots)
@@ -74,6 +80,14 @@ HC_STEP_INLINE void hc_place_wide_slots(struct hc_work *w, hc_wide_slots wide)
     w->live = &HC_GLOBAL_SLOT(wide, s.live);
     w->live_later = &HC_GLOBAL_SLOT(wide, s.live_later);
     w->samples = &HC_GLOBAL_SLOT(wide, s.samples);
+    w->wide_y = &HC_GLOBAL_SLOT(wide, s.wide_y);
+    w->scratch = &HC_GLOBAL_SLOT(wide, s.scratch);
+}
+
+/* Mixed precision is a mode of the single-precision kernel, for one thread per cell. */
+HC_STEP_INLINE bool hc_mixed(const struct hc_work *w)
+{
+    return HC_PRECISION == 32 && HC_TEAM == 1 && w->method->mixed;
 }
 
 HC_STEP_INLINE hc_slots hc_state(const struct hc_work *w, int array)
@@ -85,6 +99,11 @@ HC_STEP_INLINE hc_slots hc_state(const struct hc_work *w, int array)
 HC_STEP_INLINE HC_WORK hc_real *hc_lane_of(hc_slots slots, int slot, int lane)
 {
     return (HC_WORK hc_real *)&HC_SLOT(slots, slot) + lane;
+}
+
+HC_STEP_INLINE HC_GLOBAL double *hc_wide_lane_of(hc_wide_slots slots, int slot, int lane)
+{
+    return (HC_GLOBAL double *)&HC_GLOBAL_SLOT(slots, slot) + lane;
 }
 
 HC_STEP_INLINE int64_t hc_place_of(const struct hc_layout *layout, int64_t cell, int item)

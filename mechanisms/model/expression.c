@@ -103,7 +103,7 @@ hc_node hc_operation(struct hc_graph *graph, enum hc_op op, const hc_node *opera
     if (op == HC_OP_POW && fabs(values[1]) <= 16 && values[1] == floor(values[1]))
         return whole_power(graph, e.operands[0], (int)values[1]);
     if (all_constant)
-        return hc_constant(graph, hc_op_apply(op, values[0], values[1], values[2]));
+        return hc_constant(graph, hcd_apply(op, values[0], values[1], values[2]));
     /* Most powers in rate laws have one base, T/300, whose logarithm they can then share. */
     if (op == HC_OP_POW && (values[1] - floor(values[1]) > 0 || (values[0] > 0 && isfinite(values[0]))))
         return hc_unary(graph, HC_OP_EXP,

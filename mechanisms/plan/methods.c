@@ -83,7 +83,7 @@ static const struct {
 static const struct {
     const char *name;
     struct hc_controller controller;
-} controllers[] = {{"standard", {0.9, 1, 0.2, 6, 1, false, false}}, {"eager", {0.86, 1.25, 0.1, 15, 15, true, true}}};
+} controllers[] = {{"standard", {0.9, 1, 0.2, 6, 1, false, false, false}}, {"eager", {0.86, 1.25, 0.1, 15, 15, true, true, true}}};
 
 /* A stage that reuses f solves for K_i - K_(i-1) instead, whose equation has no f. So no f need be kept. */
 static void solve_for_difference(struct tableau *t, int i)
@@ -142,9 +142,9 @@ static void add_term(struct hc_combination *combination, int array, double weigh
 }
 
 /* A step is paced by the traffic between the caches, so it is arranged to touch as few arrays as it can. */
-static struct hc_method arrange(struct tableau t)
+static struct hc_method arrange(struct tableau t, bool mixed)
 {
-    struct hc_method method = {.stages = t.stages, .order = t.order, .diagonal = t.gamma[0], .reach = 1};
+    struct hc_method method = {.stages = t.stages, .order = t.order, .diagonal = t.gamma[0], .reach = 1, .mixed = mixed};
     for (int i = t.stages - 1; i > 0; i--)
         if (!t.new_forcing[i])
             solve_for_difference(&t, i);
@@ -159,7 +159,7 @@ static struct hc_method arrange(struct tableau t)
             memset(t.a[i], 0, sizeof t.a[i]);
         }
     }
-    method.solution.base = choose_base(t.m, last_state);
+    method.solution.base = mixed ? HC_STATE_Y : choose_base(t.m, last_state);
 
     for (int i = 0; i < t.stages; i++) {
         struct hc_stage *stage = &method.stage[i];
@@ -180,6 +180,7 @@ static struct hc_method arrange(struct tableau t)
             add_term(&method.solution, stage->array, t.m[i]);
         }
     }
+    method.arrays += mixed;
     return method;
 }
 
@@ -208,7 +209,7 @@ bool hc_method_find(const struct hc_solver_options *options, struct hc_method *m
     g_autoptr(GString) offered = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
         if (g_ascii_strcasecmp(options->method ? options->method : HC_DEFAULT_METHOD, methods[i].name) == 0) {
-            *method = arrange(methods[i].tableau);
+            *method = arrange(methods[i].tableau, options->mixed);
             return find_controller(options->controller, &method->controller, error) &&
                    find_norm(options->norm, &method->norm, error);
         }

@@ -20,7 +20,9 @@ struct hc_plan *hc_plan_algebra(const struct hc_network *network, bool track_flu
 /* Adds the rate programs. */
 bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struct hc_binding *binding,
                    const struct hc_solver_options *options, GError **error);
-/* Both, and the tolerances. */
+/* Adds the linear invariants. */
+bool hc_plan_invariants(struct hc_plan *plan, const struct hc_network *network, GError **error);
+/* All three, and the tolerances. */
 struct hc_plan *hc_plan_new(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
                             GError **error);
 /* A copy whose eliminations are in levels, for several threads per cell. It gives the same bits. */

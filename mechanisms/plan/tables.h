@@ -36,11 +36,20 @@ struct hc_rate_program {
     int32_t count, first;
 };
 
+/* The linear invariants, in groups that share no species. A group is three words: its count of invariants, and the
+ * begin and end of its species. A species is its index, its count of terms, and for each term a pair: the invariant,
+ * in rising order, and the place of the coefficient among the numbers. */
+enum { HC_GROUP_INVARIANTS, HC_GROUP_BEGIN, HC_GROUP_END, HC_GROUP_WORDS };
+
+struct hc_invariants {
+    int32_t groups, first, most_linked;
+};
+
 enum { HC_CLOCK_UNREAD, HC_CLOCK_HELD, HC_CLOCK_RUNNING };
 
-/* The first of a cell's carried values: the unit of its concentrations; the start and the end of its present leg, in s
+/* The first of a cell's carried values: the unit of its concentrations; NaN if an input is; the start and the end of its present leg, in s
  * since the start of the call; and the range of the clock that its rates may read there. */
-enum { HC_UNIT, HC_LEG_START, HC_LEG_END, HC_LEG_EARLIEST, HC_LEG_LATEST, HC_FIRST_CARRIED };
+enum { HC_UNIT, HC_NAN_SEEN, HC_LEG_START, HC_LEG_END, HC_LEG_EARLIEST, HC_LEG_LATEST, HC_FIRST_CARRIED };
 
 struct hc_tables {
     int32_t species;   /* the unknowns that the error norm counts */
@@ -67,6 +76,8 @@ struct hc_tables {
     int32_t switch_count, jump_count, curve_count;
     int32_t clock;          /* an HC_CLOCK_ value */
     int32_t legs_are_alike; /* in every cell, since those two programs read no input */
+
+    struct hc_invariants invariants; /* in mixed precision */
 
     /* Numbers, one per species. The cell's own atol is kept within the two bounds, which are equal where it is given.
      */
@@ -98,6 +109,7 @@ struct hc_controller {
     double safety, gain;
     double least, most, most_after_rejection;
     int32_t cuts_at_start; /* any rejection before a call's first accepted step cuts h tenfold */
+    int32_t keeps_first;   /* the step that is saved for the next call comes from the first, not only the last */
     int32_t evens_end;     /* a step that would leave less than itself to go takes half of what is left */
 };
 
@@ -114,6 +126,7 @@ struct hc_method {
     int32_t stages, arrays; /* arrays counts those that hold stages */
     int32_t order;          /* the error estimate shrinks as h^order */
     int32_t norm;
+    int32_t mixed; /* the solution's base is then y, and the last array holds the step's change */
 };
 
 #endif
