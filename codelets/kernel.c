@@ -1,6 +1,7 @@
 #include "codelets/kernel.h"
 
 #include <hetchem/kernel.h>
+#include <hetchem/vector/flush.h>
 
 _Static_assert(sizeof(struct hc_kernel_data) == HC_KERNEL_ARRAYS * sizeof(struct hc_access), "arrays differ");
 
@@ -12,6 +13,7 @@ struct stored_call {
 
 void hc_kernel_run(const struct hc_kernel_call *call, void *const arrays[])
 {
+    HC_FLUSH_IF(call->build.precision == HC_SINGLE);
     call->kernel->on_cpu[call->build.isa][call->build.precision]->run(call->parameters.value, call->items, call->fields,
                                                                       arrays);
 }

@@ -8,6 +8,6 @@ pkginclude_HEADERS += include/hetchem/air.h include/hetchem/kernel.h include/het
 endif
 vectorincludedir = $(pkgincludedir)/vector
 vectorinclude_HEADERS = include/hetchem/vector/common.h include/hetchem/vector/device.h \
-    include/hetchem/vector/elementary.h include/hetchem/vector/lanes.h \
+    include/hetchem/vector/elementary.h include/hetchem/vector/flush.h include/hetchem/vector/lanes.h \
     include/hetchem/vector/generic.h include/hetchem/vector/precision.h include/hetchem/vector/scalar.h \
     include/hetchem/vector/transpose.h include/hetchem/vector/variants.h include/hetchem/vector/x86.h

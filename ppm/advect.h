@@ -218,7 +218,7 @@ HC_INLINE void hc_move_air(const struct hc_advection *a, int briquette, int part
         flow->falling = hc_min(high, zero);
         flow->slab = hc_slab_of(size / hc_some_air(hc_select(flow->rises, air[i], air[i + 1])), size);
         flow->per_air = 1 / hc_some_air(after);
-        flow->tiny = hc_splat(real ? HC_TINY : (hc_real)INFINITY);
+        flow->tiny = hc_splat(real ? HC_NEGLIGIBLE : (hc_real)INFINITY);
         if (uneven)
             flow->spacing = hc_spacing_of(hc_some_air(air[i]), hc_some_air(air[i + 1]), hc_some_air(air[i + 2]),
                                           hc_some_air(air[i + 3]));

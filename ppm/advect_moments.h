@@ -96,7 +96,7 @@ HC_PENCIL_INLINE void hc_advect_moments(const struct hc_advection *a, struct hc_
                 hc_move_moments(a, tracer, &streams[part], cell, a->pencil.lane + part * HC_LANES);
             HC_UNROLL
             for (int k = 0; k < HC_MOMENTS; k++)
-                blocks[k].plane[plane][part] = hc_zero_below(moved.of[k], hc_splat(HC_TINY));
+                blocks[k].plane[plane][part] = hc_zero_below(moved.of[k], hc_splat(HC_NEGLIGIBLE));
         }
         hc_pencil_barrier();
         HC_UNROLL_ON_DEVICE

@@ -1,4 +1,5 @@
 /* Tracer transport's entry points on a CPU, built for each instruction set and precision. */
+#include <hetchem/vector/flush.h>
 #include <hetchem/vector/variants.h>
 
 #include "ppm/advect_moments.h"
@@ -45,6 +46,7 @@ static __attribute__((noinline)) void advect_moments(struct hc_advection advecti
 
 static void sweep(const struct hc_sweep *sweep, const struct hc_sweep_arrays *arrays)
 {
+    HC_FLUSH_IN_SINGLE;
     const int axis = hc_pass_axis(sweep->pass), pencils = hc_pencil_count(sweep->shape, axis);
     const int groups = hc_tracer_groups(sweep->tracers, HC_GROUP), size = hc_tracer_groups(sweep->tracers, groups);
     const struct hc_end low = {sweep->boundary[HC_LOW], arrays->halo[HC_LOW], arrays->crossed[HC_LOW]};
@@ -103,6 +105,7 @@ static double steps_needed(struct hc_shape shape, const void *state, const void 
 
 static void vertical_flux(const struct hc_continuity *call, const void *state, void *flux)
 {
+    HC_FLUSH_IN_SINGLE;
     for (int column = 0; column < call->shape.cells[HC_X] * call->shape.cells[HC_Y]; column++)
         hc_find_vertical_flux(*call, state, flux, column);
 }

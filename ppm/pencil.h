@@ -24,12 +24,15 @@
 #define HC_UNROLL_ON_DEVICE
 #endif
 
-/* Smaller magnitudes are stored as 0, which keeps their differences and products clear of subnormals. */
+/* HC_TINY is the least divisor. Mixing ratios below HC_NEGLIGIBLE are stored as 0. In double precision that leaves room
+ * above the subnormals for their differences times PPB's fifth power of a small Courant number. */
 #if HC_PRECISION == 32
 #define HC_TINY 0x1p-100f
+#define HC_NEGLIGIBLE 0x1p-100f
 #define HC_DEVICE_NAME(name) name##_f32
 #else
 #define HC_TINY 0x1p-800
+#define HC_NEGLIGIBLE 0x1p-200
 #define HC_DEVICE_NAME(name) name##_f64
 #endif
 

@@ -7,12 +7,12 @@ device_objects = $(foreach program,$(DEVICE_KERNELS),generated/$(program).text.l
 libprogram_la_LIBADD += $(device_objects)
 EXTRA_libprogram_la_DEPENDENCIES += $(device_objects)
 
-# The same bits as a CPU: no contraction, IEEE division and square root, and subnormals kept.
-NVCC_FLAGS = -x cu -std=c++17 --fmad=false --prec-div=true --prec-sqrt=true --ftz=false -lineinfo \
+# The same bits as a CPU: no contraction, IEEE division and square root, and subnormal floats flushed.
+NVCC_FLAGS = -x cu -std=c++17 --fmad=false --prec-div=true --prec-sqrt=true -lineinfo \
     $(foreach arch,$(CUDA_ARCHITECTURES),-gencode arch=compute_$(arch),code=sm_$(arch)) \
     -gencode arch=compute_$(lastword $(CUDA_ARCHITECTURES)),code=compute_$(lastword $(CUDA_ARCHITECTURES))
-compile_fatbin = $(AM_V_GEN)$(NVCC) $(NVCC_FLAGS) -Xptxas -v -I$(srcdir) -I$(srcdir)/include -DHC_PRECISION=$(1) \
-    -fatbin -o $@ $< 2>$@.txt || { cat $@.txt >&2; false; }
+compile_fatbin = $(AM_V_GEN)$(NVCC) $(NVCC_FLAGS) --ftz=$(if $(filter 32,$(1)),true,false) -Xptxas -v \
+    -I$(srcdir) -I$(srcdir)/include -DHC_PRECISION=$(1) -fatbin -o $@ $< 2>$@.txt || { cat $@.txt >&2; false; }
 # The text depends on every header that the source includes.
 generated/%.f32.fatbin: % generated/%.text.c
 	$(call compile_fatbin,32)

@@ -115,6 +115,54 @@ static char *build_log(cl_program program, cl_device_id device)
     return g_strconcat("the compiler says\n", g_strchomp(log), NULL);
 }
 
+static char *build(cl_command_queue queue, cl_device_id device, const char *text, const char *options, cl_program *built)
+{
+    cl_int code;
+    *built = clCreateProgramWithSource(context_of(queue), 1, &text, NULL, &code);
+    if (code != CL_SUCCESS)
+        return reason_for(code);
+    code = clBuildProgram(*built, 1, &device, options, NULL, NULL);
+    char *reason = code == CL_BUILD_PROGRAM_FAILURE ? build_log(*built, device) : reason_for(code);
+    if (reason)
+        g_clear_pointer(built, clReleaseProgram);
+    return reason;
+}
+
+/* OpenCL lets a device ignore -cl-denorms-are-zero, and has no query for it. So the device is given one product with a
+ * subnormal result and one with a subnormal operand. */
+static char *check_flushing(cl_command_queue queue, cl_device_id device, const char *options)
+{
+    static void *passed; /* the last device that did */
+    if (g_atomic_pointer_get(&passed) == device)
+        return NULL;
+    cl_program program;
+    char *reason = build(queue, device, "__kernel void multiply(__global float *x) { x[0] *= x[1]; x[2] *= x[3]; }",
+                         options, &program);
+    if (reason)
+        return reason;
+    float x[] = {0x1p-100f, 0x1p-30f, 0x1p-130f, 0x1p30f};
+    cl_int code;
+    cl_kernel kernel = clCreateKernel(program, "multiply", &code);
+    cl_mem buffer = kernel ? clCreateBuffer(context_of(queue), CL_MEM_COPY_HOST_PTR, sizeof x, x, &code) : NULL;
+    if (code == CL_SUCCESS)
+        code = clSetKernelArg(kernel, 0, sizeof buffer, &buffer);
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL);
+    if (code == CL_SUCCESS)
+        code = clFinish(queue);
+    if (code == CL_SUCCESS)
+        code = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof x, x, 0, NULL, NULL);
+    g_clear_pointer(&buffer, clReleaseMemObject);
+    g_clear_pointer(&kernel, clReleaseKernel);
+    clReleaseProgram(program);
+    if (code != CL_SUCCESS)
+        return reason_for(code);
+    if (x[0] != 0 || x[2] != 0)
+        return g_strdup("its single precision does not flush subnormal numbers to zero; use double precision");
+    g_atomic_pointer_set(&passed, device);
+    return NULL;
+}
+
 static char *load(void *queue, const struct hc_program *program, enum hc_precision precision, void **module)
 {
     cl_device_id device = NULL;
@@ -124,24 +172,19 @@ static char *load(void *queue, const struct hc_program *program, enum hc_precisi
     clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     if (!doubles)
         return g_strdup("it has no double precision, which clocks and budgets need");
-    /* OpenCL demands both of doubles, and neither of floats. */
-    const bool exact = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    if (precision == HC_SINGLE && !(exact && singles & CL_FP_DENORM))
-        return g_strdup("its single precision lacks IEEE division or subnormal numbers; use double precision");
+    /* OpenCL demands it of doubles, but not of floats. */
+    const bool exact = singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, single = precision == HC_SINGLE;
+    if (single && !exact)
+        return g_strdup("its single precision lacks IEEE division; use double precision");
 
-    cl_int code;
-    const char *text = program->text;
-    cl_program built = clCreateProgramWithSource(context_of(queue), 1, &text, NULL, &code);
-    if (code != CL_SUCCESS)
-        return reason_for(code);
-    g_autofree char *options = g_strdup_printf("-w -cl-std=CL1.2 -DHC_PRECISION=%d%s", precision == HC_SINGLE ? 32 : 64,
-                                               exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    code = clBuildProgram(built, 1, &device, options, NULL, NULL);
-    char *reason = code == CL_BUILD_PROGRAM_FAILURE ? build_log(built, device) : reason_for(code);
-    if (reason)
-        clReleaseProgram(built);
-    else
-        *module = built;
+    g_autofree char *options =
+        g_strconcat("-w -cl-std=CL1.2", single ? " -DHC_PRECISION=32 -cl-denorms-are-zero" : " -DHC_PRECISION=64",
+                    exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "", NULL);
+    cl_program built = NULL;
+    char *reason = single ? check_flushing(queue, device, options) : NULL;
+    if (!reason)
+        reason = build(queue, device, program->text, options, &built);
+    *module = built;
     return reason;
 }
 

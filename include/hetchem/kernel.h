@@ -77,9 +77,13 @@ HC_INLINE hc_vec hc_cell_get(struct hc_cell cell, int place)
     return hc_load(cell.air + (size_t)place * 64);
 }
 
-/* Lanes past the grid's edge have no air, and stay 0. */
+/* Lanes past the grid's edge have no air, and stay 0. A double below 2^-800 becomes 0, before it decays into the
+ * subnormals. */
 HC_INLINE void hc_cell_set(struct hc_cell cell, int place, hc_vec value)
 {
+#if HC_PRECISION == 64
+    value = hc_zero_below(value, hc_splat(0x1p-800));
+#endif
     hc_store(cell.air + (size_t)place * 64, hc_select(hc_less(hc_splat(0), hc_cell_air(cell)), value, hc_splat(0)));
 }
 

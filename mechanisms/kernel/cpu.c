@@ -1,6 +1,7 @@
 /* Keeps every lane busy: when a cell ends, its lane takes the next one. */
 #include "mechanisms/kernel/cpu.h"
 
+#include <hetchem/vector/flush.h>
 #include <hetchem/vector/variants.h>
 
 #include "mechanisms/kernel/cell.h"
@@ -228,6 +229,7 @@ OUT_OF_LINE uint64_t refill(const struct hc_cpu_job *job, const struct hc_work *
 
 static void solve_cells(struct hc_cpu_job *job)
 {
+    HC_FLUSH_IN_SINGLE;
     struct queue queue = {.control.status = hc_splat(HC_EMPTY)};
     const struct hc_work w = open_workspace(job, &queue);
     w.carried[HC_LEG_START] = hcd_splat(0); /* so a lane that gets no cell holds its clock */

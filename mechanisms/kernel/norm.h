@@ -132,7 +132,7 @@ HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc
     const bool spares_newborn = hc_any(hc_greater(judgement.newborn_atol, zero));
     struct hc_totals totals = {zero, zero, zero, zero, zero, zero, zero, zero};
     HC_EACH_ITEM (i, species) {
-        const hc_vec before = hc_abs(HC_SLOT(y, i)), after = hc_abs(HC_SLOT(new_y, i)), size = hc_max(before, after);
+        const hc_vec before = HC_SLOT(y, i), after = HC_SLOT(new_y, i), size = hc_max(hc_abs(before), hc_abs(after));
         const hc_vec error = hc_abs(HC_SLOT(errors, i)), own_share = HC_SLOT(lu, pivots[i]) * judgement.shift;
         hc_vec atol = judgement.atol, ratio;
         if (__builtin_expect(spares_newborn, 0))
@@ -143,7 +143,7 @@ HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc
             ratio = error / tolerance;
             totals.squares = hc_fma(ratio, ratio, totals.squares);
         } else {
-            const hc_vec scale = 1 / tolerance, fall = before - after, loss = fall * scale * rtol[i];
+            const hc_vec scale = 1 / tolerance, fall = before - after, loss = hc_min(fall, before) * scale * rtol[i];
             const hc_mask stiff = hc_less(own_share, hc_splat(HC_STIFF_SHARE)) & hc_greater(fall, bulk);
             ratio = error * scale * share_that_counts(&judgement, error, hc_abs(HC_SLOT(damped, i)), hc_abs(own_share));
             const hc_vec by_age = hc_copysign(ratio, hc_fma(fall, judgement.youth, size));
@@ -158,7 +158,7 @@ HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc
         HC_SLOT(errors, i) = ratio;
         /* Doubles this far below the tolerance would decay into subnormals, which are slow. Floats are flushed. */
         if (HC_PRECISION == 64)
-            HC_SLOT(new_y, i) = hc_zero_below(HC_SLOT(new_y, i), atol * (HC_EPSILON * HC_EPSILON));
+            HC_SLOT(new_y, i) = hc_zero_below(after, atol * (HC_EPSILON * HC_EPSILON));
     }
     return totals;
 }

@@ -38,6 +38,17 @@ HC_STEP_INLINE struct hc_source source_of(const struct hc_work *w, HC_GLOBAL con
     return source;
 }
 
+/* A host's rate constant may be a subnormal float, which a conversion would flush. */
+HC_STEP_INLINE double widen_exactly(float value)
+{
+    const union {
+        float value;
+        int32_t bits;
+    } given = {value};
+    const int32_t size = given.bits & 0x7fffffff;
+    return size > 0 && size < 0x800000 ? (given.bits < 0 ? -size : size) * 0x1p-149 : (double)value;
+}
+
 HC_STEP_INLINE hcp_vec load_item(const struct hc_source *source, int item)
 {
     HC_GLOBAL const float *floats = (HC_GLOBAL const float *)source->data + item * source->item_stride;
@@ -46,7 +57,7 @@ HC_STEP_INLINE hcp_vec load_item(const struct hc_source *source, int item)
     if (source->floats) {
         HC_UNROLL
         for (int lane = 0; lane < HC_LANES_IN_PART; lane++)
-            HC_LANE(values, lane) = (double)floats[source->places[lane]];
+            HC_LANE(values, lane) = widen_exactly(floats[source->places[lane]]);
     } else if (source->adjacent) {
         values = hcp_load(doubles + source->places[0]);
     } else {

@@ -1,6 +1,7 @@
 /* The gas sweep's entry point on a CPU, built for each instruction set and precision. */
 #include "ppm/gas/schedule.h"
 
+#include <hetchem/vector/flush.h>
 #include <hetchem/vector/variants.h>
 
 #include "ppm/gas/gas.h"
@@ -38,6 +39,7 @@ static void sweep_two_fluids(const struct hc_gas_sweep *sweep, const struct hc_g
 
 static void sweep(const struct hc_gas_sweep *sweep, const struct hc_gas_arrays *arrays)
 {
+    HC_FLUSH_IN_SINGLE;
     (sweep->gas.fluids == 2 ? sweep_two_fluids : sweep_one_fluid)(sweep, arrays);
 }
 

@@ -104,7 +104,11 @@ HC_INLINE void hc_prefetch_item(const struct hc_gas_pencil *g, int stage, int br
             hc_prefetch(soon + k * HC_BRIQUETTE + item * HC_LANES);
 }
 
-/* Tiny values and the padding become 0. So does NaN, and a cell without density or energy fails its check. */
+/* Negligible values and the padding become 0. So does NaN, and a cell without density or energy fails its check.
+ *
+ * Ahead of a wave the velocity falls without limit, and the sweep takes up to its fifth power, which would be
+ * subnormal. So a momentum is negligible below 2^-100 of the lesser of the density and the energy. In any units that is
+ * at most the same share of the root of their product, which is about the density times the sound speed. */
 HC_INLINE void hc_update_item(const struct hc_gas_pencil *g, int cell, int item, struct hc_gas_items *items)
 {
     const int part = item % HC_PLANE_PARTS, count = hc_gas_fields(1 + g->fluids.mixed);
@@ -117,9 +121,14 @@ HC_INLINE void hc_update_item(const struct hc_gas_pencil *g, int cell, int item,
     }
     hc_vec fields[HC_MOST_GAS_FIELDS];
     hc_update_cell(g, cell, part, fields, &items->tally[item]);
+    const hc_vec share = hc_max(hc_splat(HC_R(0x1p-100)), tiny);
+    const hc_vec momentum = hc_max(HC_R(0x1p-100) * hc_min(fields[HC_DENSITY], fields[HC_ENERGY]), tiny);
     HC_UNROLL
-    for (int k = 0; k < count; k++)
-        items->updated[k][item] = hc_select(hc_greater(hc_abs(fields[k]), tiny), fields[k], zero);
+    for (int k = 0; k < count; k++) {
+        const hc_vec size = k == HC_SHOCK ? fields[k] * fields[HC_DENSITY] : hc_abs(fields[k]);
+        const hc_vec least = k >= HC_FRACTION ? share : k == HC_DENSITY || k == HC_ENERGY ? tiny : momentum;
+        items->updated[k][item] = hc_select(hc_greater(size, least), fields[k], zero);
+    }
 }
 
 HC_INLINE void hc_check_item(const struct hc_gas_pencil *g, int cell, int item, struct hc_gas_items *items)

@@ -44,9 +44,9 @@ HC_INLINE void eliminate(struct hc_mixing_step step, int column, struct hc_array
 }
 HC_ITEM_KERNEL(hc_eliminate, struct hc_mixing_step, 1, eliminate)
 
-HC_INLINE hc_real unless_tiny(hc_real ratio)
+HC_INLINE hc_real unless_negligible(hc_real ratio)
 {
-    return (ratio < 0 ? -ratio : ratio) < HC_TINY ? 0 : ratio;
+    return (ratio < 0 ? -ratio : ratio) < HC_NEGLIGIBLE ? 0 : ratio;
 }
 
 /* Leaves the mol deposited from each column. */
@@ -58,7 +58,7 @@ HC_INLINE void diffuse_lanes(int levels, struct hc_stack air, struct hc_stack ra
         HC_GLOBAL hc_real *q = hc_level(ratio, z);
         HC_GLOBAL const hc_real *m = hc_level(air, z), *g = hc_level(exchange, z), *p = hc_level(pivot, z);
         for (int lane = 0, at = 0; lane < LANES; lane++, at += HC_EDGE) {
-            const hc_real own = unless_tiny((m[at] * q[at] + carried[lane]) * p[at]);
+            const hc_real own = unless_negligible((m[at] * q[at] + carried[lane]) * p[at]);
             carried[lane] = g[at] * own;
             q[at] = own;
         }
@@ -67,13 +67,13 @@ HC_INLINE void diffuse_lanes(int levels, struct hc_stack air, struct hc_stack ra
         const hc_real cleaned = velocity * exchange.lowest[at];
         carried[lane] = (air.lowest[at] * ratio.lowest[at] + carried[lane]) / (pivot.lowest[at] + cleaned);
         deposited[lane] = (double)cleaned * (double)carried[lane];
-        ratio.lowest[at] = carried[lane];
+        ratio.lowest[at] = unless_negligible(carried[lane]);
     }
     for (int z = 1; z < levels; z++) {
         HC_GLOBAL hc_real *q = hc_level(ratio, z);
         HC_GLOBAL const hc_real *g = hc_level(exchange, z), *p = hc_level(pivot, z);
         for (int lane = 0, at = 0; lane < LANES; lane++, at += HC_EDGE)
-            q[at] = carried[lane] = unless_tiny(q[at] + g[at] * p[at] * carried[lane]);
+            q[at] = carried[lane] = unless_negligible(q[at] + g[at] * p[at] * carried[lane]);
     }
 }
 

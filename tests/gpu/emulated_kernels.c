@@ -6,6 +6,8 @@
 #include "codelets/solver/solver_thread.cu"
 #endif
 
+#include <hetchem/vector/flush.h>
+
 #include "runtime/launch.h"
 #include "tests/gpu/emulated_launch.h"
 
@@ -17,6 +19,7 @@
 
 static void run_thread(void *data)
 {
+    HC_FLUSH_IN_SINGLE;
     const struct hc_launch *launch = data;
     g_assert(launch->arguments[0].bytes == sizeof(struct hc_batch));
     (g_str_equal(launch->kernel, "set_up_cells") ? set_up_cells : solve_cells)(

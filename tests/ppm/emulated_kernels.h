@@ -3,6 +3,8 @@
 #include "ppm/gas/gas.cu"
 #include "ppm/transport.cu"
 
+#include <hetchem/vector/flush.h>
+
 #include "tests/emulator.h"
 #include "tests/ppm/launcher.h"
 #include "tests/unit.h"
@@ -21,6 +23,7 @@ struct call {
 
 static void run_thread(void *data)
 {
+    HC_FLUSH_IN_SINGLE;
     const struct call *call = data;
     const struct argument *a = call->arguments;
     if (g_str_has_prefix(call->kernel, "hc_pack_f"))

@@ -161,7 +161,7 @@ HC_INLINE HC_VEC HC_(accumulated)(const HC_(accumulator) * sum)
 #endif
 #undef HC_IN_PARTS
 
-/* 0 where |a| < tiny. Subnormals are slow, and flush-to-zero modes differ between devices. */
+/* 0 where |a| < tiny. It keeps doubles clear of subnormals, which are slow and which CUDA cannot flush. */
 HC_INLINE HC_VEC HC_(zero_below)(HC_VEC a, HC_VEC tiny)
 {
     return HC_(select)(HC_(less)(HC_(abs)(a), tiny), HC_(splat)(0), a);
