@@ -115,7 +115,8 @@ static char *build_log(cl_program program, cl_device_id device)
     return g_strconcat("the compiler says\n", g_strchomp(log), NULL);
 }
 
-static char *build(cl_command_queue queue, cl_device_id device, const char *text, const char *options, cl_program *built)
+static char *build(cl_command_queue queue, cl_device_id device, const char *text, const char *options,
+                   cl_program *built)
 {
     cl_int code;
     *built = clCreateProgramWithSource(context_of(queue), 1, &text, NULL, &code);

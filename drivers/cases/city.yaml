@@ -27,7 +27,7 @@ chemistry:
   mechanism: saprc99              # a built-in name or a file
 photolysis: none
 solver:
-  precision: double               # or single
+  precision: double               # or mixed, or single
   method: rodas3
   rtol: 1e-3
 initial:                          # ppb, everywhere at the start and in air that flows in

@@ -11,7 +11,8 @@
 
 struct hc_solver;
 
-/* Both executors give the same bits. AUTO takes a generated kernel if one exists or is worth compiling. */
+/* Both executors give the same bits. AUTO takes a generated kernel, unless expected_solves is too few to pay for
+ * compiling one. */
 enum hc_executor { HC_EXECUTOR_AUTO, HC_EXECUTOR_TABLE, HC_EXECUTOR_GENERATED };
 
 /* Who does the work of hc_solver_solve. All give the same bits. */
@@ -54,7 +55,7 @@ struct hc_solver_options {
     bool track_fluxes; /* hc_cells.fluxes is filled in; the concentrations keep their bits */
 
     enum hc_executor executor;
-    double expected_solves; /* cells times calls over the solver's life, by which AUTO judges a compile */
+    double expected_solves; /* cells times calls over the solver's life; 0 stands for many */
 
     enum hc_engine engine;
     int threads; /* OpenMP's, or StarPU's CPU workers: as many as OMP_NUM_THREADS says, or as the caller has cores */
@@ -67,7 +68,7 @@ struct hc_solver_options {
     const char *const *settings;
 
     bool follow_switches; /* with hold_time, the clock still runs in a cell where a rate jumps or pulses in the call */
-    bool mixed; /* a state in double, with factors and solves in single; precision=mixed sets it */
+    bool mixed;           /* a state in double, with factors and solves in single; precision=mixed sets it */
 };
 
 /* Item i of cell c is data[c*cell_stride + i*item_stride], with strides counted in values.

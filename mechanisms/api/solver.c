@@ -37,7 +37,8 @@ static bool check_options(const struct hc_solver_options *options, GError **erro
     if (options->precision != HC_DOUBLE && options->precision != HC_SINGLE)
         return hc_refuse(error, HC_NOWHERE, "the precision must be HC_DOUBLE or HC_SINGLE");
     if (options->mixed && options->precision != HC_DOUBLE)
-        return hc_refuse(error, HC_NOWHERE, "mixed precision has a state in double, so the precision must be HC_DOUBLE");
+        return hc_refuse(error, HC_NOWHERE,
+                         "mixed precision has a state in double, so the precision must be HC_DOUBLE");
     if (!(options->first_step == 0 || (options->first_step >= 1e-20 && options->first_step <= 1e30)))
         return hc_refuse(error, HC_NOWHERE, "the first step must be from 1e-20 to 1e30 s, not %g", options->first_step);
     if (options->max_steps < 0 || options->max_steps > HC_MOST_STEPS)
@@ -69,7 +70,8 @@ static void choose_kernel(struct hc_solver_core *core, const struct hc_solver_op
 {
     core->kernel = hc_cpu_kernels[isa][core->precision];
     const bool asked = options->executor == HC_EXECUTOR_GENERATED;
-    const bool pays = options->expected_solves == 0 || options->expected_solves >= (double)VECTOR_SOLVES_WORTH_COMPILING * core->kernel->lanes;
+    const bool pays = options->expected_solves == 0 ||
+                      options->expected_solves >= (double)VECTOR_SOLVES_WORTH_COMPILING * core->kernel->lanes;
     if (asked || (options->executor == HC_EXECUTOR_AUTO && core->plan->operations <= MOST_OPERATIONS_TO_COMPILE))
         core->generated = hc_generated_find(core->plan, isa, core->precision, asked || pays);
     core->kernel_description = core->generated.calls

@@ -28,7 +28,7 @@ struct hc_solver_core {
     struct hc_plan *plan;
     struct hc_method *method;
     enum hc_precision precision; /* of the kernel, which is single for mixed precision */
-    void *reals; /* the plan's numbers in that precision */
+    void *reals;                 /* the plan's numbers in that precision */
     double first_step, max_steps;
 
     const struct hc_cpu_kernel *kernel;

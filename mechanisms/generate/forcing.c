@@ -125,9 +125,9 @@ void hc_write_forcing(struct hc_generator *g)
 {
     static const struct hc_signature plain = {"forcing", "const hc_vec *k, const hc_vec *y, hc_vec *f", "k, y, f",
                                               "const void *k, const void *y, void *f", "hc_vec"};
-    static const struct hc_signature wide = {
-        "wide_forcing", "hc_halves *k, hc_halves *y, hcp_vec *p, hc_halves *f", "(void *)k, (void *)y, p, f",
-        "const void *k, const void *y, void *p, void *f", "hcp_vec"};
+    static const struct hc_signature wide = {"wide_forcing", "hc_halves *k, hc_halves *y, hcp_vec *p, hc_halves *f",
+                                             "(void *)k, (void *)y, p, f",
+                                             "const void *k, const void *y, void *p, void *f", "hcp_vec"};
     g_autoptr(GArray) terms = terms_by_reaction(g->words, g->plan->tables.forcing);
     write_function(g, terms, &plain, false);
     HC_WRITE(&g->writer, "#if HC_PRECISION == 32\n");

@@ -154,6 +154,6 @@ void hc_generate_functions(GString *text, const struct hc_plan *plan, const char
 
 void hc_generate_calls(GString *text, const struct hc_plan *plan, const char *prefix)
 {
-    g_string_append_printf(text, "{\"%s\", %s_forcing, %s_wide_forcing, %s_factor, %s_solve, %s_pivots}", plan->key, prefix, prefix, prefix,
-                           prefix, prefix);
+    g_string_append_printf(text, "{\"%s\", %s_forcing, %s_wide_forcing, %s_factor, %s_solve, %s_pivots}", plan->key,
+                           prefix, prefix, prefix, prefix, prefix);
 }

@@ -6,7 +6,17 @@
 
 /* A function's arrays, by their names in the text: k, y, p, f, x, lu, c, the plan's coefficients, and d, the same
  * in double precision. */
-enum hc_array_name { HC_ARRAY_K, HC_ARRAY_Y, HC_ARRAY_P, HC_ARRAY_F, HC_ARRAY_X, HC_ARRAY_LU, HC_ARRAY_C, HC_ARRAY_D, HC_ARRAYS };
+enum hc_array_name {
+    HC_ARRAY_K,
+    HC_ARRAY_Y,
+    HC_ARRAY_P,
+    HC_ARRAY_F,
+    HC_ARRAY_X,
+    HC_ARRAY_LU,
+    HC_ARRAY_C,
+    HC_ARRAY_D,
+    HC_ARRAYS
+};
 
 struct hc_signature {
     const char *name, *parameters, *arguments, *public_parameters, *vector; /* the type of a block's variables */

@@ -31,7 +31,7 @@ enum { HC_KEPT_SAMPLES = 4 }; /* of each curve, in the search for a leg */
 
 /* The slots, each one vector, that a cell in progress needs. */
 struct hc_slot_plan {
-    int32_t k, y, lu, products, k_slope, f_slope, count;               /* in the working precision */
+    int32_t k, y, lu, products, k_slope, f_slope, count;                                /* in the working precision */
     int32_t carried, registers, live, live_later, samples, wide_y, scratch, wide_count; /* in double precision */
 };
 

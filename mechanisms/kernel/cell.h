@@ -20,7 +20,8 @@ HC_STEP_INLINE void read_cell(hc_slots slots, int lane, HC_GLOBAL const void *da
     const int64_t first = hc_place_of(layout, cell, 0), stride = layout->item_stride;
     if (layout->bits == 32)
         HC_EACH_ITEM (i, count)
-            *hc_lane_of(slots, i, lane) = (hc_real)((double)((HC_GLOBAL const float *)data)[first + i * stride] * scale);
+            *hc_lane_of(slots, i, lane) =
+                (hc_real)((double)((HC_GLOBAL const float *)data)[first + i * stride] * scale);
     else
         HC_EACH_ITEM (i, count)
             *hc_lane_of(slots, i, lane) = (hc_real)(((HC_GLOBAL const double *)data)[first + i * stride] * scale);
@@ -37,7 +38,8 @@ HC_STEP_INLINE void hc_begin_cell(const struct hc_work *w, struct hc_control *co
     HC_EACH_ITEM (r, unknowns - species)
         *hc_lane_of(y, species + r, lane) = 0;
     HC_EACH_ITEM (i, hc_mixed(w) ? unknowns : 0)
-        *hc_wide_lane_of(w->wide_y, i, lane) = i < species ? hc_read_item(w->concentrations, &layout, cell, i) * unit : 0;
+        *hc_wide_lane_of(w->wide_y, i, lane) =
+            i < species ? hc_read_item(w->concentrations, &layout, cell, i) * unit : 0;
 
     const double saved = w->call->step_sizes.bits ? hc_read_item(w->step_sizes, &w->call->step_sizes, cell, 0) : 0;
     HC_LANE(control->h, lane) = (hc_real)(saved > 1e-20 ? saved : w->call->first_step);

@@ -253,7 +253,8 @@ static void report_rates(struct hc_cpu_job *job, double *rate_constants)
     const struct hc_work w = open_workspace(job, &queue);
     hc_set_up_cells(&w, 0, queue.ready_rates);
     hc_begin_cell(&w, &queue.control, 0, 0);
-    const struct hc_rate_frame frame = {.time = hcd_splat(job->call.start), .y = w.y, .rates = queue.ready_rates, .wide = queue.ready_carried};
+    const struct hc_rate_frame frame = {
+        .time = hcd_splat(job->call.start), .y = w.y, .rates = queue.ready_rates, .wide = queue.ready_carried};
     run_program(&w, job->tables->report, &frame);
     for (int r = 0; r < job->tables->reactions; r++)
         rate_constants[r] = *(double *)&queue.ready_carried[r];

@@ -168,8 +168,8 @@ HC_STEP_INLINE hc_vec find_runaways(const struct hc_work *w)
 {
     hc_vec found = hc_splat(0);
     HC_EACH_ITEM (i, w->tables->species) {
-        const hc_mask runs = runs_away(HC_SLOT(w->lu, w->pivots[i]), HC_SLOT(w->y, i),
-                                       HC_SLOT(hc_state(w, HC_STATE_STAGE_Y), i));
+        const hc_mask runs =
+            runs_away(HC_SLOT(w->lu, w->pivots[i]), HC_SLOT(w->y, i), HC_SLOT(hc_state(w, HC_STATE_STAGE_Y), i));
         const hc_vec penalty = hc_select(runs, hc_splat(HC_HOPELESS), hc_splat(0));
         HC_SLOT(hc_state(w, HC_STATE_ERROR), i) += penalty;
         found = hc_max(penalty, found);

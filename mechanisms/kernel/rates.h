@@ -13,8 +13,8 @@ struct hc_rate_frame {
     int64_t first_cell; /* the lanes are this cell and those after it */
     hcd_vec time;
     hc_slots y;
-    bool ahead;   /* the solution is y + lead f, with f in the first stage's array */
-    hcd_vec lead; /* s */
+    bool ahead;              /* the solution is y + lead f, with f in the first stage's array */
+    hcd_vec lead;            /* s */
     HC_GLOBAL hc_vec *rates; /* given to the programs that read inputs, and only to them */
     hc_wide_slots wide;
 };
@@ -90,8 +90,9 @@ HC_STEP_INLINE void apply_to_parts(enum hc_op op, HC_GLOBAL const double *number
     hcp_vec results[HC_WIDE_PARTS];
     HC_UNROLL
     HC_EACH_PART_OF_LANES (part)
-        results[part] = hcp_apply(op, operand(numbers, registers, word[2], part),
-                                  operand(numbers, registers, word[3], part), operand(numbers, registers, word[4], part));
+        results[part] =
+            hcp_apply(op, operand(numbers, registers, word[2], part), operand(numbers, registers, word[3], part),
+                      operand(numbers, registers, word[4], part));
     HC_UNROLL
     HC_EACH_PART_OF_LANES (part)
         HC_PART_SLOT(registers, word[1], part) = results[part];

@@ -39,7 +39,8 @@ HC_STEP_INLINE void run_wide_sums(const struct hc_work *w, struct hc_sums sums, 
     for (int i = 0; i < sums.count; i++) {
         hcp_vec sum = hcp_widen(HC_HALF_SLOT(results, i, part));
         for (int32_t word = starts[i]; word < starts[i + 1]; word += 2)
-            sum = hcp_fma(hcp_splat(numbers[words[word + 1]]), hcp_widen(HC_HALF_SLOT(products, words[word], part)), sum);
+            sum =
+                hcp_fma(hcp_splat(numbers[words[word + 1]]), hcp_widen(HC_HALF_SLOT(products, words[word], part)), sum);
         HC_HALF_SLOT(results, i, part) = hcp_narrow(sum);
     }
 }

@@ -83,7 +83,8 @@ static const struct {
 static const struct {
     const char *name;
     struct hc_controller controller;
-} controllers[] = {{"standard", {0.9, 1, 0.2, 6, 1, false, false, false}}, {"eager", {0.86, 1.25, 0.1, 15, 15, true, true, true}}};
+} controllers[] = {{"standard", {0.9, 1, 0.2, 6, 1, false, false, false}},
+                   {"eager", {0.86, 1.25, 0.1, 15, 15, true, true, true}}};
 
 /* A stage that reuses f solves for K_i - K_(i-1) instead, whose equation has no f. So no f need be kept. */
 static void solve_for_difference(struct tableau *t, int i)
@@ -144,7 +145,8 @@ static void add_term(struct hc_combination *combination, int array, double weigh
 /* A step is paced by the traffic between the caches, so it is arranged to touch as few arrays as it can. */
 static struct hc_method arrange(struct tableau t, bool mixed)
 {
-    struct hc_method method = {.stages = t.stages, .order = t.order, .diagonal = t.gamma[0], .reach = 1, .mixed = mixed};
+    struct hc_method method = {
+        .stages = t.stages, .order = t.order, .diagonal = t.gamma[0], .reach = 1, .mixed = mixed};
     for (int i = t.stages - 1; i > 0; i--)
         if (!t.new_forcing[i])
             solve_for_difference(&t, i);

@@ -40,7 +40,7 @@ struct hc_plan *hc_plan_new(const struct hc_mechanism *mechanism, const struct h
     struct hc_plan *plan = hc_plan_algebra(&network, options->track_fluxes, error);
     if (plan &&
         !(hc_plan_rates(plan, &network, &binding, options, error) && plan_tolerances(plan, mechanism, options, error) &&
- (!options->mixed || hc_plan_invariants(plan, &network, error))))
+          (!options->mixed || hc_plan_invariants(plan, &network, error))))
         g_clear_pointer(&plan, hc_plan_free);
     hc_network_clear(&network);
     hc_binding_clear(&binding);

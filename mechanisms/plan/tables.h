@@ -47,8 +47,8 @@ struct hc_invariants {
 
 enum { HC_CLOCK_UNREAD, HC_CLOCK_HELD, HC_CLOCK_RUNNING };
 
-/* The first of a cell's carried values: the unit of its concentrations; NaN if an input is; the start and the end of its present leg, in s
- * since the start of the call; and the range of the clock that its rates may read there. */
+/* The first of a cell's carried values: the unit of its concentrations; NaN if an input is; the start and the end of
+ * its present leg, in s since the start of the call; and the range of the clock that its rates may read there. */
 enum { HC_UNIT, HC_NAN_SEEN, HC_LEG_START, HC_LEG_END, HC_LEG_EARLIEST, HC_LEG_LATEST, HC_FIRST_CARRIED };
 
 struct hc_tables {

@@ -14,6 +14,7 @@ struct trial {
     int count, sparseness; /* past the special cells, one in so many has air */
     const char *norm;
     bool held; /* the clock */
+    bool mixed;
 };
 
 static struct hc_queue *queue;
@@ -57,6 +58,7 @@ static void fill(struct hc_array all, const struct hc_mechanism *mechanism, cons
         set(all, cell, batch.species + AIR, has_air ? 0.7 + 0.001 * cell : 0);
         set(all, cell, batch.species + STEP, cell % 2 * 1e-5);
     }
+    set(all, 0, 0, 1e-39); /* a subnormal float */
     set(all, EMPTY_CELL, batch.species + AIR, 0);
     set(all, NAN_CELL, batch.species - 1, NAN);
     set(all, BAD_RATE_CELL, batch.species + TEMP, NAN);
@@ -123,6 +125,7 @@ static void compare(const struct trial *trial, enum hc_device_strategy strategy,
     if (trial->live)
         add_reaction(mechanism, "A", "B", switch_at(mechanism, 40, 1e-6, 100));
     const struct hc_solver_options options = {.precision = precision,
+                                              .mixed = trial->mixed,
                                               .norm = trial->norm,
                                               .hold_time = trial->held,
                                               .follow_switches = true,
@@ -160,6 +163,8 @@ static void compare_all(struct trial trial)
         compare(&trial, HC_STRATEGY_TEAM, precision);
         compare(&trial, HC_STRATEGY_THREAD, precision);
     }
+    trial.mixed = true;
+    compare(&trial, HC_STRATEGY_THREAD, HC_DOUBLE);
 }
 
 static void steady_rates(void **state G_GNUC_UNUSED)
@@ -177,7 +182,7 @@ static void live_rates_and_fluxes(void **state G_GNUC_UNUSED)
 
 static void more_cells_than_a_batch_holds(void **state G_GNUC_UNUSED)
 {
-    compare_all((struct trial){5, true, true, true, "ros3", 2 * HC_CELL_THREADS + 37, 18, "rms", false});
+    compare_all((struct trial){5, true, true, true, "ros3", 2 * HC_CELL_THREADS + 37, 18, "rms", false, false});
 }
 
 static void expect_refusal(const struct hc_solver *solver, enum hc_device_strategy strategy, const char *words)

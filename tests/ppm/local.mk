@@ -1,4 +1,4 @@
-UNIT_TESTS += tests/ppm/problems.bin tests/ppm/properties.bin tests/ppm/terminator.bin
+UNIT_TESTS += tests/ppm/problems.bin tests/ppm/properties.bin tests/ppm/subnormals.bin tests/ppm/terminator.bin
 PPM_TEST_GRID = tests/ppm/deformation.h tests/ppm/grid.c tests/ppm/grid.h
 PPM_TEST_LIBS = libppm.la libsolver.la $(CMOCKA_LIBS)
 
@@ -6,6 +6,8 @@ tests_ppm_problems_bin_SOURCES = tests/ppm/problems.c $(PPM_TEST_GRID)
 tests_ppm_problems_bin_LDADD = $(PPM_TEST_LIBS)
 tests_ppm_properties_bin_SOURCES = tests/ppm/properties.c $(PPM_TEST_GRID)
 tests_ppm_properties_bin_LDADD = $(PPM_TEST_LIBS)
+tests_ppm_subnormals_bin_SOURCES = tests/ppm/subnormals.c $(PPM_TEST_GRID)
+tests_ppm_subnormals_bin_LDADD = $(PPM_TEST_LIBS)
 tests_ppm_terminator_bin_SOURCES = tests/ppm/terminator.c $(PPM_TEST_GRID)
 tests_ppm_terminator_bin_LDADD = $(PPM_TEST_LIBS)
 

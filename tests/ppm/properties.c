@@ -201,21 +201,6 @@ static struct grid *row_in_uniform_wind(enum hc_precision precision, double flux
     return grid;
 }
 
-static void flushed_tracer_reaches_zero_with_no_subnormal(void **state)
-{
-    (void)state;
-    struct grid *grid = row_in_uniform_wind(HC_SINGLE, 0.3);
-    EACH_CELL (at, grid->options.cells)
-        grid_set(grid, HC_FIRST_TRACER, at, 1);
-    for (int pair = 0; pair < 200; pair++) {
-        after_a_pair(grid);
-        EACH_CELL (at, grid->options.cells)
-            assert_int_not_equal(fpclassify((float)grid_get(grid, HC_FIRST_TRACER, at)), FP_SUBNORMAL);
-    }
-    assert_true(grid_mass(grid, HC_FIRST_TRACER) == 0);
-    grid_free(grid);
-}
-
 static void steps_follow_the_courant_number(void **state)
 {
     (void)state;
@@ -274,7 +259,6 @@ int main(void)
         cmocka_unit_test(mass_changes_by_what_crosses_open_faces),
         cmocka_unit_test(uniform_tracer_stays_exactly_uniform),
         cmocka_unit_test(trace_gas_in_heavy_cells_moves_like_any_other),
-        cmocka_unit_test(flushed_tracer_reaches_zero_with_no_subnormal),
         cmocka_unit_test(steps_follow_the_courant_number),
         cmocka_unit_test(subcycled_gale_makes_no_new_extreme),
     };

@@ -22,7 +22,7 @@ def busy_workers(finished):
 
 
 @with_opencl
-@pytest.mark.parametrize("precision", ["double", "single"])
+@pytest.mark.parametrize("precision", ["double", "mixed", "single"])
 @pytest.mark.parametrize(("ranks", "cpus", "devices"), [(1, 1, 1), (2, 1, 1), (1, 0, 2)])
 def test_opencl_gives_the_cores_bits(run, reference, precision, ranks, cpus, devices):
     job = (*JOB, "--precision", precision)

@@ -94,6 +94,7 @@ struct hc_solver *new_solver(const struct hc_mechanism *mechanism, struct hc_sol
 {
     struct hc_solver *solver;
     struct hc_error error;
+    options.expected_solves = 1; /* so that only the tests which ask for a compile wait for one */
     if (hc_solver_create(mechanism, &options, &solver, &error) != HC_OK)
         fail_msg("%s", error.message);
     return solver;

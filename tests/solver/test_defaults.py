@@ -49,6 +49,12 @@ PROBLEMS = {
     "a fast branching": Problem([("A", "B", 1.5e6), ("A B", "C", 3e5)], {"A": 1.0, "B": 0.05}, 2),
     "autocatalysis": Problem([("A B", "B B", 1e3)], {"A": 1.0, "B": 1e-7}, 600),
     "a branching chain": Problem([("A X", "Y Y", 1e3), ("Y", "X", 1e3)], {"A": 1.0, "X": 1e-8}, 600),
+    "a minor product that is soon complete": Problem(
+        [("A", "B", 3.0), ("B", "C", 2.0), ("A B", "A P", 1e-4), ("C", "D", 1e-4)], {"A": 1.0}, 1e4
+    ),
+    "an explosion from a seed that is made": Problem(
+        [("S", "S Q", 1e-6), ("Q", "Q B", 1e-6), ("A B", "B B", 0.03)], {"A": 1.0, "S": 1.0}, 600
+    ),
     "a stable balance of autocatalysis": Problem(
         [("hv", "X", 1.0), ("X X Y", "X X X", 1.0), ("X", "Y", 1.5), ("X", "", 1.0)], {"X": 1.0, "Y": 1.0}, 1e8
     ),

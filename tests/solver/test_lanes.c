@@ -32,13 +32,15 @@ static void executors_and_instruction_sets_give_the_same_bits(void **state)
 {
     (void)state;
     static const char *const methods[] = {"ros2", "ros3", "ros4", "rodas3", "rodas4"};
-    for (guint32 seed = 0; seed < 20; seed++) {
+    for (guint32 seed = 0; seed < 32; seed++) {
         struct hc_mechanism *m = random_mechanism(seed, seed % 4 < 2);
+        const bool mixed = seed >= 20;
         if (seed % 8 < 3)
             add_reaction(m, "A", "B", switch_at(m, -10, 0.04, 1));
         const size_t bytes = CELLS * (m->state->len + 2) * sizeof(double);
         struct hc_solver_options options = {.executor = HC_EXECUTOR_TABLE,
-                                            .precision = seed % 2,
+                                            .precision = !mixed && seed % 2,
+                                            .mixed = mixed,
                                             .method = methods[seed % 5],
                                             .norm = seed % 3 == 1 ? "rms" : "max",
                                             .hold_time = seed % 16 > 7,
@@ -50,7 +52,8 @@ static void executors_and_instruction_sets_give_the_same_bits(void **state)
             if (!hc_isa_available(isa) || g_str_equal(hc_isa_name(isa), "sse2"))
                 continue;
             /* A compile takes a second, so only some draw one. */
-            options.executor = seed < 8 && seed / 2 == isa ? HC_EXECUTOR_GENERATED : HC_EXECUTOR_TABLE;
+            const bool draws = mixed ? seed - 20 == isa : seed / 2 == isa;
+            options.executor = draws ? HC_EXECUTOR_GENERATED : HC_EXECUTOR_TABLE;
             g_autofree double *rows = solved_rows(m, options, isa);
             assert_memory_equal(rows, reference, bytes);
         }
