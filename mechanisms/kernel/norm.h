@@ -22,7 +22,7 @@
 #define HC_YOUTH 2
 #define HC_MOST_YOUNG_DISCOUNT HC_R(1e4)
 
-#define HC_HOPELESS HC_R(1e6) /* the norm of a step in which a species runs away, or is not finite */
+#define HC_RUNAWAY HC_R(1e6) /* the norm of a step in which a species runs away */
 
 /* Once the stages are used up, their first array holds the error, and then each error over its tolerance. The second
  * holds the error once more, to be solved for. */
@@ -163,14 +163,14 @@ HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc
     return totals;
 }
 
-/* Adds HC_HOPELESS to the ratio of each species that runs away. Returns that if any that this thread took does. */
+/* Adds HC_RUNAWAY to the ratio of each species that runs away. Returns that if any that this thread took does. */
 HC_STEP_INLINE hc_vec find_runaways(const struct hc_work *w)
 {
     hc_vec found = hc_splat(0);
     HC_EACH_ITEM (i, w->tables->species) {
         const hc_mask runs =
             runs_away(HC_SLOT(w->lu, w->pivots[i]), HC_SLOT(w->y, i), HC_SLOT(hc_state(w, HC_STATE_STAGE_Y), i));
-        const hc_vec penalty = hc_select(runs, hc_splat(HC_HOPELESS), hc_splat(0));
+        const hc_vec penalty = hc_select(runs, hc_splat(HC_RUNAWAY), hc_splat(0));
         HC_SLOT(hc_state(w, HC_STATE_ERROR), i) += penalty;
         found = hc_max(penalty, found);
     }
@@ -233,8 +233,8 @@ HC_STEP_INLINE hc_vec root_mean_square(const struct hc_work *w, const struct hc_
 }
 
 /* The norm of the errors over their tolerances, for a step of h with time_gone behind it in the leg and time_left to go
- * before it. A step that passes raises *most_turnover, so that atol does
- * not fade with a pulse's tail. */
+ * before it. It is infinite if the new solution is not finite. A step that passes raises *most_turnover, so that atol
+ * does not fade with a pulse's tail. */
 HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w, hc_vec h, hc_vec time_gone, hc_vec time_left,
                                         hc_vec *most_turnover)
 {
@@ -265,10 +265,11 @@ HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w, hc_vec h, hc_ve
     const struct hc_totals totals =
         rms ? judge_species(w, judgement, HC_NORM_RMS) : judge_species(w, judgement, HC_NORM_MAX);
     hc_vec norm = rms ? root_mean_square(w, &totals) : largest_ratio(w, &totals, steps_behind, (time_left - h) / h);
-    hc_vec lost = hc_select(hc_finite(totals.check), zero, hc_splat(HC_HOPELESS));
+    hc_vec lost = hc_select(hc_finite(totals.check), zero, hc_splat((hc_real)INFINITY));
     if (hc_any(hc_less(totals.least_share, zero)))
         lost += find_runaways(w);
-    norm = hc_select(hc_greater(team_max(w, lost), zero), hc_splat(HC_HOPELESS), norm);
+    lost = team_max(w, lost);
+    norm = hc_select(hc_greater(lost, zero), lost, norm);
     *most_turnover = hc_select(hc_less_equal(norm, hc_splat(1)), most, *most_turnover);
     return norm;
 }

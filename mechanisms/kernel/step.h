@@ -224,6 +224,11 @@ HC_STEP_INLINE void hc_conclude_step(const struct hc_work *w, struct hc_control 
     control->status = hc_narrow(hcd_select(at_end & last_leg, hcd_splat(HC_SOLVED), hc_widen(status)));
 }
 
+HC_STEP_INLINE hc_vec hc_judge_step(const struct hc_work *w, struct hc_control *control, hc_vec h)
+{
+    return hc_estimate_error(w, h, hc_narrow(control->elapsed), hc_time_left(w, control), &control->turnover);
+}
+
 /* Computes every stage of a step of size h, and returns its error. */
 HC_STEP_INLINE hc_vec hc_attempt_step(const struct hc_work *w, struct hc_control *control, hc_vec h)
 {
@@ -233,7 +238,7 @@ HC_STEP_INLINE hc_vec hc_attempt_step(const struct hc_work *w, struct hc_control
             hc_stage_factor(w, h);
         hc_stage_solve(w, index, h);
     }
-    return hc_estimate_error(w, h, hc_narrow(control->elapsed), hc_time_left(w, control), &control->turnover);
+    return hc_judge_step(w, control, h);
 }
 
 HC_STEP_INLINE void hc_step(const struct hc_work *w, struct hc_control *control)

@@ -86,7 +86,7 @@ static hc_vec hc_kpp_attempt_updating(const struct hc_kpp_job *job, const struct
             x[i] = hc_fma(h * (hc_real)stage->gamma, job->f_slope[i], x[i]);
         hc_stage_solve(w, index, h);
     }
-    return hc_estimate_error(w, h, hc_time_left(w, control), &control->turnover);
+    return hc_judge_step(w, control, h);
 }
 
 /* Notes a lane's attempt at a step of h, and bounds its next. A cell that fails is given out as far as it came. */
