@@ -35,12 +35,16 @@ static void run_blast(enum hc_isa isa, enum hc_precision precision)
                                  .shape = shape};
     g_autofree void *state = g_malloc0_n(hc_state_size(shape), hc_value_bytes(precision));
     g_autofree struct hc_gas_report *reports = g_new0(struct hc_gas_report, hc_briquette_count(shape));
-    g_autofree void *halo = g_malloc0_n(hc_halo_size(hc_gas_halo(shape, 2)), hc_value_bytes(precision));
+    const size_t halo_size = hc_halo_size(hc_gas_halo(shape, HC_Z));
+    g_autofree void *low = g_malloc_n(halo_size, hc_value_bytes(precision));
+    g_autofree void *high = g_malloc_n(halo_size, hc_value_bytes(precision));
     fill_blast(state, shape, precision);
     feclearexcept(FE_ALL_EXCEPT);
     for (int pass = 0; pass < 40 * HC_PASSES; pass++) {
         sweep.pass = pass % HC_PASSES;
-        hc_gas_kernels(isa, precision)->sweep(&sweep, &(struct hc_gas_arrays){state, {halo, halo}, reports, NULL});
+        const struct hc_halo halo = hc_gas_halo(shape, sweep.pass);
+        hc_transport_kernels(isa, precision)->pack(&halo, state, low, high);
+        hc_gas_kernels(isa, precision)->sweep(&sweep, &(struct hc_gas_arrays){state, {low, high}, reports, NULL});
         assert_false(reports[0].failed);
         for (size_t i = 0; i < hc_state_size(shape); i++)
             expect_no_subnormal(precision, hc_value_get(precision, state, i));
