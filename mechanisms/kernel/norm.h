@@ -20,7 +20,7 @@
 
 /* A species is young if its present pace would have made over 1 / HC_YOUTH of it since the leg began. */
 #define HC_YOUTH 2
-#define HC_MOST_YOUNG_DISCOUNT HC_R(1e4)
+#define HC_YOUNG_TOLERANCES 4
 
 #define HC_RUNAWAY HC_R(1e6) /* the norm of a step in which a species runs away */
 
@@ -191,16 +191,16 @@ HC_STEP_INLINE hc_vec team_max(const struct hc_work *w, hc_vec value)
     return value;
 }
 
-/* A young species goes on growing, which dwarfs its error: by the square of the time ahead over the time behind, since
- * one that is made no faster than linearly has little error. It can count on that only until a species may be used up
- * or has multiplied itself, which takes 1 / pace steps. */
+/* A young species goes on growing, which dwarfs its error. It can count on that only until any species may be used up
+ * or has multiplied itself, which takes 1 / pace steps. Most grow faster than linearly, but one that does not must
+ * still end within HC_YOUNG_TOLERANCES of its tolerances. */
 HC_STEP_INLINE hc_vec young_discount(const struct hc_work *w, const struct hc_totals *totals, hc_vec steps_behind,
                                      hc_vec steps_ahead)
 {
     const hc_vec multiplication = (team_max(w, totals->most_share) - 1) / (hc_real)w->method->diagonal;
     const hc_vec pace = hc_max(hc_max(team_max(w, totals->loss), multiplication), hc_splat(HC_R(1e-20)));
     const hc_vec growth = hc_min(steps_ahead, 1 / pace) / steps_behind;
-    return hc_min(hc_fma(growth, growth, hc_splat(1)), hc_splat(HC_MOST_YOUNG_DISCOUNT));
+    return hc_fma(growth, hc_min(growth, hc_splat(HC_YOUNG_TOLERANCES)), hc_splat(1));
 }
 
 /* A step far longer than a species' lifetime takes it to its balance with no error in the estimate, but shares it
