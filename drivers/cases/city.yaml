@@ -28,7 +28,7 @@ chemistry:
 photolysis: none
 solver:
   precision: double               # or mixed, or single
-  method: rodas3
+  method: rodas4
   rtol: 1e-3
 initial:                          # ppb, everywhere at the start and in air that flows in
   {O2: 2.09e8, N2: 7.81e8, CH4: 1800, H2: 550, O3: 40, H2O2: 1, CO: 120, SO2: 0.3, HCHO: 1, GLY: 0, MGLY: 0, O3P: 0,

@@ -24,7 +24,7 @@ enum hc_engine {
 
 HC_API bool hc_engine_available(enum hc_engine engine);
 
-#define HC_DEFAULT_METHOD "rodas3"
+#define HC_DEFAULT_METHOD "rodas4"
 #define HC_DEFAULT_CONTROLLER "eager"
 #define HC_DEFAULT_NORM "max"
 #define HC_DEFAULT_RTOL 1e-3

@@ -22,6 +22,13 @@
 #define HC_YOUTH 2
 #define HC_YOUNG_TOLERANCES 4
 
+/* A long step can end near the negative root of a balance such as y' = p - y^2, with little error in the estimate. So
+ * the error counts more in a species that is carried below zero by over this share of itself. The bound on a fall,
+ * as a multiple of the species, leaves out one that was not positive. */
+#define HC_OVERSHOOT HC_R(0.03)
+#define HC_OVERSHOOT_WEIGHT 40
+#define HC_MOST_FALL 64
+
 #define HC_RUNAWAY HC_R(1e6) /* the norm of a step in which a species runs away */
 
 /* Once the stages are used up, their first array holds the error, and then each error over its tolerance. The second
@@ -129,6 +136,7 @@ HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc
     hc_slots errors = hc_state(w, HC_STATE_ERROR), damped = hc_state(w, HC_STATE_DAMPED_ERROR);
     const ptrdiff_t species = tables->species;
     const hc_vec zero = hc_splat(0), bulk = judgement.turnover * HC_BULK_SHARE;
+    const hc_vec overshoot = hc_splat(1 + HC_OVERSHOOT);
     const bool spares_newborn = hc_any(hc_greater(judgement.newborn_atol, zero));
     struct hc_totals totals = {zero, zero, zero, zero, zero, zero, zero, zero};
     HC_EACH_ITEM (i, species) {
@@ -143,9 +151,10 @@ HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc
             ratio = error / tolerance;
             totals.squares = hc_fma(ratio, ratio, totals.squares);
         } else {
-            const hc_vec scale = 1 / tolerance, fall = before - after, loss = hc_min(fall, before) * scale * rtol[i];
+            const hc_vec scale = 1 / tolerance, fall = before - after, loss = hc_min(fall, before * HC_MOST_FALL) * scale * rtol[i];
             const hc_mask stiff = hc_less(own_share, hc_splat(HC_STIFF_SHARE)) & hc_greater(fall, bulk);
-            ratio = error * scale * share_that_counts(&judgement, error, hc_abs(HC_SLOT(damped, i)), hc_abs(own_share));
+            const hc_vec share = share_that_counts(&judgement, error, hc_abs(HC_SLOT(damped, i)), hc_abs(own_share));
+            ratio = error * scale * hc_select(hc_greater(loss, overshoot), hc_splat(HC_OVERSHOOT_WEIGHT), share);
             const hc_vec by_age = hc_copysign(ratio, hc_fma(fall, judgement.youth, size));
             totals.mature = hc_max(by_age, totals.mature);
             totals.young = hc_min(by_age, totals.young);

@@ -9,6 +9,7 @@ struct tableau {
     double m[HC_MAX_STAGES], e[HC_MAX_STAGES], alpha[HC_MAX_STAGES], gamma[HC_MAX_STAGES];
     bool new_forcing[HC_MAX_STAGES]; /* false where f is that of the stage before */
     int stages, order;               /* the error estimate shrinks as h^order */
+    double caution;                  /* how many times Rodas3's the estimate is, at equal true errors; 0 for about 1 */
 };
 
 #define ROS2_GAMMA (1 + 1 / G_SQRT2)
@@ -65,7 +66,7 @@ static const struct {
         .alpha = {0, 0, 1, 1},
         .gamma = {0.515, 1.628546001287715, 0, 0}}},
     {"rodas4", {
-        .stages = 6, .order = 4, .new_forcing = {1, 1, 1, 1, 1, 1},
+        .stages = 6, .order = 4, .caution = 2, .new_forcing = {1, 1, 1, 1, 1, 1},
         .a = {{0}, {1.544}, {0.9466785280815826, 0.2557011698983284},
               {3.314825187068521, 2.896124015972201, 0.9986419139977817}, {RODAS4_A5}, {RODAS4_A5, 1}},
         .c = {{0}, {-5.6688}, {-2.430093356833875, -0.2063599157091915},
@@ -211,9 +212,15 @@ bool hc_method_find(const struct hc_solver_options *options, struct hc_method *m
     g_autoptr(GString) offered = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
         if (g_ascii_strcasecmp(options->method ? options->method : HC_DEFAULT_METHOD, methods[i].name) == 0) {
-            *method = arrange(methods[i].tableau, options->mixed);
-            return find_controller(options->controller, &method->controller, error) &&
-                   find_norm(options->norm, &method->norm, error);
+            struct tableau tableau = methods[i].tableau;
+            int32_t norm;
+            if (!find_norm(options->norm, &norm, error))
+                return false;
+            for (int j = 0; j < tableau.stages && norm == HC_NORM_MAX && tableau.caution > 0; j++)
+                tableau.e[j] /= tableau.caution;
+            *method = arrange(tableau, options->mixed);
+            method->norm = norm;
+            return find_controller(options->controller, &method->controller, error);
         }
         g_string_append_printf(offered, "%s%s", i ? ", " : "", methods[i].name);
     }

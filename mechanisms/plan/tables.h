@@ -108,7 +108,7 @@ struct hc_stage {
 struct hc_controller {
     double safety, gain;
     double least, most, most_after_rejection;
-    int32_t cuts_at_start; /* any rejection before a call's first accepted step cuts h tenfold */
+    int32_t cuts_at_start; /* any rejection before a call's first accepted step cuts h up to tenfold */
     int32_t keeps_first;   /* the step that is saved for the next call comes from the first, not only the last */
     int32_t evens_end;     /* a step that would leave less than itself to go takes half of what is left */
 };

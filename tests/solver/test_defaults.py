@@ -55,6 +55,9 @@ PROBLEMS = {
     "an explosion from a seed that is made": Problem(
         [("S", "S Q", 1e-6), ("Q", "Q B", 1e-6), ("A B", "B B", 0.03)], {"A": 1.0, "S": 1.0}, 600
     ),
+    "a balance with a negative root": Problem(
+        [("A", "B", 0.0647), ("B B", "C", 108.1), ("C", "B A", 6.48)], {"A": 2.8e-4, "B": 0.1124, "C": 7.3e-4}, 2850
+    ),
     "a stable balance of autocatalysis": Problem(
         [("hv", "X", 1.0), ("X X Y", "X X X", 1.0), ("X", "Y", 1.5), ("X", "", 1.0)], {"X": 1.0, "Y": 1.0}, 1e8
     ),
