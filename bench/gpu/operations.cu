@@ -37,13 +37,13 @@ HC_STEP_INLINE void perform(enum hc_operation_kind kind, PARAMETERS)
 
     const hc_real h = hc_next_step(&w, &control);
     if (kind == HC_FORCE) {
-        hc_stage_forcing(&w, operation.stage, &control, h);
+        hc_stage_forcing(&w, operation.stage, hc_stage_combine(&w, operation.stage, h), &control, h);
     } else if (kind == HC_FACTOR) {
         hc_stage_factor(&w, h);
     } else if (kind == HC_SOLVE) {
         hc_stage_solve(&w, operation.stage, h);
     } else if (kind == HC_ESTIMATE) {
-        progress[index].error = hc_estimate_error(&w, h, hc_time_left(&w, &control), &control.turnover);
+        progress[index].error = hc_judge_step(&w, &control, h);
         progress[index].control = control;
     } else {
         hc_real worst = 0;

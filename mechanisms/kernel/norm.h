@@ -151,7 +151,8 @@ HC_STEP_INLINE struct hc_totals judge_species(const struct hc_work *w, struct hc
             ratio = error / tolerance;
             totals.squares = hc_fma(ratio, ratio, totals.squares);
         } else {
-            const hc_vec scale = 1 / tolerance, fall = before - after, loss = hc_min(fall, before * HC_MOST_FALL) * scale * rtol[i];
+            const hc_vec scale = 1 / tolerance, fall = before - after,
+                         loss = hc_min(fall, before * HC_MOST_FALL) * scale * rtol[i];
             const hc_mask stiff = hc_less(own_share, hc_splat(HC_STIFF_SHARE)) & hc_greater(fall, bulk);
             const hc_vec share = share_that_counts(&judgement, error, hc_abs(HC_SLOT(damped, i)), hc_abs(own_share));
             ratio = error * scale * hc_select(hc_greater(loss, overshoot), hc_splat(HC_OVERSHOOT_WEIGHT), share);

@@ -15,37 +15,45 @@ struct hc_control {
     hc_vec status;     /* HC_RUNNING, or how the cell ended */
 };
 
-/* base, or 0 where that is absent, plus the combination's terms times scale. */
-HC_STEP_INLINE void combine_terms(const struct hc_work *w, hc_slots result, bool has_base,
-                                  HC_GLOBAL const struct hc_combination *combination, hc_vec scale, int count)
+/* One pass over a stage's terms leaves its state in y, if it has one, and its carried terms over h in its array. */
+HC_STEP_INLINE void combine_terms(const struct hc_work *w, HC_GLOBAL const struct hc_stage *stage, hc_slots y,
+                                  hc_vec per_h, int count, bool has_state)
 {
     const int unknowns = w->tables->unknowns;
-    hc_slots base = hc_state(w, combination->base);
-    hc_slots terms[HC_MAX_STAGES];
-    hc_vec weights[HC_MAX_STAGES];
+    hc_slots base = hc_state(w, stage->terms.base), result = hc_state(w, stage->array), terms[HC_MAX_STAGES];
+    hc_vec a[HC_MAX_STAGES], c[HC_MAX_STAGES];
     HC_UNROLL
     for (int j = 0; j < count; j++) {
-        terms[j] = hc_state(w, combination->arrays[j]);
-        weights[j] = (hc_real)combination->weights[j] * scale;
+        terms[j] = hc_state(w, stage->terms.arrays[j]);
+        a[j] = hc_splat((hc_real)stage->terms.weights[j]);
+        c[j] = (hc_real)stage->carried_weights[j] * per_h;
     }
     HC_EACH_ITEM (i, unknowns) {
-        hc_vec sum = has_base ? HC_SLOT(base, i) : hc_splat(0);
+        hc_vec state = HC_SLOT(base, i), carried = hc_splat(0);
         HC_UNROLL
-        for (int j = 0; j < count; j++)
-            sum = hc_fma(weights[j], HC_SLOT(terms[j], i), sum);
-        HC_SLOT(result, i) = sum;
+        for (int j = 0; j < count; j++) {
+            const hc_vec term = HC_SLOT(terms[j], i);
+            state = hc_fma(a[j], term, state);
+            carried = hc_fma(c[j], term, carried);
+        }
+        if (has_state)
+            HC_SLOT(y, i) = state;
+        HC_SLOT(result, i) = carried;
     }
     hc_team_barrier();
 }
 
-/* A count known at compile time keeps the weights in registers and the loop free of branches. */
-HC_STEP_INLINE void combine(const struct hc_work *w, hc_slots result, bool has_base,
-                            HC_GLOBAL const struct hc_combination *combination, hc_vec scale)
+/* A count known at compile time keeps the weights in registers and the loop free of branches. Returns the stage's
+ * state. */
+HC_STEP_INLINE hc_slots hc_stage_combine(const struct hc_work *w, int index, hc_vec h)
 {
+    HC_GLOBAL const struct hc_stage *stage = &w->method->stage[index];
+    hc_slots y = hc_state(w, index ? HC_STATE_STAGE_Y : HC_STATE_Y);
     HC_UNROLL
     for (int known = 0; known < HC_MAX_STAGES; known++)
-        if (combination->count == known)
-            combine_terms(w, result, has_base, combination, scale, known);
+        if (stage->terms.count == known)
+            combine_terms(w, stage, y, 1 / h, known, known > 0);
+    return y;
 }
 
 HC_STEP_INLINE void evaluate_live_rates(const struct hc_work *w, const struct hc_rate_frame *frame)
@@ -90,14 +98,11 @@ HC_STEP_INLINE void find_forcing_slope(const struct hc_work *w, hcd_vec time, hc
     forcing(w, w->k_slope, w->y, w->f_slope);
 }
 
-/* Leaves a stage's right-hand side, less its term in df/dt, in its array. */
-HC_STEP_INLINE void hc_stage_forcing(const struct hc_work *w, int index, const struct hc_control *control, hc_vec h)
+/* Adds f at the stage's state y to its array, which then holds its right-hand side less the term in df/dt. */
+HC_STEP_INLINE void hc_stage_forcing(const struct hc_work *w, int index, hc_slots y, const struct hc_control *control,
+                                     hc_vec h)
 {
     HC_GLOBAL const struct hc_stage *stage = &w->method->stage[index];
-    hc_slots y = hc_state(w, index ? HC_STATE_STAGE_Y : HC_STATE_Y);
-    if (index && stage->new_forcing)
-        combine(w, y, true, &stage->state, hc_splat(1));
-    combine(w, hc_state(w, stage->array), false, &stage->carried, 1 / h);
     if (!stage->new_forcing)
         return;
     const bool live = hc_rates_move(w);
@@ -233,7 +238,7 @@ HC_STEP_INLINE hc_vec hc_judge_step(const struct hc_work *w, struct hc_control *
 HC_STEP_INLINE hc_vec hc_attempt_step(const struct hc_work *w, struct hc_control *control, hc_vec h)
 {
     for (int index = 0; index < w->method->stages; index++) {
-        hc_stage_forcing(w, index, control, h);
+        hc_stage_forcing(w, index, hc_stage_combine(w, index, h), control, h);
         if (index == 0)
             hc_stage_factor(w, h);
         hc_stage_solve(w, index, h);

@@ -155,12 +155,11 @@ static struct hc_method arrange(struct tableau t, bool mixed)
     const struct tableau absolute = t;
     const double *last_state = absolute.a[0];
     for (int i = 0; i < t.stages; i++) {
-        if (t.new_forcing[i]) {
-            method.stage[i].state.base = choose_base(t.a[i], last_state);
-            last_state = absolute.a[i];
-        } else {
-            memset(t.a[i], 0, sizeof t.a[i]);
-        }
+        /* A stage without f leaves the state as it is. */
+        if (!t.new_forcing[i])
+            memcpy(t.a[i], last_state, sizeof t.a[i]);
+        method.stage[i].terms.base = choose_base(t.a[i], last_state);
+        last_state = t.new_forcing[i] ? absolute.a[i] : last_state;
     }
     method.solution.base = mixed ? HC_STATE_Y : choose_base(t.m, last_state);
 
@@ -173,10 +172,10 @@ static struct hc_method arrange(struct tableau t, bool mixed)
         stage->array = free_array(&method, &t, i);
         method.arrays = MAX(method.arrays, stage->array + 1 - HC_STATE_STAGES);
         for (int j = 0; j < i; j++) {
-            if (t.a[i][j] != 0)
-                add_term(&stage->state, method.stage[j].array, t.a[i][j]);
-            if (t.c[i][j] != 0)
-                add_term(&stage->carried, method.stage[j].array, t.c[i][j]);
+            if (t.a[i][j] == 0 && t.c[i][j] == 0)
+                continue;
+            stage->carried_weights[stage->terms.count] = t.c[i][j];
+            add_term(&stage->terms, method.stage[j].array, t.a[i][j]);
         }
         if (t.m[i] != 0 || t.e[i] != 0) {
             method.error_weights[method.solution.count] = t.e[i];

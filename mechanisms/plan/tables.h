@@ -99,7 +99,8 @@ struct hc_combination {
 /* A stage solves (1/(h diagonal) - J) K = carried/h + f(t + alpha h, state) + h gamma df/dt, and leaves K in array.
  * Without new_forcing it has no term f. */
 struct hc_stage {
-    struct hc_combination state, carried;
+    struct hc_combination terms;           /* with the weights of the state */
+    double carried_weights[HC_MAX_STAGES]; /* for the same arrays */
     double alpha, gamma;
     int32_t new_forcing, array;
 };

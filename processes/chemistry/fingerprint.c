@@ -78,6 +78,7 @@ static void upgrade_defaults(struct hc_model *model)
     const struct {
         const char *option, *then, *now;
     } defaults[] = {{"--norm", "rms", HC_DEFAULT_NORM},
+                    {"--method", "rodas3", HC_DEFAULT_METHOD},
                     {"--controller", "standard", HC_DEFAULT_CONTROLLER},
                     {"--atol", one_molecule.text, CELLS_OWN_ATOL},
                     {"--first-step", "1", G_STRINGIFY(HC_DEFAULT_FIRST_STEP)}};

@@ -40,7 +40,7 @@ struct hc_kpp_job {
     hc_kpp_update *update;
     bool autonomous;
     double *y, *rate_constants, *later_rate_constants;
-    hc_vec *stage_y, *f_slope; /* per species */
+    hc_vec *f_slope; /* per species */
 };
 
 static void hc_kpp_update_at(const struct hc_kpp_job *job, const struct hc_work *w, double time, hc_slots y, double *k)
@@ -73,12 +73,12 @@ static hc_vec hc_kpp_attempt_updating(const struct hc_kpp_job *job, const struct
         hc_kpp_find_slope(job, w, time);
     for (int index = 0; index < w->method->stages; index++) {
         const struct hc_stage *stage = &w->method->stage[index];
+        hc_slots y = hc_stage_combine(w, index, h);
         if (stage->new_forcing) {
-            combine(w, job->stage_y, true, &stage->state, hc_splat(1));
-            hc_kpp_update_at(job, w, time + stage->alpha * (double)HC_LANE(h, 0), job->stage_y, job->rate_constants);
+            hc_kpp_update_at(job, w, time + stage->alpha * (double)HC_LANE(h, 0), y, job->rate_constants);
             hc_set_up_cells(w, 0, w->k);
         }
-        hc_stage_forcing(w, index, control, h);
+        hc_stage_forcing(w, index, y, control, h);
         if (index == 0)
             hc_stage_factor(w, h);
         hc_slots x = hc_state(w, stage->array);
