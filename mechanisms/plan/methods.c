@@ -85,7 +85,7 @@ static const struct {
     const char *name;
     struct hc_controller controller;
 } controllers[] = {{"standard", {0.9, 1, 0.2, 6, 1, false, false, false}},
-                   {"eager", {0.86, 1.25, 0.1, 15, 15, true, true, true}}};
+                   {"eager", {0.9, 1.25, 0.1, 15, 15, true, true, true}}};
 
 /* A stage that reuses f solves for K_i - K_(i-1) instead, whose equation has no f. So no f need be kept. */
 static void solve_for_difference(struct tableau *t, int i)
