@@ -7,7 +7,7 @@ struct hc_reference hc_place(struct hc_generator *g, enum hc_array_name array, i
 {
     if (array == HC_ARRAY_LU && g->places[index] < 0)
         g->places[index] = g->placed++;
-    return hc_element(&g->writer, array, array == HC_ARRAY_LU ? g->places[index] : index);
+    return hc_element(array, array == HC_ARRAY_LU ? g->places[index] : index);
 }
 
 void hc_write_product(struct hc_generator *g, struct hc_products products, int product)

@@ -13,10 +13,23 @@ typedef hc_half hc_halves[HC_WIDE_PARTS];
 #else
 #define PART static __attribute__((noinline, optimize("no-tree-ter", "fp-contract=off"))) void
 #endif
-/* AVX-512 reaches 128 elements either side of a pointer with an instruction three bytes shorter, and this code is so
- * long that fetching it sets the pace. The asm hides where the pointer came from, so that the compiler keeps it. */
+/* Pointers from which an instruction reaches its operand with one byte. The asm hides where one came from, so that the
+ * compiler keeps it. */
+#define KEEP(pointer) __asm__ volatile("" : "+r"(pointer))
+#if HC_REGISTER_BITS == 512
 #define WINDOW(name, array, middle)                                                                                    \
     __typeof__(&*array) name = array + middle;                                                                         \
-    __asm__ volatile("" : "+r"(name))
+    KEEP(name)
+#define NEAR(array, middle)
+#define MOVE_NEAR(array, middle)
+#define AT(in_window, near) in_window
+#else
+#define WINDOW(name, array, middle) __typeof__(&*array) const name = array + middle
+#define NEAR(array, middle) __typeof__(&*array) MOVE_NEAR(array, middle)
+#define MOVE_NEAR(array, middle)                                                                                       \
+    array##_near = array + middle;                                                                                     \
+    KEEP(array##_near)
+#define AT(in_window, near) near
+#endif
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #pragma GCC diagnostic ignored "-Wunused-variable"

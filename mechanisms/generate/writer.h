@@ -27,8 +27,7 @@ struct hc_writer {
     const char *prefix;
     const struct hc_signature *signature;
     int parts;
-    size_t part_start;
-    GHashTable *windows; /* those that the block has declared */
+    size_t part_start, block_start;
 };
 
 struct hc_reference {
@@ -45,7 +44,7 @@ void hc_end_function(struct hc_writer *writer);
 void hc_begin_block(struct hc_writer *writer, int count);
 void hc_end_block(struct hc_writer *writer);
 
-/* An element of an array. It may write a declaration, so it is called between statements. */
-struct hc_reference hc_element(struct hc_writer *writer, enum hc_array_name array, int index);
+/* An element of an array. The end of its block chooses how it is reached. */
+struct hc_reference hc_element(enum hc_array_name array, int index);
 
 #endif

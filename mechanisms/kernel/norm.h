@@ -20,7 +20,7 @@
 
 /* A species is young if its present pace would have made over 1 / HC_YOUTH of it since the leg began. */
 #define HC_YOUTH 2
-#define HC_YOUNG_TOLERANCES 4
+#define HC_YOUNG_TOLERANCES 2
 
 /* A long step can end near the negative root of a balance such as y' = p - y^2, with little error in the estimate. So
  * the error counts more in a species that is carried below zero by over this share of itself. The bound on a fall,

@@ -133,10 +133,10 @@ def test_the_default_atol_is_at_most_a_molecule(box):
 
 def test_a_given_atol_holds_in_any_cell(box):
     """It lets the whole decay pass in one step of Rodas3, whose stability function gives the result."""
-    z = -5
+    z, one_rodas3_step = -5, ("--method", "rodas3", "--first-step", 5000)
     one_step = (1 - z + z**3 / 6) / (1 - z / 2) ** 4
     for option in (("--atol", 1e3), ("--species-atol", "A=1e3", "--species-atol", "B=1e3")):
-        assert box(Problem([DECAY], {"A": 1.0}, 5000), *option, "--first-step", 5000)["A"] == pytest.approx(one_step)
+        assert box(Problem([DECAY], {"A": 1.0}, 5000), *option, *one_rodas3_step)["A"] == pytest.approx(one_step)
 
 
 @pytest.mark.parametrize("precision", ["double", "single"])
