@@ -1,4 +1,7 @@
-UNIT_TESTS += tests/ppm/problems.bin tests/ppm/properties.bin tests/ppm/terminator.bin
+UNIT_TESTS += tests/ppm/properties.bin tests/ppm/terminator.bin
+# Not among the unit tests: under the sanitizers it takes minutes, in the kernels that those two run.
+check_PROGRAMS += tests/ppm/problems.bin
+TESTS += tests/ppm/problems.bin
 PPM_TEST_GRID = tests/ppm/deformation.h tests/ppm/grid.c tests/ppm/grid.h
 PPM_TEST_LIBS = libppm.la libsolver.la $(CMOCKA_LIBS)
 

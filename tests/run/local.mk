@@ -1,6 +1,10 @@
-UNIT_TESTS += tests/run/runtime.bin tests/run/atmosphere.bin
+UNIT_TESTS += tests/run/runtime.bin
 tests_run_runtime_bin_SOURCES = tests/run/runtime.c
 tests_run_runtime_bin_LDADD = libprogram.la $(CMOCKA_LIBS)
+
+# Not among the unit tests, which also run under the sanitizers: it starts MPI, which leaks.
+check_PROGRAMS += tests/run/atmosphere.bin
+TESTS += tests/run/atmosphere.bin
 tests_run_atmosphere_bin_SOURCES = tests/run/atmosphere.c
 tests_run_atmosphere_bin_LDADD = libprogram.la $(CMOCKA_LIBS)
 
