@@ -1,4 +1,7 @@
-UNIT_TESTS += tests/ppm/problems.bin tests/ppm/properties.bin tests/ppm/subnormals.bin tests/ppm/terminator.bin
+UNIT_TESTS += tests/ppm/properties.bin tests/ppm/terminator.bin
+# Not among the unit tests: under the sanitizers they take minutes, in the kernels that those two run.
+check_PROGRAMS += tests/ppm/problems.bin tests/ppm/subnormals.bin
+TESTS += tests/ppm/problems.bin tests/ppm/subnormals.bin
 PPM_TEST_GRID = tests/ppm/deformation.h tests/ppm/grid.c tests/ppm/grid.h
 PPM_TEST_LIBS = libppm.la libsolver.la $(CMOCKA_LIBS)
 
