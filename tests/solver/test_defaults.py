@@ -85,9 +85,10 @@ def test_any_unit_keeps_error_control(box, name):
 @pytest.mark.parametrize("method", ["rodas3", "rodas4"])
 @pytest.mark.parametrize("first_step", [3, 10, 30])
 def test_a_product_of_a_new_radical_is_right_though_it_grows_only_linearly(box, method, first_step):
+    """A young species may end two tolerances off, and Rodas4's estimate is halved."""
     problem = Problem([("A", "A R", 1e-3), ("R", "", 1.5), ("R R", "P", 1e-3)], {"A": 1.0}, 1800)
     got = box(problem, "--method", method, "--first-step", first_step)
-    assert got["P"] == pytest.approx(problem.radau()[0]["P"], rel=3e-3)
+    assert got["P"] == pytest.approx(problem.radau()[0]["P"], rel=2 * 2 * 1e-3)
 
 
 @pytest.mark.parametrize("seed", range(22))
