@@ -19,6 +19,7 @@ Columns = dict[str, Array]
 Terms = list[tuple[int, float]]  # each species' number and coefficient
 
 MOLECULES_PER_MOLE_M3 = 6.02214076e17
+GAS_CONSTANT = 8.31446261815324  # J mol-1 K-1
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,10 @@ def read_cells(hetchem: str, workload: Workload, folder: Path) -> Cells:
         rate_constants = np.loadtxt(table, delimiter=",", skiprows=1, ndmin=2)
     columns = read_columns((folder / "cells.csv").read_text())
     values = survey["values"] | columns
-    unit = MOLECULES_PER_MOLE_M3 if mechanism.endswith(".json") else 1
+    unit = 1.0
+    if mechanism.endswith(".json"):  # MUSICA counts in mol m-3, and its third body is the air
+        unit = MOLECULES_PER_MOLE_M3
+        values["M"] = values["PRESS"] / (GAS_CONSTANT * values["TEMP"])
     numbers = {name: number for number, name in enumerate(survey["variable_species"])}
 
     equations = []

@@ -19,6 +19,9 @@ enum {
     HC_KPP_SOLVED = 1
 };
 
+/* KPP looks at its limit on steps only once a step has passed. Here it waits for at most so many attempts more. */
+enum { HC_KPP_MOST_REJECTIONS = 1000 };
+
 struct hc_kpp_record {
     int code, steps, accepted, rejected; /* rejections before the first accepted step are not counted */
     double elapsed, last_step, next_step;
@@ -94,11 +97,12 @@ static void hc_kpp_conclude(const struct hc_kpp_job *job, const struct hc_contro
                             int lane, double h, double proposed, struct hc_kpp_record *record)
 {
     const int earlier_rejections = (int)HC_LANE(before->rejections, lane);
+    const bool is_rejected = HC_LANE(control->rejections, lane) > 0;
     double next = job->is_standard ? proposed : (double)HC_LANE(control->h, lane);
     record->steps++;
     if (earlier_rejections == 0)
         record->planned_step = (double)HC_LANE(before->h, lane);
-    if (HC_LANE(control->rejections, lane) > 0) {
+    if (is_rejected) {
         record->rejected += record->accepted > 0;
         next = earlier_rejections > 1 ? h * job->rejection_factor : next;
     } else {
@@ -115,7 +119,7 @@ static void hc_kpp_conclude(const struct hc_kpp_job *job, const struct hc_contro
     const double time = job->cpu.call.start + record->elapsed;
     if (status == HC_SOLVED)
         record->code = HC_KPP_SOLVED;
-    else if (record->steps > job->most_steps)
+    else if (record->steps - (is_rejected ? HC_KPP_MOST_REJECTIONS : 0) > job->most_steps)
         record->code = HC_KPP_TOO_MANY_STEPS;
     else if (status != HC_RUNNING || time + 0.1 * next == time || next <= DBL_EPSILON)
         record->code = HC_KPP_STEP_TOO_SMALL;
