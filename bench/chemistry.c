@@ -38,12 +38,10 @@ static void solve(void *data)
 }
 
 /* Rivals take turns, so that a change in the machine's load falls on all. The caller frees their solvers. */
-static bool run_trials(struct trial *trials, int count, const struct hc_bench *bench, enum hc_precision precision,
-                       GError **error)
+static bool run_trials(struct trial *trials, int count, const struct hc_bench *bench, GError **error)
 {
     for (struct trial *trial = trials; trial < trials + count; trial++) {
         struct hc_solver_options options = trial->workload->options;
-        options.precision = precision;
         options.engine = trial->threads ? HC_ENGINE_OPENMP : HC_ENGINE_CALLER;
         options.threads = trial->threads;
         trial->status = hc_solver_create(trial->workload->mechanism, &options, &trial->solver, &trial->cause);
@@ -109,17 +107,16 @@ static const struct hc_column speed_columns[] = {{"mechanism", "mechanism", 18, 
                                                  {"percent_of_peak", "% of peak", 9, "%.0f"},
                                                  {0}};
 
-static bool time_speed(struct hc_bench *bench, struct hc_workload *workload, const char *name,
-                       enum hc_precision precision, GError **error)
+static bool time_speed(struct hc_bench *bench, struct hc_workload *workload, const char *name, GError **error)
 {
     const double count = (double)workload->cells.count;
     struct trial trial = {.workload = workload, .batch = workload->cells.count};
-    const bool timed = run_trials(&trial, 1, bench, precision, error);
+    const bool timed = run_trials(&trial, 1, bench, error);
     if (timed) {
         const double flops = flops_per_step(trial.solver->core) * (double)trial.steps / trial.seconds;
-        hc_bench_row(bench, speed_columns, name, hc_precision_name(precision), hc_solver_kernel(trial.solver),
+        hc_bench_row(bench, speed_columns, name, hc_arithmetic_name(&workload->options), hc_solver_kernel(trial.solver),
                      1e6 * trial.seconds / count, (double)trial.steps / count, flops / 1e9,
-                     100 * flops / hc_bench_peak(bench, precision));
+                     100 * flops / hc_bench_peak(bench, trial.solver->core->precision));
     }
     hc_solver_free(trial.solver);
     return timed;
@@ -132,17 +129,16 @@ static const struct hc_column batch_columns[] = {{"mechanism", "mechanism", 18, 
                                                  {"percent_of_largest", "% of the largest's rate", 23, "%.0f"},
                                                  {0}};
 
-static bool time_batches(struct hc_bench *bench, struct hc_workload *workload, const char *name,
-                         enum hc_precision precision, GError **error)
+static bool time_batches(struct hc_bench *bench, struct hc_workload *workload, const char *name, GError **error)
 {
     struct trial trials[MOST_RIVALS];
     int count = 0;
     for (size_t batch = workload->cells.count; batch > 0 && count < MOST_RIVALS; batch /= 8)
         trials[count++] = (struct trial){.workload = workload, .batch = batch};
-    const bool timed = run_trials(trials, count, bench, precision, error);
+    const bool timed = run_trials(trials, count, bench, error);
     for (const struct trial *trial = trials; trial < trials + count; trial++) {
         if (timed)
-            hc_bench_row(bench, batch_columns, name, hc_precision_name(precision), (double)trial->batch,
+            hc_bench_row(bench, batch_columns, name, hc_arithmetic_name(&workload->options), (double)trial->batch,
                          1e6 * trial->seconds / (double)trials->batch, 100 * trials->seconds / trial->seconds);
         hc_solver_free(trial->solver);
     }
@@ -158,18 +154,18 @@ static const struct hc_column thread_columns[] = {{"mechanism", "mechanism", 18,
                                                   {0}};
 
 /* The calling thread, and then teams of 1, 2, 4 and so on, up to the cores. */
-static bool time_teams(struct hc_bench *bench, struct hc_workload *workload, const char *name,
-                       enum hc_precision precision, enum hc_isa isa, GError **error)
+static bool time_teams(struct hc_bench *bench, struct hc_workload *workload, const char *name, enum hc_isa isa,
+                       GError **error)
 {
     const int cores = hc_engine_available(HC_ENGINE_OPENMP) ? (int)g_get_num_processors() : 0;
     struct trial trials[MOST_RIVALS];
     int count = 0;
     for (int threads = 0; threads <= cores && count < MOST_RIVALS; threads = MAX(2 * threads, 1))
         trials[count++] = (struct trial){.workload = workload, .batch = workload->cells.count, .threads = threads};
-    const bool timed = run_trials(trials, count, bench, precision, error);
+    const bool timed = run_trials(trials, count, bench, error);
     for (const struct trial *trial = trials; trial < trials + count; trial++) {
         if (timed)
-            hc_bench_row(bench, thread_columns, name, hc_precision_name(precision), hc_isa_name(isa),
+            hc_bench_row(bench, thread_columns, name, hc_arithmetic_name(&workload->options), hc_isa_name(isa),
                          hc_solver_engine(trial->solver), 1e6 * trial->seconds / (double)trial->batch,
                          trials->seconds / trial->seconds);
         hc_solver_free(trial->solver);
@@ -178,15 +174,14 @@ static bool time_teams(struct hc_bench *bench, struct hc_workload *workload, con
 }
 
 /* Every vector build that the processor runs, unless HETCHEM_ISA names one. */
-static bool time_threads(struct hc_bench *bench, struct hc_workload *workload, const char *name,
-                         enum hc_precision precision, GError **error)
+static bool time_threads(struct hc_bench *bench, struct hc_workload *workload, const char *name, GError **error)
 {
     if (g_getenv("HETCHEM_ISA"))
-        return time_teams(bench, workload, name, precision, bench->isa, error);
+        return time_teams(bench, workload, name, bench->isa, error);
     bool timed = true;
     for (enum hc_isa isa = HC_ISA_BASELINE; isa <= bench->isa && timed; isa++) {
         g_setenv("HETCHEM_ISA", hc_isa_name(isa), TRUE);
-        timed = time_teams(bench, workload, name, precision, isa, error);
+        timed = time_teams(bench, workload, name, isa, error);
     }
     g_unsetenv("HETCHEM_ISA");
     return timed;
@@ -235,11 +230,10 @@ static bool time_length(struct generated_trial *own, const struct hc_bench *benc
 }
 
 /* The library is built at one length, a register's. Generated solvers are timed at 1, and from half that to 4 times. */
-static bool time_lengths(struct hc_bench *bench, struct hc_workload *workload, const char *name,
-                         enum hc_precision precision, GError **error)
+static bool time_lengths(struct hc_bench *bench, struct hc_workload *workload, const char *name, GError **error)
 {
     struct trial library = {.workload = workload, .batch = workload->cells.count};
-    bool timed = run_trials(&library, 1, bench, precision, error);
+    bool timed = run_trials(&library, 1, bench, error);
     if (timed) {
         g_auto(GStrv) texts = hc_standalone_write(workload->mechanism, library.solver, "timed", "");
         g_autoptr(GString) source = g_string_new(texts[HC_GENERATED_C]);
@@ -249,8 +243,8 @@ static bool time_lengths(struct hc_bench *bench, struct hc_workload *workload, c
             struct generated_trial own = {.trial.workload = workload};
             timed = time_length(&own, bench, source->str, lanes, error);
             if (timed)
-                hc_bench_row(bench, length_columns, name, hc_precision_name(precision), hc_isa_name(bench->isa),
-                             (double)lanes, 1e6 * own.trial.seconds / (double)library.batch,
+                hc_bench_row(bench, length_columns, name, hc_arithmetic_name(&workload->options),
+                             hc_isa_name(bench->isa), (double)lanes, 1e6 * own.trial.seconds / (double)library.batch,
                              100 * library.seconds / own.trial.seconds);
         }
     }
@@ -258,7 +252,7 @@ static bool time_lengths(struct hc_bench *bench, struct hc_workload *workload, c
     return timed;
 }
 
-typedef bool timing(struct hc_bench *, struct hc_workload *, const char *name, enum hc_precision, GError **);
+typedef bool timing(struct hc_bench *, struct hc_workload *, const char *name, GError **);
 
 static bool time_each(struct hc_bench *bench, size_t count, timing *time, GError **error)
 {
@@ -268,8 +262,13 @@ static bool time_each(struct hc_bench *bench, size_t count, timing *time, GError
         g_autofree char *name = g_path_get_basename(*source);
         struct hc_workload workload;
         timed = hc_workload_make(&workload, bench, *source, count, error);
-        for (enum hc_precision precision = HC_DOUBLE; precision <= HC_SINGLE && timed; precision++)
-            timed = !hc_bench_wants(bench, precision) || time(bench, &workload, name, precision, error);
+        for (int i = 0; i < (bench->one_precision ? 1 : 3) && timed; i++) { /* double, mixed, single */
+            if (!bench->one_precision) {
+                workload.options.precision = i == 2 ? HC_SINGLE : HC_DOUBLE;
+                workload.options.mixed = i == 1;
+            }
+            timed = time(bench, &workload, name, error);
+        }
         hc_workload_clear(&workload);
     }
     return timed;

@@ -10,6 +10,7 @@ make_cells.py and geos_cf.py write such folders.
 
 import argparse
 import bisect
+import contextlib
 import json
 import math
 import os
@@ -17,6 +18,7 @@ import platform
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from contenders import HERE, Choices, Contender, Hetchem, Kpp, Micm, Run, Settings, StandIn, Workshop
@@ -27,7 +29,7 @@ REFERENCE = {"method": "rodas4", "norm": "rms", "rtol": 1e-8, "atol": 1e-3}
 RTOL_FACTORS = [2 ** (step / 8) for step in range(48, -33, -1)]  # of the host's
 ATOLS, FIRST_STEPS = [1e2, 1e3, 1e4], [10, 30, 100]
 BATCHES = [0, 2, 4, 8, 16, 72, 250, 1000]  # 0 is a call of INTEGRATE
-FINALISTS = 4
+FINALISTS, HOPELESS = 3, 1.3  # the latter is a time over the best so far
 
 
 @dataclass
@@ -74,7 +76,7 @@ def take_turns(rows: list[Row], samples: list[Sample], rounds: int) -> None:
 
 
 def fastest(rows: list[Row], samples: list[Sample]) -> Row:
-    take_turns(rows, samples[:1], 3)
+    take_turns(rows, samples[:1], 2)
     return min(rows, key=lambda row: row.microseconds)
 
 
@@ -83,31 +85,38 @@ def host_settings(contender: Contender, cells: Cells) -> Settings:
     return {name: values[0] for name, values in contender.choices.items()} | tolerances
 
 
-def loosest(contender: Contender, settings: Settings, samples: list[Sample]) -> Row | None:
-    """The settings with the largest rtol that the first sample admits, tightened until the others do."""
+def loosest(contender: Contender, settings: Settings, samples: list[Sample], limit: float) -> Row | None:
+    """The settings with the largest rtol that the first sample admits, tightened until the others do. The search is
+    given up once a run is both too coarse and slower than the limit."""
     rtols = [float(f"{samples[0].cells.workload.rtol * factor:.2g}") for factor in RTOL_FACTORS]
     rows = [Row(contender, settings | {"rtol": rtol}) for rtol in rtols]
 
     def holds(row: Row, number: int = 0) -> bool:
-        return samples[number].admits(row.best.get(number) or row.measure(samples, number))
+        run = row.best.get(number) or row.measure(samples, number)
+        if not samples[number].admits(run) and run.steps.min() >= 0 and row.microseconds > limit:
+            raise TimeoutError
+        return samples[number].admits(run)
 
-    candidates = rows[bisect.bisect_left(rows, True, key=holds) :][:8]
-    return next((row for row in candidates if all(holds(row, number) for number in range(len(samples)))), None)
+    with contextlib.suppress(TimeoutError):
+        candidates = rows[bisect.bisect_left(rows, True, key=holds) :][:8]
+        return next((row for row in candidates if all(holds(row, number) for number in range(len(samples)))), None)
+    return None
 
 
-def tuned(contender: Contender, samples: list[Sample]) -> Row | None:
+def search(contender: Contender, samples: list[Sample], tried: dict[str, Any], file: Path) -> None:
     """Changes one setting at a time until no change is faster: from each setting's first choice, and its second."""
     cells = samples[0].cells
     choices: Choices = {**contender.choices, "atol": [cells.workload.atol, *ATOLS]}
     if cells.first_steps is None:
         choices = {**choices, "first_step": [cells.workload.first_step, *FIRST_STEPS]}
-    tried: dict[str, Row | None] = {}
 
     def cost(settings: Settings) -> float:
-        if (key := repr(settings)) not in tried:
-            tried[key] = loosest(contender, settings, samples)
-        row = tried[key]
-        return row.microseconds if row else math.inf
+        if (key := describe(settings, cells)) not in tried:
+            limit = HOPELESS * min((found["microseconds"] for found in tried.values() if found), default=math.inf)
+            row = loosest(contender, settings, samples, limit)
+            tried[key] = row and {"microseconds": row.microseconds, "settings": row.settings}
+            file.write_text(json.dumps(tried, indent=1))
+        return float(tried[key]["microseconds"]) if tried[key] else math.inf
 
     first = host_settings(contender, cells)
     for settings in first, first | {name: values[:2][-1] for name, values in choices.items()}:
@@ -115,24 +124,24 @@ def tuned(contender: Contender, samples: list[Sample]) -> Row | None:
         while settings != before:
             before = settings
             for name, values in choices.items():
-                settings = min((settings | {name: value} for value in values), key=cost)
-    found = sorted(filter(None, tried.values()), key=lambda row: row.microseconds)
-    return fastest(found[:FINALISTS], samples) if found else None
+                settings = min([settings, *(settings | {name: value} for value in values)], key=cost)
 
 
-def tuned_once(contender: Contender, samples: list[Sample], file: Path) -> Row | None:
-    """Keeps the settings in the file, and seeks them again only if they no longer hold."""
-    if file.exists():
-        kept = Row(contender, json.loads(file.read_text()))
-        if all(sample.admits(kept.measure(samples, number)) for number, sample in enumerate(samples)):
-            return kept
-    print(f"Seeking the settings of {contender.name}", file=sys.stderr)
-    row = tuned(contender, samples)
-    if row:
-        file.write_text(json.dumps(row.settings))
-    else:
+def tuned(contender: Contender, samples: list[Sample], file: Path) -> Row | None:
+    """The file keeps the settings for later runs. Another beside it lets a search that was cut short go on."""
+    progress = file.with_suffix(".tried")
+    if not file.exists():
+        print(f"Seeking the settings of {contender.name}", file=sys.stderr)
+        tried = json.loads(progress.read_text()) if progress.exists() else {}
+        search(contender, samples, tried, progress)
+        best = sorted(filter(None, tried.values()), key=lambda found: found["microseconds"])[:FINALISTS]
+        finalists = [Row(contender, found["settings"]) for found in best]
+        file.write_text(json.dumps(fastest(finalists, samples).settings if finalists else None))
+        progress.unlink()
+    settings = json.loads(file.read_text())
+    if not settings:
         print(f"No settings of {contender.name} are accurate enough", file=sys.stderr)
-    return row
+    return Row(contender, settings) if settings else None
 
 
 def print_table(headings: list[str], rows: list[list[str]]) -> None:
@@ -205,19 +214,23 @@ def compare(name: str, folders: list[Path], options: argparse.Namespace, worksho
         widths = [Row(micm, host_settings(micm, cells) | {"lanes": lanes}) for lanes in micm.choices["lanes"]]
         rows.append(fastest(widths, samples))
     host_row = rows[0]
-    take_turns(rows, samples, 2)
+    take_turns(rows, samples, 1)
     if workload.against_micm:
         rows.sort(key=lambda row: row.microseconds)
     for number, sample in enumerate(samples):
         sample.bar = sample.errors(rows[0].best[number])
 
-    for contender in [*peers, *(Hetchem(workshop, cells, precision) for precision in options.precision)]:
-        rows += filter(None, [tuned_once(contender, samples, workshop.folder / f"{name}, {contender.name}.json")])
+    contenders = [*peers, *(Hetchem(workshop, cells, precision) for precision in options.precision)]
+    sought = [row for c in contenders if (row := tuned(c, samples, workshop.folder / f"{name}, {c.name}.json"))]
+    rows += sought
     for row in rows:
         row.best.clear()
     take_turns(rows, samples, options.rounds)
     print(f"{name}: {' and '.join(str(len(each)) for each in all_cells)} cells\n")
     print_rows(rows, samples)
+    for row in sought:
+        if not all(sample.admits(row.best[number]) for number, sample in enumerate(samples)):
+            sys.exit(f"The kept settings of {row.contender.name} no longer hold; delete them from {workshop.folder}")
     if name in options.batches:
         stand_ins = [StandIn(workshop, cells, options.hetchem, precision) for precision in options.precision]
         print_batches(host_row, stand_ins, samples, options.rounds)

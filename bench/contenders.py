@@ -14,7 +14,6 @@ import numpy as np
 from workloads import Array, Cells, as_kpp, output_of
 
 HERE = Path(__file__).resolve().parent
-PASSES = 2
 KPP_METHODS = {"ros3": 2, "rodas3": 4, "rodas4": 5, "rodas3.1": 7}
 
 Settings = dict[str, Any]
@@ -85,9 +84,9 @@ class Hetchem:
             microseconds = 1e6 * (time.process_time() - began) / len(cells)
             return Run(microseconds, np.array(-1 if outcome.failed.any() else outcome.steps / count), answer)
 
-        runs = [solve(len(cells), cells.workload.duration) for _ in range(PASSES)]
+        runs = [solve(len(cells), cells.workload.duration) for _ in range(2)]  # the first maps the memory
         overhead = min(solve(1, 0).microseconds for _ in range(3))
-        return Run(min(run.microseconds for run in runs) - overhead, runs[0].steps, runs[0].answer)
+        return Run(runs[1].microseconds - overhead, runs[0].steps, runs[0].answer)
 
 
 def run_host(host: Path, cells: Cells, state: Array, settings: Settings, *more: float, text: str = "") -> Run:
@@ -95,7 +94,7 @@ def run_host(host: Path, cells: Cells, state: Array, settings: Settings, *more: 
     first_steps = np.full(len(cells), settings["first_step"]) if cells.first_steps is None else cells.first_steps
     weather = [cells.conditions.get(name, np.zeros(len(cells))) for name in ("TEMP", "SUN")]
     np.column_stack([state, cells.rate_constants, first_steps, *weather]).tofile(host.with_name("given"))
-    numbers = [len(cells), PASSES, cells.workload.duration, settings["rtol"], settings["atol"]]
+    numbers = [len(cells), 1, cells.workload.duration, settings["rtol"], settings["atol"]]
     numbers += [KPP_METHODS[settings["method"]], *more]
     seconds = float(output_of([str(host), "given", "answer", *map(str, numbers)], host.parent, text).split()[-1])
     answer = np.fromfile(host.with_name("answer")).reshape(len(cells), -1)

@@ -158,12 +158,15 @@ def test_our_norm_and_controller_among_modules_of_another_order_and_an_older_kpp
         for path in folder / "smog_Global.f90", folder / "smog_Initialize.f90":
             path.write_text(path.read_text().replace("NonPassiveSpc_", "Other_"))
 
-    options = "--norm max --controller eager --first-step 30 --method rodas4 --precision single".split()
-    ours = Host(tmp_path, *options, edit=swap)("cells=5")
+    options = "--norm max --controller eager --first-step 30 --method rodas4 --precision mixed".split()
+    other = Host(tmp_path, *options, edit=swap)
+    ours = other("cells=5 relative=11*1e-5")
+    nitrogen = [cells[:, SPECIES][:, [0, 9, 10]].sum(1) for cells in (ours, other("cells=5 seconds=0"))]
+    assert nitrogen[0] == pytest.approx(nitrogen[1], 1e-11) and other("icntrl(16)=1")[0, IERR] == -2
     exact = host("cells=5 relative=11*1e-8 icntrl(3)=5")
     assert ours[:, SPECIES][:, [1, 0, *range(2, 11)]] == pytest.approx(exact[:, SPECIES], 1e-3)
     assert np.array_equal(ours[:, COUNTS][:, 6], 6 * ours[:, STEPS])
-    assert ours[0, STEPS] != host("icntrl(3)=5 rcntrl(3)=30")[0, STEPS]
+    assert ours[0, STEPS] != host("icntrl(3)=5 rcntrl(3)=30 relative=11*1e-5")[0, STEPS]
 
 
 def test_wrf_chem_s_modules_need_no_globals(tmp_path):
