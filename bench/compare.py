@@ -28,8 +28,9 @@ SMALLEST_JUDGED = 1e6  # molecule cm-3
 REFERENCE = {"method": "rodas4", "norm": "rms", "rtol": 1e-8, "atol": 1e-3}
 RTOL_FACTORS = [2 ** (step / 8) for step in range(48, -33, -1)]  # of the host's
 ATOLS, FIRST_STEPS = [1e2, 1e3, 1e4], [10, 30, 100]
+RTOLS = [1e-2, 1e-3, 1e-4]  # of the table of methods
 BATCHES = [0, 2, 4, 8, 16, 72, 250, 1000]  # 0 is a call of INTEGRATE
-FINALISTS, HOPELESS = 3, 1.3  # the latter is a time over the best so far
+FINALISTS, HOPELESS = 6, 1.3  # the latter is a time over the best so far
 
 
 @dataclass
@@ -76,7 +77,7 @@ def take_turns(rows: list[Row], samples: list[Sample], rounds: int) -> None:
 
 
 def fastest(rows: list[Row], samples: list[Sample]) -> Row:
-    take_turns(rows, samples[:1], 2)
+    take_turns(rows, samples[:1], 3)
     return min(rows, key=lambda row: row.microseconds)
 
 
@@ -132,10 +133,10 @@ def tuned(contender: Contender, samples: list[Sample], file: Path) -> Row | None
     progress = file.with_suffix(".tried")
     if not file.exists():
         print(f"Seeking the settings of {contender.name}", file=sys.stderr)
-        tried = json.loads(progress.read_text()) if progress.exists() else {}
+        tried: dict[str, Any] = json.loads(progress.read_text()) if progress.exists() else {}
         search(contender, samples, tried, progress)
-        best = sorted(filter(None, tried.values()), key=lambda found: found["microseconds"])[:FINALISTS]
-        finalists = [Row(contender, found["settings"]) for found in best]
+        best = sorted((found for found in tried.values() if found), key=lambda found: found["microseconds"])
+        finalists = [Row(contender, found["settings"]) for found in best[:FINALISTS]]
         file.write_text(json.dumps(fastest(finalists, samples).settings if finalists else None))
         progress.unlink()
     settings = json.loads(file.read_text())
@@ -194,6 +195,30 @@ def print_batches(peer: Row, stand_ins: list[StandIn], samples: list[Sample], ro
             )
 
 
+def print_methods(contenders: list[Contender], sample: Sample, rounds: int) -> None:
+    """hetchem has its defaults here, and the peers have the host's settings."""
+    lines = [
+        [
+            Row(
+                c, ({} if isinstance(c, Hetchem) else host_settings(c, sample.cells)) | {"method": method, "rtol": rtol}
+            )
+            for rtol in RTOLS
+        ]
+        for c in contenders
+        for method in sorted(c.choices["method"])
+    ]
+    take_turns([row for line in lines for row in line], [sample], rounds)
+    print("µs a cell, and the 99th percentile of error\n")
+    print_table(
+        ["Solver", "Method", *(f"rtol {rtol:g}" for rtol in RTOLS)],
+        [
+            [line[0].contender.name, line[0].settings["method"]]
+            + [f"{row.microseconds:.1f} ({sample.errors(row.best[0])[0]:.1e})" for row in line]
+            for line in lines
+        ],
+    )
+
+
 def compare(name: str, folders: list[Path], options: argparse.Namespace, workshop: Workshop) -> None:
     workload = WORKLOADS[name]
     all_cells = [read_cells(str(options.hetchem), workload, folder) for folder in folders]
@@ -231,6 +256,8 @@ def compare(name: str, folders: list[Path], options: argparse.Namespace, worksho
     for row in sought:
         if not all(sample.admits(row.best[number]) for number, sample in enumerate(samples)):
             sys.exit(f"The kept settings of {row.contender.name} no longer hold; delete them from {workshop.folder}")
+    if name in options.methods:
+        print_methods([exact, *peers[:1]], samples[0], options.rounds)
     if name in options.batches:
         stand_ins = [StandIn(workshop, cells, options.hetchem, precision) for precision in options.precision]
         print_batches(host_row, stand_ins, samples, options.rounds)
@@ -258,6 +285,7 @@ def parse() -> argparse.Namespace:
     add("--avx2", action="store_true", help="keep every solver to AVX2, on a processor that has AVX-512")
     add("--precision", nargs="+", choices=precisions, default=precisions, help="hetchem's (all)")
     add("--batches", nargs="+", choices=WORKLOADS, default=[], help="also time the stand-in for KPP, by cells a call")
+    add("--methods", nargs="+", choices=WORKLOADS, default=[], help="also give error against time for each method")
     add("--rounds", type=int, default=7, help="turns for each row (7)")
     options = parser.parse_args()
     if options.rounds < 1 or not any(getattr(options, name) for name in WORKLOADS):
