@@ -8,9 +8,10 @@ PKG_CHECK_EXISTS([starpumpi-1.4], [starpu_module=starpumpi-1.4], [starpu_module=
 PKG_CHECK_MODULES([STARPU], [$starpu_module])
 STARPU_LIBS="$STARPU_LIBS $starpu_path"
 AC_SUBST([STARPU_CORE_LIBS], ["$($PKG_CONFIG --libs "starpu-${starpu_module#*-}") $starpu_path"])
-PKG_CHECK_MODULES([MPI], [mpi-c])
+m4_include([runtime/mpi.m4])
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2])
 PKG_CHECK_MODULES([PNETCDF], [pnetcdf])
+HC_CHECK_ONE_MPI
 STARPU_CFLAGS="$STARPU_CFLAGS -DCL_TARGET_OPENCL_VERSION=120"
 
 # HC_STARPU_HAS(FEATURE, IF-SO, IF-NOT)
