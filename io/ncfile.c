@@ -44,17 +44,28 @@ static void reach(struct hc_ncfile *file, const char *path, enum hc_status statu
         close(descriptor);
 }
 
+static void let_go(struct hc_ncfile *file)
+{
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    file->descriptor = -1;
+}
+
 bool hc_ncfile_open(struct hc_ncfile *file, const char *path, enum hc_ncfile_mode mode, enum hc_status status,
                     GError **error)
 {
     g_autofree char *shared = hc_job_share_text(path, 0);
     *file = (struct hc_ncfile){.name = file->name, .mode = mode};
     reach(file, shared, status, error);
+    /* PnetCDF takes all before a colon for the name of a file system, and cannot open a name of one letter. */
+    const bool by_descriptor = strchr(shared, ':') || strlen(shared) == 1;
+    /* From 1.13 it unlinks a file before creating it. NFS keeps one that is open, and a rank could then write to that.
+     */
+    if (mode >= HC_NC_CREATE_CDF2 && !by_descriptor)
+        let_go(file);
     if (hc_ncfile_agree(file, status, error)) {
-        /* PnetCDF takes all before a colon for the name of a file system, and cannot open a name of one letter. */
-        g_autofree char *safe = strchr(shared, ':') || strlen(shared) == 1
-                                    ? g_strdup_printf("/proc/self/fd/%d", file->descriptor)
-                                    : g_strdup(shared);
+        g_autofree char *safe =
+            by_descriptor ? g_strdup_printf("/proc/self/fd/%d", file->descriptor) : g_strdup(shared);
         const int format = mode == HC_NC_CREATE_CDF2 ? NC_64BIT_OFFSET : NC_64BIT_DATA;
         file->code =
             mode >= HC_NC_CREATE_CDF2
@@ -63,9 +74,8 @@ bool hc_ncfile_open(struct hc_ncfile *file, const char *path, enum hc_ncfile_mod
         /* With this one code, PnetCDF has opened the file all the same. */
         file->open = file->code == NC_NOERR || file->code == NC_ENULLPAD;
     }
-    if (file->descriptor >= 0 && (!file->open || mode >= HC_NC_CREATE_CDF2))
-        close(file->descriptor);
-    /* PnetCDF may have made a new file in place of the old. */
+    if (!file->open || mode >= HC_NC_CREATE_CDF2)
+        let_go(file);
     if (file->open && mode >= HC_NC_CREATE_CDF2)
         reach(file, shared, status, error);
     return hc_ncfile_agree(file, status, error);
