@@ -51,6 +51,8 @@ static bool execute(struct hc_model *model, GError **error)
         print_case(model);
         return true;
     }
+    if (model->request->tuning || !model->checkpoint.path)
+        hc_signals_release();
     if (model->request->tuning)
         return hc_tune(model, error);
     return hc_model_check_files(model, error) && hc_checkpoint_open(&model->checkpoint, error) &&
@@ -64,6 +66,7 @@ int hc_model_main(const struct hc_command *command, const struct hc_process *con
     struct hc_request request = {command, added, tuning, .started = g_get_monotonic_time()};
     GError *error = NULL;
     signal(SIGPIPE, SIG_IGN); /* a reader of the progress that goes away must not end the run */
+    hc_signals_hold();
     if (hc_job_start(&error) && read_request(&request, argc, argv, &error)) {
         struct hc_model *model = hc_model_create(&request);
         if (hc_model_declare(model, &error))

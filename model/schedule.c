@@ -26,11 +26,23 @@ static void note_signal(int number)
     atomic_fetch_or(&signalled, number == SIGTERM ? TERMINATED : WANTS_CHECKPOINT);
 }
 
-void hc_schedule_start(struct hc_schedule *schedule, gint64 started)
+void hc_signals_hold(void)
 {
     const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigaction(SIGUSR1, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+void hc_signals_release(void)
+{
+    signal(SIGTERM, SIG_DFL);
+    if (signalled & TERMINATED)
+        raise(SIGTERM);
+}
+
+void hc_schedule_start(struct hc_schedule *schedule, gint64 started)
+{
+    hc_signals_hold(); /* again, in case MPI has set handlers of its own */
     schedule->started = started;
 }
 

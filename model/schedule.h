@@ -28,7 +28,12 @@ struct hc_schedule {
 /* Whether a step reaches or passes a multiple of every, but for rounding. No step does if that is 0. */
 bool hc_passes_multiple(double before, double now, double every);
 
-/* From now on SIGUSR1 and SIGTERM are only noted. The wall limit counts from started. */
+/* SIGUSR1 and SIGTERM are only noted, from before it is known whether the run has a checkpoint. Where it has none, the
+ * release lets SIGTERM end the process, at once if one has come. */
+void hc_signals_hold(void);
+void hc_signals_release(void);
+
+/* Those signals now count, and so do any that were held. The wall limit counts from started. */
 void hc_schedule_start(struct hc_schedule *schedule, gint64 started);
 void hc_schedule_stop(struct hc_schedule *schedule);
 
