@@ -7,47 +7,10 @@
 
 #include <glib/gstdio.h>
 
-static int open_in(const char *folder, const char *name, int flags)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return open(path, flags | O_CLOEXEC, 0600);
-}
-
-bool hc_calibration_open(struct hc_calibration *calibration, const char *key, GError **error)
-{
-    /* StarPU builds its paths in 256 bytes. */
-    enum { LONGEST_FOLDER = 200 };
-    g_autofree char *name = g_strconcat(g_get_host_name(), "-", key, NULL);
-    char *folder = g_build_filename(g_get_user_cache_dir(), "hetchem", "calibration", name, NULL);
-    int lock = -1;
-    if (strlen(folder) <= LONGEST_FOLDER && g_mkdir_with_parents(folder, 0700) == 0)
-        lock = open_in(folder, "lock", O_RDWR | O_CREAT);
-    if (lock < 0) {
-        g_free(folder);
-        g_autoptr(GError) cause = NULL;
-        *calibration = (struct hc_calibration){g_dir_make_tmp("hetchem-XXXXXX", &cause), true, true, -1};
-        return !cause || hc_fail(error, HC_BAD_INPUT,
-                                 "StarPU needs a folder to write in; set TMPDIR or XDG_CACHE_HOME: %s", cause->message);
-    }
-    flock(lock, LOCK_EX);
-    g_autofree char *mark = g_build_filename(folder, "complete", NULL);
-    *calibration = (struct hc_calibration){folder, false, !g_file_test(mark, G_FILE_TEST_EXISTS), lock};
-    if (!calibration->missing)
-        hc_calibration_commit(calibration, false);
-    return true;
-}
-
-void hc_calibration_commit(struct hc_calibration *calibration, bool complete)
-{
-    if (calibration->lock < 0)
-        return;
-    const int mark = complete ? open_in(calibration->folder, "complete", O_WRONLY | O_CREAT) : -1;
-    if (mark >= 0)
-        close(mark);
-    flock(calibration->lock, LOCK_UN);
-    close(calibration->lock);
-    calibration->lock = -1;
-}
+enum {
+    LONGEST_FOLDER = 200,    /* StarPU builds its paths in 256 bytes */
+    ENOUGH_BYTES = 256 << 10 /* for its folders and files, with 8 GPUs */
+};
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int type G_GNUC_UNUSED,
                         struct FTW *place G_GNUC_UNUSED)
@@ -55,9 +18,85 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return g_remove(path);
 }
 
+static void remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+/* NULL unless it has room. Only a write shows that, since the disk's count of free blocks leaves out quotas. */
+static char *new_folder_in(const char *parent)
+{
+    g_autofree char *folder = g_build_filename(parent, "hetchem-XXXXXX", NULL);
+    if (strlen(folder) > LONGEST_FOLDER || !g_mkdtemp(folder))
+        return NULL;
+    g_autofree char *trial = g_build_filename(folder, "trial", NULL);
+    g_autofree char *bytes = g_malloc0(ENOUGH_BYTES);
+    if (g_file_set_contents(trial, bytes, ENOUGH_BYTES, NULL) && g_remove(trial) == 0)
+        return g_steal_pointer(&folder);
+    remove_folder(folder);
+    return NULL;
+}
+
+static char *marked_folder(const char *home, const char *mark)
+{
+    g_autofree char *name = NULL;
+    g_autofree char *folder = g_file_get_contents(mark, &name, NULL, NULL) ? g_build_filename(home, name, NULL) : NULL;
+    return folder && g_file_test(folder, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&folder) : NULL;
+}
+
+static void unlock(struct hc_calibration *calibration)
+{
+    if (calibration->lock >= 0) {
+        flock(calibration->lock, LOCK_UN);
+        close(calibration->lock);
+    }
+    calibration->lock = -1;
+}
+
+bool hc_calibration_open(struct hc_calibration *calibration, const char *key, GError **error)
+{
+    g_autofree char *name = g_strconcat(g_get_host_name(), "-", key, NULL);
+    g_autofree char *home = g_build_filename(g_get_user_cache_dir(), "hetchem", "calibration", name, NULL);
+    g_autofree char *lock_file = g_build_filename(home, "lock", NULL);
+    g_autofree char *mark = g_build_filename(home, "complete", NULL);
+    g_mkdir_with_parents(home, 0700);
+    /* The lock only spares the others the work, and keeps them off the buses meanwhile. */
+    *calibration = (struct hc_calibration){.lock = open(lock_file, O_RDWR | O_CREAT | O_CLOEXEC, 0600)};
+    if (calibration->lock >= 0) {
+        flock(calibration->lock, LOCK_EX);
+        calibration->folder = marked_folder(home, mark);
+    }
+    calibration->missing = calibration->temporary = !calibration->folder;
+    if (calibration->missing && (calibration->folder = new_folder_in(home))) {
+        calibration->mark = g_steal_pointer(&mark);
+        return true;
+    }
+    unlock(calibration);
+    if (!calibration->folder)
+        calibration->folder = new_folder_in(g_get_tmp_dir());
+    if (!calibration->folder)
+        calibration->folder = new_folder_in("/dev/shm");
+    return calibration->folder ||
+           hc_fail(error, HC_BAD_INPUT,
+                   "StarPU needs a folder to write in, and neither %s nor %s has room; set XDG_CACHE_HOME or TMPDIR",
+                   g_get_user_cache_dir(), g_get_tmp_dir());
+}
+
+void hc_calibration_commit(struct hc_calibration *calibration, bool complete)
+{
+    if (calibration->mark && complete) {
+        g_autofree char *home = g_path_get_dirname(calibration->folder);
+        g_autofree char *name = g_path_get_basename(calibration->folder);
+        g_autofree char *earlier = marked_folder(home, calibration->mark);
+        calibration->temporary = earlier || !g_file_set_contents(calibration->mark, name, -1, NULL);
+    }
+    g_clear_pointer(&calibration->mark, g_free);
+    unlock(calibration);
+}
+
 void hc_calibration_close(struct hc_calibration *calibration)
 {
     if (calibration->folder && calibration->temporary)
-        nftw(calibration->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+        remove_folder(calibration->folder);
     g_clear_pointer(&calibration->folder, g_free);
 }
