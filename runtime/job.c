@@ -44,11 +44,22 @@ __attribute__((visibility("default"))) int MPI_Test(MPI_Request *request, int *d
     return code;
 }
 
+static long nap_when_crowded(long ranks_per_core)
+{
+    return NAP_MICROSECONDS * CLAMP(2 * ranks_per_core - 1, 1, 100);
+}
+
+void hc_job_note_crowding(int ranks_per_core)
+{
+    nap_microseconds = nap_when_crowded(ranks_per_core);
+}
+
+/* Until MPI has started, only the launcher can tell how many ranks the node has: Open MPI's, or MPICH's. */
 static long shortest_nap(void)
 {
     const char *node_ranks = g_getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-    const long ranks_per_core = node_ranks ? strtol(node_ranks, NULL, 10) / sysconf(_SC_NPROCESSORS_ONLN) : 1;
-    return NAP_MICROSECONDS * CLAMP(2 * ranks_per_core - 1, 1, 100);
+    node_ranks = node_ranks ? node_ranks : g_getenv("MPI_LOCALNRANKS");
+    return nap_when_crowded(node_ranks ? strtol(node_ranks, NULL, 10) / sysconf(_SC_NPROCESSORS_ONLN) : 1);
 }
 
 void hc_process_prepare(void)
@@ -67,6 +78,9 @@ void hc_process_prepare(void)
      * as it opens its first file, so they must stay. */
     g_setenv("OMPI_MCA_sharedfp", "sm", FALSE);
     g_setenv("OMPI_MCA_sharedfp_sm_priority", "-1", FALSE);
+    /* HDF5 fails where flock does, as on NFS without its lock service or on Cray's DVS. hetchem only reads such files.
+     */
+    g_setenv("HDF5_USE_FILE_LOCKING", "FALSE", FALSE);
 }
 
 void hc_job_spare_hwloc(void)
@@ -172,18 +186,37 @@ bool hc_job_agree(GError **error)
     return hc_fail(error, status, "%s", message);
 }
 
-GArray *hc_job_gather(const void *items, int count, size_t item_bytes)
+static GArray *gather(const void *items, int count, size_t item_bytes, bool on_node)
 {
-    const int bytes = count * (int)item_bytes;
-    g_autofree int *sizes = g_new0(int, hc_job.ranks);
-    g_autofree int *starts = g_new0(int, hc_job.ranks + 1);
-    MPI_Gather(&bytes, 1, MPI_INT, sizes, 1, MPI_INT, 0, hc_job.world);
-    for (int rank = 0; rank < hc_job.ranks; rank++)
+    const int bytes = count * (int)item_bytes, ranks = on_node ? hc_job.node_ranks : hc_job.ranks;
+    g_autofree int *sizes = g_new0(int, ranks);
+    g_autofree int *starts = g_new0(int, ranks + 1);
+    MPI_Request request;
+    MPI_Iallgather(&bytes, 1, MPI_INT, sizes, 1, MPI_INT, on_node ? hc_job.node : hc_job.world, &request);
+    hc_job_wait(&request);
+    for (int rank = 0; rank < ranks; rank++)
         starts[rank + 1] = starts[rank] + sizes[rank];
 
     GArray *all = NULL;
-    if (hc_job.rank == 0)
-        all = g_array_set_size(g_array_new(FALSE, FALSE, item_bytes), starts[hc_job.ranks] / item_bytes);
-    MPI_Gatherv(items, bytes, MPI_BYTE, all ? all->data : NULL, sizes, starts, MPI_BYTE, 0, hc_job.world);
+    if (on_node || hc_job.rank == 0)
+        all = g_array_set_size(g_array_new(FALSE, FALSE, item_bytes), starts[ranks] / item_bytes);
+    if (starts[ranks] == 0)
+        return all;
+    if (on_node)
+        MPI_Iallgatherv(items, bytes, MPI_BYTE, all->data, sizes, starts, MPI_BYTE, hc_job.node, &request);
+    else
+        MPI_Igatherv(items, bytes, MPI_BYTE, all ? all->data : NULL, sizes, starts, MPI_BYTE, 0, hc_job.world,
+                     &request);
+    hc_job_wait(&request);
     return all;
+}
+
+GArray *hc_job_gather(const void *items, int count, size_t item_bytes)
+{
+    return gather(items, count, item_bytes, false);
+}
+
+GArray *hc_job_gather_on_node(const void *items, int count, size_t item_bytes)
+{
+    return gather(items, count, item_bytes, true);
 }

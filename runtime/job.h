@@ -16,8 +16,8 @@ struct hc_job {
 /* Valid between hc_job_start and hc_job_stop. */
 extern struct hc_job hc_job;
 
-/* For main alone, before any thread starts: it sets the whole process's allocator, timers and SIGXFSZ, and two
- * variables for Open MPI. */
+/* For main alone, before any thread starts: it sets the whole process's allocator, timers and SIGXFSZ, and
+ * variables for Open MPI and HDF5. */
 void hc_process_prepare(void);
 
 bool hc_job_start(GError **error);
@@ -30,6 +30,7 @@ void hc_job_spare_hwloc(void);
  * every worker is busy. */
 void hc_job_nap(void);
 void hc_job_note_busy(bool busy);
+void hc_job_note_crowding(int ranks_per_core);
 
 /* Collective. If *error is set on any rank, every rank gets that of the lowest such rank, and false. */
 bool hc_job_agree(GError **error);
@@ -45,6 +46,9 @@ double hc_job_max(double value);
 
 /* Collective. Rank 0 gets every rank's items, in rank order, to be freed; the others get NULL. */
 GArray *hc_job_gather(const void *items, int count, size_t item_bytes);
+
+/* The same, collective on the node, and for each of its ranks. */
+GArray *hc_job_gather_on_node(const void *items, int count, size_t item_bytes);
 
 /* Collective. Gives every rank a copy of the text of rank root, to be freed. */
 char *hc_job_share_text(const char *text, int root);

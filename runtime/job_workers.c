@@ -49,13 +49,16 @@ static bool check_devices(const struct hc_worker_options *options, const struct 
 /* A device's driver thread takes a core, unless --cpus says otherwise. */
 static int count_cores(const struct hc_worker_options *options, const struct hc_placement *placement)
 {
-    const int cores = (int)placement->cores->len, asked = options->most[HC_CPU];
+    const int cores = placement->allowed_cores, asked = options->most[HC_CPU];
     const int wanted = asked == HC_AS_GIVEN ? MAX(cores - (int)placement->devices->len, 0) : MIN(asked, cores);
     if (wanted > STARPU_MAXCPUS)
         hc_workers.advice = g_strdup_printf("this StarPU has room for %d of the rank's %d cores; start more ranks",
                                             STARPU_MAXCPUS, wanted);
     else if (placement->crowded)
         hc_workers.advice = g_strdup("there are more ranks than cores, so they take turns");
+    else if (cores < (int)placement->cores->len && (asked == HC_AS_GIVEN || asked > cores))
+        hc_workers.advice = g_strdup_printf("rank %d uses %d of its %u cores, since a control group limits their time",
+                                            hc_job.rank, cores, placement->cores->len);
     else if (asked > cores || (asked == HC_AS_GIVEN && hc_job.node_ranks == 1 && cores < placement->node_cores))
         hc_workers.advice =
             g_strdup_printf("rank %d was given %d of its node's %d cores%s", hc_job.rank, cores, placement->node_cores,
@@ -112,6 +115,7 @@ static bool open_workers(const struct hc_worker_options *options, const struct h
                                   .devices = placement->devices,
                                   .places = placement->cores,
                                   .node_cores = placement->node_cores,
+                                  .node_memories = placement->node_memories,
                                   .with_mpi = true};
     /* Workers are pinned only when they fill the rank's cores exactly: otherwise the kernel knows better. */
     plan.bind = !placement->crowded && !count_devices(plan.devices, HC_OPENCL) &&

@@ -1,8 +1,8 @@
 libruntime_la_SOURCES += \
     runtime/job.c runtime/job.h runtime/sum.c runtime/sum.h \
-    runtime/memory.c runtime/memory.h runtime/placement.c runtime/placement.h \
+    runtime/groups.c runtime/groups.h runtime/memory.c runtime/memory.h runtime/placement.c runtime/placement.h \
     runtime/calibration.c runtime/calibration.h runtime/workers.c runtime/workers.h runtime/job_workers.c \
-    runtime/environment.c runtime/environment.h \
+    runtime/environment.c runtime/environment.h runtime/own_gpus.c runtime/own_gpus.h \
     runtime/schedulers.c runtime/schedulers.h \
     runtime/speeds.c runtime/speeds.h runtime/tasks.c runtime/tasks.h runtime/store.c runtime/store.h \
     runtime/tiling.c runtime/tiling.h runtime/tiles.c runtime/tiles.h \

@@ -1,24 +1,13 @@
 #include "runtime/placement.h"
 
+#include <math.h>
 #include <string.h>
 
 #include <hwloc.h>
 
+#include "runtime/groups.h"
 #include "runtime/job.h"
-
-/* Collective on the node. Returns every rank's bytes, one after another, to be freed. */
-static void *gather_on_node(const void *own, int bytes, int *total)
-{
-    g_autofree int *sizes = g_new(int, hc_job.node_ranks);
-    g_autofree int *starts = g_new0(int, hc_job.node_ranks + 1);
-    MPI_Allgather(&bytes, 1, MPI_INT, sizes, 1, MPI_INT, hc_job.node);
-    for (int rank = 0; rank < hc_job.node_ranks; rank++)
-        starts[rank + 1] = starts[rank] + sizes[rank];
-    *total = starts[hc_job.node_ranks];
-    void *all = g_malloc0(*total + 1);
-    MPI_Allgatherv(own, bytes, MPI_BYTE, all, sizes, starts, MPI_BYTE, hc_job.node);
-    return all;
-}
+#include "runtime/own_gpus.h"
 
 /* The first hardware thread that the binding holds in each core. */
 static GArray *cores_within(hwloc_topology_t topology, hwloc_const_cpuset_t binding)
@@ -34,6 +23,12 @@ static GArray *cores_within(hwloc_topology_t topology, hwloc_const_cpuset_t bind
     return cores;
 }
 
+/* Ranks compare these, since hwloc's logical numbers start from 0 in each cpuset. */
+static unsigned system_number(hwloc_topology_t topology, const GArray *cores, guint index)
+{
+    return hwloc_get_obj_by_type(topology, HWLOC_OBJ_PU, g_array_index(cores, unsigned, index))->os_index;
+}
+
 static void divide_cores(hwloc_topology_t topology, struct hc_placement *placement)
 {
     hwloc_cpuset_t binding = hwloc_bitmap_alloc();
@@ -43,12 +38,12 @@ static void divide_cores(hwloc_topology_t topology, struct hc_placement *placeme
     GArray *cores = cores_within(topology, binding);
     hwloc_bitmap_free(binding);
 
-    const unsigned span[3] = {g_array_index(cores, unsigned, 0), g_array_index(cores, unsigned, cores->len - 1),
+    const unsigned span[3] = {system_number(topology, cores, 0), system_number(topology, cores, cores->len - 1),
                               cores->len};
-    int bytes, sharers = 0, place = 0;
-    g_autofree unsigned *spans = gather_on_node(span, sizeof span, &bytes);
+    int sharers = 0, place = 0;
+    g_autoptr(GArray) spans = hc_job_gather_on_node(span, 1, sizeof span);
     for (int rank = 0; rank < hc_job.node_ranks; rank++) {
-        const bool same = memcmp(spans + 3 * rank, span, sizeof span) == 0;
+        const bool same = memcmp(spans->data + rank * sizeof span, span, sizeof span) == 0;
         sharers += same;
         place += same && rank < hc_job.node_rank;
     }
@@ -56,7 +51,13 @@ static void divide_cores(hwloc_topology_t topology, struct hc_placement *placeme
     g_array_set_size(cores, MAX((place + 1) * count / MAX(sharers, 1), first + 1));
     placement->cores = g_array_remove_range(cores, 0, first);
     placement->crowded = sharers > count;
+    hc_job_note_crowding(sharers / MAX(count, 1));
     placement->node_cores = MAX(hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE), 1);
+    placement->node_memories = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE);
+
+    /* A quota is shared in proportion to the ranks' cores. It takes one more worker to use a fraction of a core. */
+    const struct hc_demand quota = hc_groups_tightest(HC_PROCESSOR_TIME, cores->len);
+    placement->allowed_cores = (int)fmin(ceil(cores->len * quota.room / quota.wanted), cores->len);
 }
 
 static bool is_near(hwloc_topology_t topology, const struct hc_device *device, const GArray *cores)
@@ -106,9 +107,9 @@ static void divide_devices(hwloc_topology_t topology, const GArray *seen, int mo
         own[i] = (struct hc_claim){.rank = hc_job.node_rank, .near = is_near(topology, device, placement->cores)};
         identify(device, own[i].identity, sizeof own[i].identity);
     }
-    int bytes;
-    g_autofree struct hc_claim *claims = gather_on_node(own, (int)(seen->len * sizeof *own), &bytes);
-    const int count = bytes / (int)sizeof *claims;
+    g_autoptr(GArray) all = hc_job_gather_on_node(own, (int)seen->len, sizeof *own);
+    struct hc_claim *claims = (struct hc_claim *)all->data;
+    const int count = (int)all->len;
     hc_claims_settle(claims, count, hc_job.node_ranks, most);
     for (int i = 0, own_place = 0; i < count; i++) {
         if (claims[i].rank == hc_job.node_rank && claims[i].granted)
@@ -120,7 +121,11 @@ static void divide_devices(hwloc_topology_t topology, const GArray *seen, int mo
 void hc_placement_find(const int most[HC_WORKER_KINDS], struct hc_placement *placement)
 {
     g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(struct hc_device));
-    g_autoptr(GArray) cuda = most[HC_CUDA] ? hc_devices_find(HC_CUDA) : g_array_ref(none);
+    /* NVIDIA's OpenCL would lose the GPUs that are hidden from CUDA. */
+    const bool hide_others = most[HC_CUDA] && !most[HC_OPENCL];
+    g_autoptr(GArray) cuda = hide_others     ? hc_gpus_survey()
+                             : most[HC_CUDA] ? hc_devices_find(HC_CUDA)
+                                             : g_array_ref(none);
     g_autoptr(GArray) opencl = most[HC_OPENCL] ? hc_devices_find(HC_OPENCL) : g_array_ref(none);
 
     hwloc_topology_t topology;
@@ -131,6 +136,8 @@ void hc_placement_find(const int most[HC_WORKER_KINDS], struct hc_placement *pla
     divide_cores(topology, placement);
     placement->devices = g_array_new(FALSE, FALSE, sizeof(struct hc_device));
     divide_devices(topology, cuda, most[HC_CUDA], placement);
+    if (hide_others && placement->devices->len < cuda->len)
+        hc_gpus_keep(placement->devices);
     divide_devices(topology, opencl, most[HC_OPENCL], placement);
     hwloc_topology_destroy(topology);
 }

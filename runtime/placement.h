@@ -5,14 +5,16 @@
 #include "runtime/launch.h"
 
 struct hc_placement {
-    GArray *cores;   /* unsigned: for each of this rank's cores, hwloc's logical number of one hardware thread */
-    bool crowded;    /* there are more ranks than cores, so another rank has this one's core too */
-    int node_cores;  /* what the node has, whether this job may use them or not */
-    GArray *devices; /* struct hc_device */
+    GArray *cores;     /* unsigned: for each of this rank's cores, hwloc's logical number of one hardware thread */
+    bool crowded;      /* there are more ranks than cores, so another rank has this one's core too */
+    int allowed_cores; /* those, or fewer if a control group limits the rank's processor time */
+    int node_cores,
+        node_memories; /* the cores and NUMA nodes in the rank's cpuset, whether it is bound to them or not */
+    GArray *devices;   /* struct hc_device */
 };
 
 /* Collective. Ranks that are bound to the same cores divide them. Each GPU goes to one rank, and a rank takes at most
- * most[kind] devices of each kind. */
+ * most[kind] devices of each kind. CUDA is then shown no other GPU, so this precedes any use of it. */
 void hc_placement_find(const int most[HC_WORKER_KINDS], struct hc_placement *placement);
 void hc_placement_clear(struct hc_placement *placement);
 

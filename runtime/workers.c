@@ -57,8 +57,8 @@ static char *prepare_environment(const struct hc_worker_plan *plan, const struct
     if (opencl)
         hc_environment_override("STARPU_OPENCL_ONLY_ON_CPUS",
                                 g_array_index(opencl, struct hc_device, 0).emulated ? "1" : "0");
-    return g_strdup_printf("%d.%d-%dc-%ug-%uo", STARPU_MAJOR_VERSION, STARPU_MINOR_VERSION, plan->node_cores, cuda->len,
-                           opencl ? opencl->len : 0);
+    return g_strdup_printf("%d.%d-%dc-%dm-%ug-%uo", STARPU_MAJOR_VERSION, STARPU_MINOR_VERSION, plan->node_cores,
+                           plan->node_memories, cuda->len, opencl ? opencl->len : 0);
 }
 
 /* StarPU counts its starts, and stops at the last shutdown. */

@@ -40,7 +40,7 @@ struct hc_worker_plan {
     const GArray *devices; /* struct hc_device */
     const GArray *places; /* NULL, or unsigned: hwloc's logical numbers of the hardware threads that workers may have */
     bool bind;            /* each worker to its place, unless STARPU_WORKERS_NOBIND says otherwise */
-    int node_cores;       /* 0 if unknown; measurements of the buses are kept by it */
+    int node_cores, node_memories; /* 0 if unknown; measurements of the buses are kept by them */
     const char *scheduler;
     bool with_mpi; /* StarPU-MPI will follow */
 };
