@@ -4,7 +4,7 @@ import os
 import subprocess
 
 import pytest
-from built import BUILD, MPI_ENVIRONMENT, SOURCE
+from built import BUILD, MPI_ENVIRONMENT, SOURCE, launcher
 
 
 @pytest.fixture(scope="session")
@@ -20,10 +20,9 @@ def shared():
 def hetchem(tmp_path):
     """Runs the program in the test's own folder, under mpirun if given ranks, and checks its exit status."""
 
-    def run(*arguments, status=0, ranks=None, env=None, timeout=300):
-        launcher = ["mpirun", "--oversubscribe", "--quiet", "-n", str(ranks)] if ranks else []
+    def run(*arguments, status=0, ranks=None, env=None, within=(), timeout=300):
         result = subprocess.run(
-            [*launcher, BUILD / "hetchem", *map(str, arguments)],
+            [*within, *launcher(ranks), BUILD / "hetchem", *map(str, arguments)],
             cwd=tmp_path,
             env=os.environ | MPI_ENVIRONMENT | (env or {}),
             stdin=subprocess.DEVNULL,

@@ -39,6 +39,14 @@ check-units:
 check-runtime:
 	$(MAKE) check check_PROGRAMS='$(filter %.bin,$(RUNTIME_TESTS))' TESTS='$(RUNTIME_TESTS)'
 
+# The tests whose outcome depends on which MPI it has.
+RANK_TESTS = tests/run/test_same_bits.py tests/run/test_at_scale.py tests/run/test_cluster.py \
+    tests/run/test_run_refusals.py tests/restart/test_restart.py tests/restart/test_survival.py \
+    tests/flow/test_flow_runtime.py
+.PHONY: check-ranks
+check-ranks:
+	$(MAKE) check check_PROGRAMS= TESTS='$(RANK_TESTS)'
+
 # Something of every part, in under two minutes on two cores.
 QUICK_TESTS = tests/restart/test_restart.py tests/run/test_same_bits.py tests/flow/test_flow_cases.py \
     tests/study/test_processes.py tests/study/test_cases.py tests/weather/test_regridding.py \

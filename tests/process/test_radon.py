@@ -9,7 +9,7 @@ import subprocess
 
 import netCDF4
 import pytest
-from built import BUILD, MPI_ENVIRONMENT, SOURCE, WITH_OPENCL
+from built import BUILD, MPI_ENVIRONMENT, SOURCE, WITH_OPENCL, launcher
 
 JOB = ("case.yaml", "-n", "13x9x6", "--duration", 2400)
 OUTPUT = "output: {species: [Rn222, O3], budget: true}\n"
@@ -42,8 +42,8 @@ def programs(tmp_path_factory):
 
 def runner(program, folder):
     def run(*arguments, ranks=None, env=None, status=0):
-        launcher = ["mpirun", "--oversubscribe", "--quiet", "-n", ranks] if ranks else []
-        return call(*launcher, program, *arguments, folder=folder, env=MPI_ENVIRONMENT | (env or {}), status=status)
+        command = (*launcher(ranks), program, *arguments)
+        return call(*command, folder=folder, env=MPI_ENVIRONMENT | (env or {}), status=status)
 
     return run
 

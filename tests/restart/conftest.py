@@ -8,19 +8,28 @@ import time
 from pathlib import Path
 
 import pytest
-from built import BUILD, MPI_ENVIRONMENT
+from built import BUILD, MPI_ENVIRONMENT, launcher
+
+
+def children_of(process):
+    lists = Path(f"/proc/{process}/task").glob("*/children")
+    return [int(child) for children in lists for child in children.read_text().split()]
+
+
+def ranks_under(child):
+    """MPICH's launcher starts its ranks through a proxy."""
+    return children_of(child) if "hydra" in Path(f"/proc/{child}/comm").read_text() else [child]
 
 
 class Job:
     """A run in the background, whose ranks a test can signal."""
 
     def __init__(self, folder, arguments, ranks, within, program):
-        launcher = ["mpirun", "--oversubscribe", "-n", str(ranks)] if ranks else []
         self.alone = not ranks
         self.process = subprocess.Popen(
-            [*within, *launcher, BUILD / program, *map(str, arguments)],
+            [*within, *launcher(ranks), BUILD / program, *map(str, arguments)],
             cwd=folder,
-            env=os.environ | MPI_ENVIRONMENT,
+            env=os.environ | MPI_ENVIRONMENT | {"OMPI_MCA_orte_execute_quiet": "0"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -31,8 +40,7 @@ class Job:
         """The ranks' process ids, in the order of their start."""
         if self.alone:
             return [self.process.pid]
-        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return sorted(int(child) for children in lists for child in children.read_text().split())
+        return sorted(rank for child in children_of(self.process.pid) for rank in ranks_under(child))
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 120

@@ -14,6 +14,7 @@
 #include <fstream>
 #include <map>
 #include <mutex>
+#include <sstream>
 #include <utility>
 
 #include <cuda_runtime_api.h>
@@ -77,6 +78,22 @@ size_t setting(const char *name, size_t otherwise)
     return getenv(name) ? strtoul(getenv(name), nullptr, 10) : otherwise;
 }
 
+/* As CUDA does, this reads the list once. It takes only numbers. */
+const std::vector<int> &visible_gpus()
+{
+    static const auto &gpus = *[] {
+        auto *numbers = new std::vector<int>;
+        const char *list = getenv("CUDA_VISIBLE_DEVICES");
+        std::istringstream items(list ? list : "");
+        for (std::string item; getline(items, item, ',');)
+            numbers->push_back(std::stoi(item));
+        while (!list && numbers->size() < setting("STAND_IN_GPUS", 1))
+            numbers->push_back(static_cast<int>(numbers->size()));
+        return numbers;
+    }();
+    return gpus;
+}
+
 bool fails(const char *call)
 {
     return getenv("STAND_IN_FAIL") && strcmp(getenv("STAND_IN_FAIL"), call) == 0;
@@ -111,7 +128,7 @@ size_t free_bytes()
 cudaError_t allocate(void **pointer, size_t bytes, int device)
 {
     lock held;
-    tally.opened |= 1U << current_device;
+    tally.opened |= 1U << visible_gpus().at(current_device);
     if (device != HOST && bytes > free_bytes())
         return cudaErrorMemoryAllocation;
     require(posix_memalign(pointer, 256, bytes) == 0, "the host is out of memory");
@@ -149,7 +166,7 @@ void check_copy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind)
 } // namespace
 
 /* clang-format off */
-cudaError_t cudaSetDevice(int device) { tally.opened |= 1U << (current_device = device); return cudaSuccess; }
+cudaError_t cudaSetDevice(int device) { tally.opened |= 1U << visible_gpus().at(current_device = device); return cudaSuccess; }
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 cudaError_t cudaDeviceReset() { return cudaSuccess; }
 cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
@@ -171,8 +188,7 @@ cudaError_t cudaLibraryUnload(cudaLibrary_t) { return cudaSuccess; }
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
-    static const bool hidden = getenv("CUDA_VISIBLE_DEVICES") && !*getenv("CUDA_VISIBLE_DEVICES");
-    *count = hidden || fails("driver") ? 0 : setting("STAND_IN_GPUS", 1);
+    *count = fails("driver") ? 0 : static_cast<int>(visible_gpus().size());
     return *count ? cudaSuccess : fails("driver") ? cudaErrorInsufficientDriver : cudaErrorNoDevice;
 }
 
@@ -184,8 +200,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
     properties->sharedMemPerBlockOptin = SHARED_BYTES;
     properties->maxThreadsPerBlock = 1024;
     properties->multiProcessorCount = properties->concurrentKernels = properties->unifiedAddressing = 1;
-    properties->pciBusID = 0x40 + (setting("STAND_IN_PARTITIONED", 0) ? 0 : device);
-    properties->uuid.bytes[15] = static_cast<char>(1 + device);
+    properties->pciBusID = 0x40 + (setting("STAND_IN_PARTITIONED", 0) ? 0 : visible_gpus().at(device));
+    properties->uuid.bytes[15] = static_cast<char>(1 + visible_gpus().at(device));
     return cudaSuccess;
 }
 
@@ -207,7 +223,7 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes)
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned)
 {
     lock held;
-    tally.opened |= 1U << current_device;
+    tally.opened |= 1U << visible_gpus().at(current_device);
     if (fails("pin") && bytes % (1 << 20))
         return cudaErrorMemoryAllocation;
     require(!block_holding(pointer, 1), "memory cannot be pinned twice");

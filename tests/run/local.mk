@@ -9,11 +9,12 @@ tests_run_atmosphere_bin_SOURCES = tests/run/atmosphere.c
 tests_run_atmosphere_bin_LDADD = libprogram.la $(CMOCKA_LIBS)
 
 COMMAND_TESTS += tests/run/test_main_job.py tests/run/test_same_bits.py tests/run/test_run_refusals.py \
-    tests/run/test_at_scale.py tests/run/test_run_on_devices.py tests/run/test_two_hosts.py tests/run/test_options.py
+    tests/run/test_at_scale.py tests/run/test_run_on_devices.py tests/run/test_two_hosts.py tests/run/test_options.py \
+    tests/run/test_cluster.py
 if WITH_CUDA
 COMMAND_TESTS += tests/run/test_run_on_cuda.py
 endif
 EXTRA_DIST += tests/run/test_run_on_cuda.py
-EXTRA_DIST += tests/run/conftest.py tests/run/two_hosts.sh tests/run/cuda_stand_in.cc tests/run/cuda_stand_in.h
+EXTRA_DIST += tests/run/conftest.py tests/run/cluster_faults.c tests/run/cuda_stand_in.cc tests/run/cuda_stand_in.h
 RUNTIME_TESTS += tests/run/test_same_bits.py tests/run/test_run_on_devices.py
 EXTRA_DIST += tests/run/parcels.py

@@ -117,16 +117,18 @@ def test_every_process_runs_on_the_gpu_and_gives_the_cores_bits(run, stand_in, t
     assert results(on_gpu) == results(run(*job, "--cpus", 1, "--gpus", 0))
 
 
-def test_a_rank_opens_no_gpu_but_its_own(hetchem, stand_in, tmp_path):
-    """The two are instances of one card. Only the first start, which times the buses, may open both."""
-    settings = stand_in | {"STAND_IN_GPUS": "2", "STAND_IN_PARTITIONED": "1", "HETCHEM_DEVICE_SOLVER": "thread"}
-    settings["XDG_CACHE_HOME"] = str(tmp_path)
-    hetchem(*TINY, "--gpus", 0, env=settings | {"STAND_IN_TALLY": "tally"})
-    hetchem("devices", env=settings)
-    hetchem(*TINY, "--cpus", 1, "--scheduler", "eager", ranks=2, env=settings | {"STAND_IN_TALLY": "tally"})
-    without, *others = (json.loads(line)["opened"] for line in (tmp_path / "tally").read_text().splitlines())
-    assert without == 0
-    assert sorted(filter(None, others)) == [0b01, 0b10]
+@pytest.mark.parametrize(
+    ("ranks", "gpus", "visible", "opened"),
+    [(None, 0, None, []), (3, 1, "2,0", [0b001, 0b100]), (2, 1, None, [0b001, 0b010])],
+)
+def test_a_rank_opens_no_gpu_but_its_own(hetchem, stand_in, tmp_path, ranks, gpus, visible, opened):
+    """The three are instances of one card. The cache is empty, so StarPU times the buses as it starts."""
+    settings = stand_in | {"STAND_IN_GPUS": "3", "STAND_IN_PARTITIONED": "1", "HETCHEM_DEVICE_SOLVER": "thread"}
+    settings |= {"XDG_CACHE_HOME": str(tmp_path), "STAND_IN_TALLY": "tally", "STAND_IN_MEGABYTES": "256"}
+    settings |= {"CUDA_VISIBLE_DEVICES": visible} if visible else {}
+    hetchem(*TINY, "--cpus", 1, "--gpus", gpus, "--scheduler", "eager", ranks=ranks, env=settings)
+    masks = [json.loads(line)["opened"] for line in (tmp_path / "tally").read_text().splitlines()]
+    assert masks and sorted(filter(None, masks)) == opened
 
 
 def test_an_old_driver_is_named(hetchem, stand_in):
