@@ -142,15 +142,14 @@ static bool balance(struct hc_model *model, GError **error)
     const double left = fmin(round((model->duration - model->time) / (model->time - model->time_before)),
                              fmin((double)(model->most_steps - model->steps), INT_MAX));
     g_autofree int *owners = hc_balance_look(&model->balance, model->tiles, costs, (int64_t)left);
-    if (!owners)
+    if (!owners || !hc_balance_begin_move(&model->balance, model->tiles, owners))
         return true;
-    if (!hc_model_wait(model, model->steps, error))
-        return false;
-    hc_balance_move(&model->balance, model->tiles, owners);
+    const bool sound = hc_model_wait(model, model->steps, error);
+    hc_balance_finish_move(&model->balance);
     HC_EACH_INSTANCE (instance, model)
         if (instance->process->moved)
             instance->process->moved(instance->self, model);
-    return true;
+    return sound;
 }
 
 static double seconds_since(gint64 *mark)

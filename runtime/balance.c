@@ -96,21 +96,27 @@ int *hc_balance_look(struct hc_balance *balance, const struct hc_tiles *tiles, c
     return NULL;
 }
 
-void hc_balance_move(struct hc_balance *balance, struct hc_tiles *tiles, const int *owners)
+bool hc_balance_begin_move(struct hc_balance *balance, struct hc_tiles *tiles, const int *owners)
 {
-    int moving = 0;
-    for (int tile = 0; tile < tiles->tiling->count; tile++)
-        moving += owners[tile] != tiles->tiling->owners[tile];
-    hc_tasks_wait();
-    const double bytes = hc_job_max(hc_migration_bytes(tiles, owners));
-    const gint64 started = g_get_monotonic_time();
-    if (!hc_migrate(tiles, owners)) {
+    balance->migration = hc_migration_begin(tiles, owners);
+    if (!balance->migration) {
         balance->pause = LONGEST_PAUSE;
-        return;
+        return false;
     }
-    balance->seconds_per_byte = hc_job_max(1e-6 * (double)(g_get_monotonic_time() - started)) / bytes;
+    balance->moving_bytes = hc_job_max(hc_migration_bytes(tiles, owners));
     balance->moves++;
-    balance->moved_tiles += moving;
+    for (int tile = 0; tile < tiles->tiling->count; tile++)
+        balance->moved_tiles += owners[tile] != tiles->tiling->owners[tile];
+    return true;
+}
+
+void hc_balance_finish_move(struct hc_balance *balance)
+{
+    starpu_task_wait_for_all();
+    hc_job_barrier();
+    const gint64 started = g_get_monotonic_time();
+    hc_migration_finish(g_steal_pointer(&balance->migration));
+    balance->seconds_per_byte = hc_job_max(1e-6 * (double)(g_get_monotonic_time() - started)) / balance->moving_bytes;
     /* The next look would still time the steps before the move. */
     balance->pause = balance->balancing == HC_BALANCE_MEASURED;
 }

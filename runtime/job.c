@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "runtime/environment.h"
 
-enum { NAP_MICROSECONDS = 50, LONGEST_NAP_MICROSECONDS = 1000 };
+enum { NAP_MICROSECONDS = 50, LONGEST_NAP_MICROSECONDS = 1000, MOST_POLLS_IN_ROUND = 16 };
 
 struct hc_job hc_job;
 static _Atomic long nap_microseconds; /* 0 until MPI starts */
@@ -34,13 +34,22 @@ void hc_job_nap(void)
     g_usleep(MAX(nap_microseconds, MIN(spare, LONGEST_NAP_MICROSECONDS)));
 }
 
-/* StarPU-MPI's thread polls with MPI_Test and never rests, which would halve the speed of the worker on its core. MPI's
- * profiling interface lets it sleep after a poll that found nothing. */
+/* StarPU-MPI's thread polls each of its requests in turn with MPI_Test and never rests, which would halve the speed of
+ * the worker on its core. MPI's profiling interface lets it sleep after each round that found nothing. A sleep after
+ * each poll would hold up every message by all the others that are under way. */
 __attribute__((visibility("default"))) int MPI_Test(MPI_Request *request, int *done, MPI_Status *status)
 {
-    const int code = PMPI_Test(request, done, status);
-    if (!*done && nap_microseconds && !started_job)
+    static _Thread_local const MPI_Request *first_in_round;
+    static _Thread_local int polls;
+    if (nap_microseconds && !started_job && (request == first_in_round || polls >= MOST_POLLS_IN_ROUND)) {
         hc_job_nap();
+        first_in_round = NULL;
+    }
+    polls = first_in_round ? polls + 1 : 1;
+    first_in_round = first_in_round ? first_in_round : request;
+    const int code = PMPI_Test(request, done, status);
+    if (*done)
+        first_in_round = NULL;
     return code;
 }
 

@@ -7,7 +7,10 @@
 /* What this rank would send. */
 double hc_migration_bytes(const struct hc_tiles *tiles, const int *owners);
 
-/* Collective, when no task is left. Returns false, with nothing changed, if a rank lacks the memory. */
-bool hc_migrate(struct hc_tiles *tiles, const int *owners);
+/* Both are collective, and no task is submitted between them. Begin returns while tasks run, and each store leaves as
+ * its last task ends. It returns NULL, with nothing changed, if a rank lacks the memory. Finish waits for all tasks
+ * and stores, and gives the tiles their new places. */
+struct hc_migration *hc_migration_begin(struct hc_tiles *tiles, const int *owners);
+void hc_migration_finish(struct hc_migration *migration);
 
 #endif
