@@ -11,6 +11,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+TWO_HOSTS = Path(__file__).resolve().parent.parent / "scripts/two-hosts"
+
 
 @dataclass(frozen=True, order=True)
 class Timing:
@@ -23,7 +25,8 @@ class Timing:
 def time_run(command: list[str]) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "report.json")
-        subprocess.run([*command, "--gpus", "0", "--output", "none", "--quiet", "--report", str(path)], check=True)
+        options = ["--gpus", "0", "--output", "none", "--quiet", "--report", str(path)]
+        subprocess.run([*command, *options], check=True, stdout=subprocess.DEVNULL)
         report = json.loads(path.read_text())
     kernels = report["chemistry"]["busy_seconds"] + report["transport"]["busy_seconds"]
     return Timing(report["loop_seconds"], kernels, report["wall_seconds"], report["peak_memory_bytes"])
@@ -32,15 +35,23 @@ def time_run(command: list[str]) -> Timing:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--hetchem", default="./hetchem", help="the program (./hetchem)")
+    parser.add_argument("--mpirun", default="mpirun", help="its launcher (mpirun)")
     parser.add_argument("--cores", type=int, default=2, help="how many workers, and how many ranks (2)")
     parser.add_argument("--repeats", type=int, default=3, help="turns for each layout (3)")
+    parser.add_argument("--spin", action="store_true", help="add ranks under an Open MPI that never yields its core")
+    parser.add_argument("--link", metavar="RATE", help="add two ranks on hosts with a link of this rate, such as 1gbit")
     options, arguments = parser.parse_known_args()
     job, cores = [options.hetchem, *arguments], options.cores
+    ranks = [options.mpirun, "-n", str(cores), *job, "--cpus", "1"]
     layouts = [
         ("1 worker", 1, [*job, "--cpus", "1"]),
         (f"{cores} workers", cores, [*job, "--cpus", str(cores)]),
-        (f"{cores} ranks", cores, ["mpirun", "-n", str(cores), *job, "--cpus", "1"]),
+        (f"{cores} ranks", cores, ranks),
     ]
+    if options.spin:
+        layouts.append((f"{cores} ranks, spinning", cores, ["env", "OMPI_MCA_mpi_yield_when_idle=0", *ranks]))
+    if options.link:
+        layouts.append((f"2 hosts, {options.link}", 2, [str(TWO_HOSTS), options.link, *job, "--cpus", "1"]))
     turns = [[time_run(command) for _, _, command in layouts] for _ in range(max(options.repeats, 1))]
     bests = [min(timings) for timings in zip(*turns, strict=True)]
 
