@@ -12,7 +12,7 @@ DAY_AND_NIGHT = ("--define", "SUN=MAX(0,MIN(1,(96000-CELL_Y)/1000))", "--species
 @pytest.mark.parametrize(("ranks", "grid"), [(2, "32x32x2"), (16, "64x64x4")])
 def test_tiles_move_until_the_work_is_even_and_answers_stay(run, reference, ranks, grid):
     """With KPP's settings the tiles' costs settle within a few steps."""
-    steady = ("--norm", "rms", "--controller", "standard", "--atol", 1, "--first-step", 1)
+    steady = ("--method", "rodas3", "--norm", "rms", "--controller", "standard", "--atol", 1, "--first-step", 1)
     job = ("-n", grid, *DAY_AND_NIGHT, *steady, "--duration", 6000, "--every", 3000)
     finished = run(*job, "--tile", 4, "--balance", "counted", ranks=ranks)
     balance = finished.report["balance"]
