@@ -31,8 +31,8 @@ class Job:
             cwd=folder,
             env=os.environ | MPI_ENVIRONMENT | {"OMPI_MCA_orte_execute_quiet": "0"},
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
         )
 
@@ -45,13 +45,13 @@ class Job:
     def wait_until(self, condition):
         deadline = time.monotonic() + 120
         while not condition():
-            assert self.process.poll() is None, self.process.stderr.read()
+            assert self.process.poll() is None, self.process.stdout.read()
             assert time.monotonic() < deadline
             time.sleep(0.001)
 
     def finish(self):
         """The exit status and the messages."""
-        messages = self.process.communicate(timeout=60)[1]
+        messages = self.process.communicate(timeout=60)[0]
         return self.process.returncode, messages
 
     def kill(self):
