@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include <config.h>
+#include <starpu.h>
 
 #include "drivers/commands.h"
 #include "model/case.h"
@@ -54,6 +55,9 @@ static void print_build(void)
            STARPU_MAJOR_VERSION, STARPU_MINOR_VERSION, STARPU_RELEASE_VERSION, STARPU_MAXCPUS,
            hc_worker_kind_built(HC_CUDA) ? "built" : "not built",
            hc_worker_kind_built(HC_OPENCL) ? "built, and used with --opencl N" : "not built");
+    for (struct starpu_sched_policy *const *own = hc_own_policies(); *own; own++)
+        printf("%c %-14s  %s\n", *own == hc_own_policy(hc_workers.scheduler) ? '*' : ' ', (*own)->policy_name,
+               (*own)->policy_description ? (*own)->policy_description : "from STARPU_SCHED_LIB");
     for (const struct hc_scheduler *scheduler = hc_schedulers; scheduler->name; scheduler++)
         printf("%c %-14s  %s\n", scheduler->name == hc_workers.scheduler ? '*' : ' ', scheduler->name,
                scheduler->advice);

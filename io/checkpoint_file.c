@@ -7,7 +7,7 @@
 
 #define CHECKSUMS "checksums" /* the last variable, with an entry for each of the others */
 
-enum { BATCH_BYTES = 8 << 20 }; /* for each rank: the copies on their way to the file or from it */
+enum { BATCH_BYTES = 1 << 20 }; /* for each rank: the copies on their way to the file or from it */
 
 enum direction { WRITE, VERIFY, RESTORE };
 

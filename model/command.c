@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "model/dry_run.h"
 #include "model/files.h"
 #include "model/model.h"
 #include "model/tune.h"
@@ -51,8 +52,14 @@ static bool execute(struct hc_model *model, GError **error)
         print_case(model);
         return true;
     }
-    if (model->request->tuning || !model->checkpoint.path)
+    if (model->request->tuning || model->session.dry_run || !model->checkpoint.path)
         hc_signals_release();
+    if (model->session.ranks && !model->session.dry_run)
+        return hc_fail(error, HC_BAD_INPUT, "--ranks is for --dry-run; a real job's ranks are mpirun's -n");
+    if (model->session.dry_run && model->request->tuning)
+        return hc_fail(error, HC_BAD_INPUT, "tune has no --dry-run; give that to the command that it would tune");
+    if (model->session.dry_run)
+        return hc_tuning_apply(&model->session, model->request->command->name, error) && hc_dry_run(model, error);
     if (model->request->tuning)
         return hc_tune(model, error);
     return hc_model_check_files(model, error) && hc_checkpoint_open(&model->checkpoint, error) &&

@@ -110,15 +110,27 @@ double hc_fields_cell_bytes(const struct hc_model *model)
     return bytes / hc_tile_cells(&tile);
 }
 
+static bool has_store(const struct hc_field *field, const struct hc_tiling *tiling, const struct hc_tile *tile)
+{
+    return field->extent != HC_EXTENT_END || hc_tiling_neighbour(tiling, tile->number, field->axis, field->side) < 0;
+}
+
+double hc_fields_tile_bytes(const struct hc_model *model, const struct hc_tiling *tiling, const struct hc_tile *tile)
+{
+    double bytes = 0;
+    for (guint i = 0; i < model->fields->len; i++)
+        if (has_store(model->fields->pdata[i], tiling, tile))
+            bytes += (double)store_bytes(model, model->fields->pdata[i], tile);
+    return bytes;
+}
+
 static bool create_stores(struct hc_model *model, struct hc_field *field, GError **error)
 {
     const struct hc_tiles *tiles = model->tiles;
     field->stores.each = g_new0(struct hc_store, tiles->count + 1);
     hc_tiles_attach(tiles, (struct hc_attachment){(void **)&field->stores.each, sizeof(struct hc_store), 0, 1});
     HC_EACH_TILE (tile, tiles) {
-        const bool inside = field->extent == HC_EXTENT_END &&
-                            hc_tiling_neighbour(tiles->tiling, tile->number, field->axis, field->side) >= 0;
-        const size_t bytes = inside ? 0 : store_bytes(model, field, tile);
+        const size_t bytes = has_store(field, tiles->tiling, tile) ? store_bytes(model, field, tile) : 0;
         if (bytes && !hc_store_create(&field->stores.each[tile->index], bytes, NULL, error))
             return false;
     }
@@ -138,6 +150,7 @@ bool hc_fields_create(struct hc_model *model, GError **error)
         if (field->extent != HC_EXTENT_STATE && !create_stores(model, field, error))
             return false;
     }
+    hc_tiles_label(model->tiles);
     return true;
 }
 

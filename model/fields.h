@@ -31,6 +31,8 @@ extern const char *const hc_moment_names[HC_MOMENTS - 1];
 void hc_fields_lay_out(struct hc_model *model);
 /* About what all fields take for a cell. */
 double hc_fields_cell_bytes(const struct hc_model *model);
+/* What they take for a tile. */
+double hc_fields_tile_bytes(const struct hc_model *model, const struct hc_tiling *tiling, const struct hc_tile *tile);
 /* Makes the stores, of zeros, and has them follow their tiles. */
 bool hc_fields_create(struct hc_model *model, GError **error);
 /* Appends a struct hc_saved_array for all that is not scratch. */

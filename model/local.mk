@@ -5,4 +5,5 @@ libprogram_la_SOURCES += \
     model/recorder.c model/recorder.h model/report.c model/report.h model/restart.c model/restart.h model/schedule.c \
     model/schedule.h model/session.c model/session.h model/settings.c model/settings.h model/summary.c \
     model/summary.h model/trace.c model/trace.h model/tracers.c model/tracers.h model/trial.c model/trial.h \
-    model/tune.c model/tune.h model/tuning.c model/tuning.h
+    model/tune.c model/tune.h model/tuning.c model/tuning.h model/hint.c model/hint.h \
+    model/workload.c model/workload.h model/dry_run.c model/dry_run.h

@@ -5,6 +5,7 @@
 #include "model/restart.h"
 #include "model/summary.h"
 #include "runtime/job.h"
+#include "runtime/journal.h"
 
 #define DAY 86400.
 
@@ -104,6 +105,7 @@ bool hc_model_step(struct hc_model *model, GError **error)
     double seconds = 0, end = 0;
     if (!choose_step(model, &seconds, &end, error))
         return false;
+    hc_journal_set_step(model->steps + 1);
     hc_recorder_add_to_means(model, model->time, seconds);
     /* A failure on one rank reaches the others in the wait. */
     HC_EACH_INSTANCE (instance, model) {
@@ -145,7 +147,10 @@ static bool balance(struct hc_model *model, GError **error)
     if (!owners || !hc_balance_begin_move(&model->balance, model->tiles, owners))
         return true;
     const bool sound = hc_model_wait(model, model->steps, error);
+    hc_journal_begin_chore("move tiles", HC_USE_MESSAGES);
     hc_balance_finish_move(&model->balance);
+    hc_journal_end_chore();
+    hc_tiles_label(model->tiles);
     HC_EACH_INSTANCE (instance, model)
         if (instance->process->moved)
             instance->process->moved(instance->self, model);
@@ -207,11 +212,12 @@ bool hc_model_run(struct hc_model *model, GError **error)
         hc_model_announce(model);
         hc_progress_start(&model->progress, model->session.quiet);
         gint64 started = g_get_monotonic_time();
+        hc_journal_reset();
         advance(model, error);
         hc_tasks_wait();
         hc_tasks_check(error);
         model->loop_seconds = hc_job_max(seconds_since(&started));
         hc_progress_stop(&model->progress);
     }
-    return hc_output_close(g_steal_pointer(&model->recorder.output), error) && hc_model_summarise(model, error);
+    return hc_recorder_close(&model->recorder, error) && hc_model_summarise(model, error);
 }

@@ -204,12 +204,21 @@ static void note_runtime_options(struct hc_model *model)
     }
 }
 
-bool hc_model_start(struct hc_model *model, GError **error)
+void hc_model_lay_out(struct hc_model *model)
 {
     hc_tracers_declare_arrays(model);
     hc_accounts_declare(model);
     hc_recorder_declare(model);
     hc_fields_lay_out(model);
+    struct hc_sweep sweep = model->advector.tracers;
+    sweep.tracers = hc_tracer_count(model);
+    hc_workload_settle(&model->session.workload, model->build.precision, model->air ? hc_sweep_fields(sweep) : 0,
+                       model->mechanism);
+}
+
+bool hc_model_start(struct hc_model *model, GError **error)
+{
+    hc_model_lay_out(model);
     g_string_append_printf(model->label, " f%d %u", hc_value_bits(model->build.precision), model->tracers->len);
     if (!hc_session_start_workers(&model->session, model->label->str, error))
         return false;

@@ -114,7 +114,9 @@ int hc_model_main(const struct hc_command *command, const struct hc_process *con
 struct hc_model *hc_model_create(const struct hc_request *request);
 /* Reads the options, and has the processes declare and connect. It needs no workers. */
 bool hc_model_declare(struct hc_model *model, GError **error);
-/* Starts the workers, makes the tiles and fields, and starts the processes. */
+/* Settles the fields and the workload, and allocates nothing. */
+void hc_model_lay_out(struct hc_model *model);
+/* Does that, starts the workers, makes the tiles and fields, and starts the processes. */
 bool hc_model_start(struct hc_model *model, GError **error);
 /* From the start or a restart to the end, with output, checkpoints, balance and the summary. */
 bool hc_model_run(struct hc_model *model, GError **error);

@@ -3,6 +3,7 @@
 #include "codelets/excerpt.h"
 #include "model/tracers.h"
 #include "runtime/job.h"
+#include "runtime/journal.h"
 
 HC_IMPORT_KERNEL(hc_copy_excerpt, excerpt_kernels);
 HC_IMPORT_KERNEL(hc_average_excerpt, excerpt_kernels);
@@ -61,7 +62,8 @@ static int copied_fields(const struct hc_model *model)
         const struct hc_field *field = model->fields->pdata[i];
         fields += hc_in_cells(field->extent) ? field->spec.count : 0;
     }
-    const double field_bytes = hc_model_cells(model) * (double)hc_value_bytes(model->build.precision) / hc_job.ranks;
+    const double field_bytes =
+        hc_model_cells(model) * (double)hc_value_bytes(model->build.precision) / hc_session_ranks(&model->session);
     const int wanted = HC_EXCERPT_FIELDS * CLAMP(hc_tracer_count(model) / 4 / HC_EXCERPT_FIELDS, 1, HC_MOST_COPIES);
     const double allowed = fmax(fmax(fields / 4, FREE_BYTES / field_bytes), 1);
     return (int)fmin(MIN(wanted + (model->air ? 0 : HC_EXCERPT_FIELDS), (int)model->recorder.variables->len), allowed);
@@ -79,6 +81,12 @@ void hc_recorder_declare(struct hc_model *model)
     }
 }
 
+double hc_recorder_records(const struct hc_model *model)
+{
+    const double every = model->recorder.every;
+    return 1 + (every > 0 ? ceil((model->duration - model->time) / MAX(every, model->step) / HC_TIME_SLACK) : 1);
+}
+
 bool hc_recorder_open(struct hc_model *model, GError **error)
 {
     struct hc_recorder *recorder = &model->recorder;
@@ -93,8 +101,7 @@ bool hc_recorder_open(struct hc_model *model, GError **error)
     layout.precision = model->build.precision;
     layout.variables = variables;
     layout.variable_count = count;
-    layout.records =
-        1 + (recorder->every > 0 ? ceil((model->duration - model->time) / MAX(recorder->every, model->step)) : 1);
+    layout.records = hc_recorder_records(model);
     layout.first_mean = recorder->first_mean;
     layout.mean_count = recorder->means ? recorder->means->spec.count : 0;
     recorder->output = hc_output_open(model->session.output, &layout, error);
@@ -230,11 +237,24 @@ bool hc_recorder_flush(struct hc_model *model, GError **error)
         for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
             hc_store_acquire(hc_field_store(copy_at(recorder, field).field, tile));
     hc_tasks_check(error);
+    hc_job_barrier(); /* the wait for a slower rank is no part of the write */
+    hc_journal_begin_chore("write output", HC_USE_OUTPUT);
     const bool written = hc_output_write(recorder->output, recorder->time, model->tiles, recorder->first,
                                          recorder->count, values_of, model, error);
+    hc_journal_end_chore();
     HC_EACH_TILE (tile, model->tiles)
         for (int field = 0; field < recorder->count; field += HC_EXCERPT_FIELDS)
             hc_store_release(hc_field_store(copy_at(recorder, field).field, tile));
     recorder->count = 0;
     return written;
+}
+
+bool hc_recorder_close(struct hc_recorder *recorder, GError **error)
+{
+    if (!recorder->output)
+        return hc_output_close(NULL, error);
+    hc_journal_begin_chore("close output", HC_USE_OUTPUT);
+    const bool closed = hc_output_close(g_steal_pointer(&recorder->output), error);
+    hc_journal_end_chore();
+    return closed;
 }

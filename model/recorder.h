@@ -60,6 +60,8 @@ void *hc_recorder_own(struct hc_recorder *recorder, void *memory);
 
 /* Before the fields are laid out: adds those for the means and the copies. */
 void hc_recorder_declare(struct hc_model *model);
+/* How many there will be, from the model's time to its end. */
+double hc_recorder_records(const struct hc_model *model);
 /* Adds the state at one end of a step to the means, by the trapezoidal rule. */
 void hc_recorder_add_to_means(const struct hc_model *model, double time, double step_seconds);
 
@@ -69,5 +71,7 @@ bool hc_recorder_open(struct hc_model *model, GError **error);
 bool hc_recorder_observe(struct hc_model *model, enum hc_moment moment, GError **error);
 /* Writes what is still to be written. */
 bool hc_recorder_flush(struct hc_model *model, GError **error);
+/* As hc_output_close. */
+bool hc_recorder_close(struct hc_recorder *recorder, GError **error);
 
 #endif

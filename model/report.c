@@ -1,5 +1,6 @@
 #include "model/report.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -7,17 +8,22 @@
 
 #include "base/solver_options.h"
 #include "formats/destination.h"
-#include "model/progress.h"
+#include "model/model.h"
 #include "model/trace.h"
 #include "runtime/job.h"
 #include "runtime/memory.h"
 
 enum { MOST_WORKERS_PRINTED = 20 };
 
+static const char *const use_names[HC_USES] = {"work",     "transfers", "output", "checkpoints",
+                                               "messages", "devices",   "tasks"};
+static const char *const group_names[] = {[HC_CORES] = "cores", [HC_DEVICES] = "devices"};
+
 /* A core, or a device with all its streams. */
 struct worker_row {
     int rank, number, streams;
     enum hc_worker_kind kind;
+    bool emulated;
     struct hc_tally tally;
 };
 
@@ -37,12 +43,15 @@ static GArray *gather_workers(void)
         const struct hc_worker *worker = &hc_workers.each[i];
         const int number = worker->kind == HC_CPU ? cores++ : worker->device.number;
         if (worker->stream == 0)
-            g_array_append_vals(rows, &(struct worker_row){.rank = hc_job.rank, .number = number, .kind = worker->kind},
-                                1);
+            g_array_append_vals(
+                rows,
+                &(struct worker_row){hc_job.rank, number, .kind = worker->kind, .emulated = worker->device.emulated},
+                1);
         struct worker_row *row = &g_array_index(rows, struct worker_row, rows->len - 1);
         const struct hc_tally tally = hc_tasks_tally(i);
         row->streams++;
         row->tally.tasks += tally.tasks;
+        row->tally.nominal_seconds += tally.nominal_seconds;
         row->tally.transfer_seconds += (tally.transfer_seconds - row->tally.transfer_seconds) / row->streams;
         for (int phase = 0; phase < HC_PHASES; phase++)
             row->tally.seconds[phase] += (tally.seconds[phase] - row->tally.seconds[phase]) / row->streams;
@@ -62,6 +71,42 @@ void hc_report_text(struct hc_report *report, const char *key, const char *text)
         hc_yaml_set_path(report->document, key, hc_yaml_new_text(text));
 }
 
+/* A task counts by its work at a core's nominal pace, however long it took. */
+static double work_share(const struct hc_report *report, const struct worker_row *row)
+{
+    const double *all = report->run.nominal_seconds;
+    return row->tally.nominal_seconds / fmax(all[HC_CORES] + all[HC_DEVICES], DBL_MIN);
+}
+
+/* Of the time that the cores or the devices had. */
+static double use_share(const struct hc_report *report, int group, enum hc_use use)
+{
+    const double *uses = report->run.time.uses[group];
+    double all = DBL_MIN;
+    for (int each = 0; each < HC_USES; each++)
+        all += uses[each];
+    return uses[use] / all;
+}
+
+static void sum_workers(struct hc_report *report)
+{
+    struct hc_diagnosis *run = &report->run;
+    for (guint i = 0; i < report->workers->len; i++) {
+        const struct worker_row *row = &g_array_index(report->workers, struct worker_row, i);
+        const int group = row->kind == HC_CPU ? HC_CORES : HC_DEVICES;
+        run->workers[group]++;
+        run->busy_seconds[group] += busy_seconds(row);
+        run->nominal_seconds[group] += row->tally.nominal_seconds;
+        run->tasks += (double)row->tally.tasks;
+        run->device = group == HC_DEVICES ? row->kind : run->device;
+        run->emulated = run->emulated || row->emulated;
+        for (int phase = 0; phase < HC_PHASES; phase++)
+            report->busy_seconds[phase] += row->tally.seconds[phase];
+    }
+    run->halo_seconds = report->busy_seconds[HC_PHASE_HALOS];
+    run->output_seconds = report->busy_seconds[HC_PHASE_OUTPUT];
+}
+
 static void add_workers(struct hc_report *report)
 {
     struct hc_yaml *list = hc_yaml_set(report->document, "workers", hc_yaml_new_list());
@@ -71,13 +116,11 @@ static void add_workers(struct hc_report *report)
         hc_yaml_set(entry, "rank", hc_yaml_new_number(row->rank));
         hc_yaml_set(entry, "kind", hc_yaml_new_text(hc_worker_kind_name(row->kind)));
         hc_yaml_set(entry, "tasks", hc_yaml_new_number((double)row->tally.tasks));
+        hc_yaml_set(entry, "work_share", hc_yaml_new_number(work_share(report, row)));
         hc_yaml_set(entry, "busy_seconds", hc_yaml_new_number(busy_seconds(row)));
         hc_yaml_set(entry, "chemistry_seconds", hc_yaml_new_number(row->tally.seconds[HC_PHASE_CHEMISTRY]));
         hc_yaml_set(entry, "sweep_seconds", hc_yaml_new_number(row->tally.seconds[HC_PHASE_SWEEPS]));
         hc_yaml_set(entry, "transfer_seconds", hc_yaml_new_number(row->tally.transfer_seconds));
-        report->transfer_seconds += row->tally.transfer_seconds;
-        for (int phase = 0; phase < HC_PHASES; phase++)
-            report->busy_seconds[phase] += row->tally.seconds[phase];
     }
 }
 
@@ -92,10 +135,83 @@ static double span_of_tasks(void)
     return hc_job_max(fmax(last - first, 1e-9));
 }
 
-void hc_report_begin(struct hc_report *report, const struct hc_session *session, const struct hc_tiles *tiles,
-                     const struct hc_solver_options *solver)
+/* Collective. A rank is as busy as its cores, or as its devices if they are busier. */
+static void sum_time(struct hc_report *report)
 {
-    *report = (struct hc_report){.peak_memory_bytes = hc_memory_peak()};
+    struct hc_time_use *time = &report->run.time;
+    *time = hc_journal_read();
+    const double busy = fmax(use_share(report, HC_CORES, HC_USE_WORK), use_share(report, HC_DEVICES, HC_USE_WORK));
+    report->run.uneven_share = (hc_job_max(busy) - busy) / hc_job.ranks;
+    hc_job_reduce(&report->run.uneven_share, 1, MPI_DOUBLE, MPI_SUM);
+    report->write_seconds[0] = hc_job_max(time->chore_seconds[HC_USE_OUTPUT]);
+    report->write_seconds[1] = hc_job_max(time->chore_seconds[HC_USE_CHECKPOINTS]);
+    hc_job_reduce(time, sizeof *time / sizeof(double), MPI_DOUBLE, MPI_SUM);
+}
+
+/* A --tile that makes more tiles than the run had, or fewer: the default, or else sides of half or twice the length.
+ * To be freed; or NULL. */
+static char *other_tile(const struct hc_report *report, const struct hc_model *model, bool smaller)
+{
+    const struct hc_tiling *tiling = model->tiles->tiling;
+    int sizes[2][3];
+    for (int axis = HC_X; axis <= HC_Z; axis++) {
+        const int side = report->tile[axis];
+        sizes[0][axis] = model->session.default_tile[axis];
+        sizes[1][axis] = !smaller ? 2 * side : axis == HC_Z && model->whole_columns ? side : (side + 1) / 2;
+    }
+    for (int i = 0; i < 2; i++) {
+        int *size = sizes[i];
+        for (int axis = HC_X; axis <= HC_Z; axis++)
+            size[axis] = MAX(MIN(size[axis], tiling->grid.cells[axis]), HC_TILE_GRAIN);
+        const double count = hc_tiling_count(tiling->grid, size);
+        if (smaller ? count > tiling->count : count < tiling->count && count >= report->workers->len)
+            return model->whole_columns ? g_strdup_printf("%dx%d", size[HC_X], size[HC_Y])
+                                        : g_strdup_printf("%dx%dx%d", size[HC_X], size[HC_Y], size[HC_Z]);
+    }
+    return NULL;
+}
+
+static void add_hint(struct hc_report *report, const struct hc_model *model)
+{
+    g_autofree char *smaller = other_tile(report, model, true), *larger = other_tile(report, model, false);
+    struct hc_diagnosis run = report->run;
+    run.smaller_tile = smaller;
+    run.larger_tile = larger;
+    run.scheduler = hc_workers.scheduler;
+    run.has_species_option = model->whole_columns;
+    run.has_checkpoint_interval = model->checkpoint.schedule.every > 0;
+    run.balanced = model->session.balancing != HC_BALANCE_OFF;
+    report->hint = hc_hint_for(&run);
+    if (!report->hint.cause)
+        return;
+    hc_report_text(report, "hint/cause", report->hint.cause);
+    hc_report_number(report, "hint/lost_share", report->hint.share);
+    hc_report_text(report, "hint/text", report->hint.text);
+}
+
+static void add_time(struct hc_report *report)
+{
+    const struct hc_time_use *time = &report->run.time;
+    hc_report_number(report, "output/write_seconds", report->write_seconds[0]);
+    hc_report_number(report, "checkpoints/write_seconds", report->write_seconds[1]);
+    hc_report_number(report, "messages/count", time->messages);
+    hc_report_number(report, "messages/bytes", time->message_bytes);
+    for (int group = HC_CORES; group <= HC_DEVICES; group++) {
+        for (int use = 0; use < HC_USES && report->run.workers[group]; use++) {
+            g_autofree char *key = g_strdup_printf("use/%s/%s", group_names[group], use_names[use]);
+            hc_report_number(report, key, time->uses[group][use]);
+        }
+    }
+}
+
+void hc_report_begin(struct hc_report *report, const struct hc_model *model)
+{
+    const struct hc_session *session = &model->session;
+    const struct hc_tiles *tiles = model->tiles;
+    *report = (struct hc_report){.run.tiles = tiles->tiling->count};
+    sum_time(report);
+    hc_tiling_largest(tiles->tiling, report->tile);
+    report->peak_memory_bytes = hc_memory_peak();
     report->workers = gather_workers();
     report->span_seconds = span_of_tasks();
     const double messages = hc_job_max((double)tiles->messages), handles = hc_job_max((double)hc_registered_handles());
@@ -107,9 +223,11 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_text(report, "source", PACKAGE_STRING);
     hc_report_number(report, "cells", (double)session->cells[0] * session->cells[1] * session->cells[2]);
     hc_report_number(report, "tiles", tiles->tiling->count);
+    g_autofree char *tile = g_strdup_printf("%dx%dx%d", report->tile[HC_X], report->tile[HC_Y], report->tile[HC_Z]);
+    hc_report_text(report, "tile", tile);
     hc_report_number(report, "ranks", hc_job.ranks);
     hc_report_text(report, "scheduler", hc_workers.scheduler);
-    hc_report_text(report, "precision", hc_arithmetic_name(solver));
+    hc_report_text(report, "precision", hc_arithmetic_name(&model->solver));
     hc_report_text(report, "isa", hc_isa_name(session->isa));
     hc_report_text(report, "stopped_by", session->stopped_by ? session->stopped_by : "duration");
     hc_report_number(report, "wall_seconds", report->wall_seconds);
@@ -117,7 +235,10 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_number(report, "span_seconds", report->span_seconds);
     hc_report_number(report, "most_messages", messages);
     hc_report_number(report, "most_handles", handles);
+    sum_workers(report);
     add_workers(report);
+    add_time(report);
+    add_hint(report, model);
     const double *busy = report->busy_seconds;
     hc_report_number(report, "chemistry/cell_solves", 0);
     hc_report_number(report, "chemistry/solver_steps", 0);
@@ -127,18 +248,20 @@ void hc_report_begin(struct hc_report *report, const struct hc_session *session,
     hc_report_number(report, "transport/halo_seconds", busy[HC_PHASE_HALOS]);
 }
 
-static void print_workers(const GArray *workers, double all_busy)
+static void print_workers(const struct hc_report *report)
 {
+    const GArray *workers = report->workers;
     for (guint i = 0; i < workers->len; i++) {
         const struct worker_row *row = &g_array_index(workers, struct worker_row, i);
         printf("%-11s rank %d %s %d: %.1f%% of the work, %" G_GINT64_FORMAT " tasks, %.2f s\n", i ? "" : "Workers",
-               row->rank, hc_worker_kind_name(row->kind), row->number, 100 * busy_seconds(row) / all_busy,
-               row->tally.tasks, busy_seconds(row));
+               row->rank, hc_worker_kind_name(row->kind), row->number, 100 * work_share(report, row), row->tally.tasks,
+               busy_seconds(row));
     }
 }
 
-static void print_kinds(const GArray *workers, double all_busy)
+static void print_kinds(const struct hc_report *report)
 {
+    const GArray *workers = report->workers;
     const char *heading = "Workers";
     for (enum hc_worker_kind kind = 0; kind < HC_WORKER_KINDS; kind++) {
         double count = 0, least = INFINITY, most = 0;
@@ -146,54 +269,52 @@ static void print_kinds(const GArray *workers, double all_busy)
             const struct worker_row *row = &g_array_index(workers, struct worker_row, i);
             if (row->kind == kind) {
                 count++;
-                least = fmin(least, busy_seconds(row));
-                most = fmax(most, busy_seconds(row));
+                least = fmin(least, work_share(report, row));
+                most = fmax(most, work_share(report, row));
             }
         }
         if (count) {
             printf("%-11s %.0f %s: from %.2g%% to %.2g%% of the work each; --report lists them\n", heading, count,
-                   hc_worker_kind_name(kind), 100 * least / all_busy, 100 * most / all_busy);
+                   hc_worker_kind_name(kind), 100 * least, 100 * most);
             heading = "";
         }
     }
 }
 
-/* NULL unless the run was long enough to judge, and something stands out. */
-static const char *hint_for(const struct hc_report *report, double busy, double waiting_share)
+static void print_traffic(const struct hc_report *report)
 {
-    double tasks = 0;
-    bool idle_device = false;
-    for (guint i = 0; i < report->workers->len; i++) {
-        const struct worker_row *row = &g_array_index(report->workers, struct worker_row, i);
-        tasks += (double)row->tally.tasks;
-        idle_device = idle_device || (row->kind != HC_CPU && busy_seconds(row) < 0.3 * report->span_seconds);
-    }
-    if (busy < 1e-4 * tasks && tasks > 1e4)
-        return "tasks last under 0.1 ms, so a larger --tile would cost less";
-    if (report->span_seconds < 2)
-        return NULL;
-    if (idle_device)
-        return "a device was mostly idle; give it one rank with all the cores, or a larger grid";
-    return waiting_share > 0.25
-               ? "workers often waited; try a smaller --tile, fewer ranks or --output none, and see --trace"
-               : NULL;
+    const struct hc_time_use *time = &report->run.time;
+    const double *writing = report->write_seconds;
+    if (writing[0] + writing[1] > 0)
+        printf("%-11s output %.2f s, checkpoints %.2f s\n", "Writing", writing[0], writing[1]);
+    if (time->messages)
+        printf("%-11s %.0f halos of %.3g MB in all; a worker waited %.2f s for them\n", "Messages", time->messages,
+               time->message_bytes / 1e6,
+               (time->uses[HC_CORES][HC_USE_MESSAGES] + time->uses[HC_DEVICES][HC_USE_MESSAGES]) /
+                   report->workers->len);
 }
 
-static void print_use(const struct hc_report *report, double busy)
+static void print_use(const struct hc_report *report, int group, const char *heading)
 {
-    const double all = report->span_seconds * report->workers->len;
-    const double waiting = fmax(1 - (busy + report->transfer_seconds) / all, 0);
-    printf("%-11s %.1f%% work, %.1f%% transfers to and from devices, %.1f%% waiting for halos or tasks\n", "Use",
-           100 * busy / all, 100 * report->transfer_seconds / all, 100 * waiting);
-    const char *hint = hint_for(report, busy, waiting);
-    if (hint)
-        printf("%-11s %s\n", "Hint", hint);
+    const double work = use_share(report, group, HC_USE_WORK);
+    printf("%-11s %s: %.1f%% work, %.1f%% waiting", heading, group_names[group], 100 * work, 100 * (1 - work));
+    const char *before = " for";
+    for (enum hc_use use = HC_USE_WORK + 1; use < HC_USES; use++) {
+        if (use_share(report, group, use) >= 5e-4) {
+            printf("%s %s %.1f%%", before, use_names[use], 100 * use_share(report, group, use));
+            before = ",";
+        }
+    }
+    printf("\n");
 }
 
 void hc_report_print(const struct hc_report *report)
 {
     static const char *const phases[HC_PHASES] = {"chemistry",           "sweeps", "halos", "other", "weather",
                                                   "emission and mixing", "output"};
+    const int tiles = report->run.tiles;
+    printf("%-11s scheduler %s; %d tile%s of up to %dx%dx%d cells\n", "Runtime", hc_workers.scheduler, tiles,
+           tiles == 1 ? "" : "s", report->tile[HC_X], report->tile[HC_Y], report->tile[HC_Z]);
     g_autofree char *wall = hc_format_seconds(report->wall_seconds);
     printf("%-11s %s on the clock, %.0f MB at most\n%-11s", "Time", wall, (double)report->peak_memory_bytes / 1e6,
            "Busy");
@@ -204,8 +325,13 @@ void hc_report_print(const struct hc_report *report)
         all_busy += report->busy_seconds[phase];
     }
     printf("\n");
-    (report->workers->len <= MOST_WORKERS_PRINTED ? print_workers : print_kinds)(report->workers, fmax(all_busy, 1e-9));
-    print_use(report, all_busy);
+    (report->workers->len <= MOST_WORKERS_PRINTED ? print_workers : print_kinds)(report);
+    print_traffic(report);
+    for (int group = HC_CORES; group <= HC_DEVICES; group++)
+        if (report->run.workers[group])
+            print_use(report, group, group == HC_CORES || !report->run.workers[HC_CORES] ? "Use" : "");
+    if (report->hint.text)
+        printf("%-11s %s\n", "Hint", report->hint.text);
 }
 
 static bool write_report(const struct hc_yaml *document, const char *path, GError **error)
@@ -222,5 +348,6 @@ bool hc_report_end(struct hc_report *report, const struct hc_session *session, G
     const bool written = (!session->report || write_report(report->document, session->report, error)) && traced;
     hc_yaml_free(report->document);
     g_array_unref(report->workers);
+    g_free(report->hint.text);
     return written;
 }

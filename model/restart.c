@@ -1,6 +1,7 @@
 #include "model/restart.h"
 
 #include "model/files.h"
+#include "runtime/journal.h"
 
 void hc_model_keep(struct hc_model *model, const char *name, double *values, size_t count)
 {
@@ -114,5 +115,8 @@ bool hc_model_save(struct hc_model *model, GError **error)
         hc_checkpoint_put(checkpoint, numbers->name, numbers->values, numbers->count);
     }
     hc_settings_until(&checkpoint->settings, model->time);
-    return hc_checkpoint_write(checkpoint, model->tiles, model->recorder.output, error);
+    hc_journal_begin_chore("write checkpoint", HC_USE_CHECKPOINTS);
+    const bool written = hc_checkpoint_write(checkpoint, model->tiles, model->recorder.output, error);
+    hc_journal_end_chore();
+    return written;
 }

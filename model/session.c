@@ -4,18 +4,20 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "runtime/environment.h"
 #include "runtime/job.h"
+#include "runtime/journal.h"
 #include "runtime/memory.h"
+#include "runtime/schedulers.h"
 
 enum {
     MOST_CELLS_ALONG = 1 << 20,
     MOST_TILES = 1 << 22,
     MOST_WORKERS = 1 << 16,
-    MOST_TRACED_TASKS = 10000000, /* about 1 GB of text */
-    /* The sides of default tiles. Halos are 3/8 of a tile of the shortest side, and the longest still suits a cache. */
-    SHORTEST_SIDE = 16,
-    LONGEST_SIDE = 32,
-    LIBRARY_BYTES = 32 << 20 /* what MPI, netCDF and a solver take once the work has begun */
+    MOST_RANKS = 1 << 20,
+    H100_UNITS = 132,
+    MOST_TRACED_TASKS = 10000000, /* about 1.2 GB of text */
+    LIBRARY_BYTES = 32 << 20      /* what MPI, netCDF and a solver take once the work has begun */
 };
 
 /* "N", or sizes joined by x. Returns how many there are, or 0. */
@@ -74,11 +76,16 @@ const struct hc_option hc_grid_options[] = {
      .parse = parse_tile},
     {"output/file", "output", "FILE", "The netCDF file to write, or none", HC_OPTION_OUTPUT, AT(output)},
     {"runtime/report", "report", "FILE", "Write counts and times as JSON", HC_OPTION_OUTPUT, AT(report)},
-    {"runtime/trace", "trace", "FILE", "Write every task's times, for Perfetto", HC_OPTION_OUTPUT, AT(trace)},
+    {"runtime/trace", "trace", "FILE", "Write every task, message and write, for Perfetto", HC_OPTION_OUTPUT,
+     AT(trace)},
     {"runtime/balance", "balance", "HOW", "Move tiles by the ranks' speeds", HC_OPTION_CHOICE, AT(balancing),
      .choices = (const char *const[]){"measured", "counted", "off", NULL}},
     {NULL, "tuning", "FILE", "The scheduler, tiles and workers that `hetchem tune` saves", HC_OPTION_TEXT, AT(tuning)},
     {NULL, "print-case", NULL, "Print the case as it would run, and stop", HC_OPTION_SWITCH, AT(print_case)},
+    {NULL, "dry-run", NULL, "Print the tiles, memory, halos, files and time that the job would take, and stop",
+     HC_OPTION_SWITCH, AT(dry_run)},
+    {NULL, "ranks", "N", "The ranks of a dry run, each with --cpus and --gpus (the launcher's)", HC_OPTION_INTEGER,
+     AT(ranks), .least = 1, .most = MOST_RANKS},
     {0},
 };
 
@@ -105,7 +112,35 @@ bool hc_session_init(struct hc_session *session, gint64 started, GError **error)
 {
     *session = (struct hc_session){.workers.most = {HC_AS_GIVEN, HC_AS_GIVEN, HC_AS_GIVEN}, .started = started};
     struct hc_error refusal;
-    return hc_error_import(hc_isa_choose(&session->isa, &refusal), &refusal, error);
+    return hc_error_import(hc_isa_choose(&session->isa, &refusal), &refusal, error) && hc_schedulers_load(error);
+}
+
+/* StarPU's manual promises an effect for each of them. */
+static void note_overridden_variables(const struct hc_session *session)
+{
+    static const char *const options[][2] = {{"STARPU_NCPU", "--cpus"},
+                                             {"STARPU_NCPUS", "--cpus"},
+                                             {"STARPU_RESERVE_NCPU", "--cpus"},
+                                             {"STARPU_NCUDA", "--gpus"},
+                                             {"STARPU_NOPENCL", "--opencl"},
+                                             {"STARPU_OPENCL_ON_CPUS", "--opencl"},
+                                             {"STARPU_SCHED", "--scheduler"},
+                                             {"STARPU_OPENCL_ONLY_ON_CPUS", "--opencl"},
+                                             {"STARPU_SCHED_ALPHA", "--dmda-alpha"},
+                                             {"STARPU_SCHED_BETA", "--dmda-beta"},
+                                             {"STARPU_PERF_MODEL_DIR", "XDG_CACHE_HOME"}};
+    for (const GList *each = hc_environment_overridden(); each; each = each->next) {
+        const char *name = each->data, *value = g_getenv(name), *instead = "hetchem";
+        if (!g_str_has_prefix(name, "STARPU_") || !value || !*value ||
+            (g_str_equal(name, "STARPU_SCHED") && g_str_equal(value, hc_workers.scheduler)))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+            instead = g_str_equal(name, options[i][0]) ? options[i][1] : instead;
+        hc_session_note(session, "note: %s=%s has no effect, since %s decides that", name, value, instead);
+    }
+    if (*hc_own_policies() && !hc_own_policy(hc_workers.scheduler))
+        hc_session_note(session, "note: STARPU_SCHED_LIB has no effect, since %s is not one of its policies",
+                        hc_workers.scheduler);
 }
 
 bool hc_session_start_workers(const struct hc_session *session, const char *label, GError **error)
@@ -115,43 +150,57 @@ bool hc_session_start_workers(const struct hc_session *session, const char *labe
     g_autofree char *full_label = g_strconcat(label, " ", hc_isa_name(session->isa), NULL);
     hc_tasks_start(full_label);
     if (session->trace)
-        hc_tasks_trace(MOST_TRACED_TASKS / hc_job.ranks);
+        hc_journal_trace(MOST_TRACED_TASKS / hc_job.ranks);
+    note_overridden_variables(session);
+    if (hc_workers.devices_rest)
+        hc_session_note(session,
+                        "note: the OpenCL device only emulates a GPU on these cores, so %s gives it no tasks; "
+                        "--cpus 0 or --scheduler eager does",
+                        hc_workers.scheduler);
     if (hc_workers.advice)
         hc_session_note(session, "note: %s", hc_workers.advice);
     return true;
 }
 
-static double padded_cells(const int cells[3])
+int hc_session_ranks(const struct hc_session *session)
 {
-    double count = 1;
+    return session->ranks ? session->ranks : hc_job.ranks;
+}
+
+bool hc_session_size_tiles(struct hc_session *session, struct hc_crew job, struct hc_grid grid, bool whole_columns,
+                           double cell_bytes, int size[3], GError **error)
+{
+    hc_workload_tile(&session->workload, job, grid, whole_columns, HC_MOST_STORE_BYTES / (2 * cell_bytes),
+                     session->default_tile);
     for (int axis = 0; axis < 3; axis++)
-        count *= ceil((double)cells[axis] / HC_TILE_GRAIN) * HC_TILE_GRAIN;
-    return count;
+        size[axis] =
+            session->tile[axis] && (axis < 2 || !whole_columns) ? session->tile[axis] : session->default_tile[axis];
+    if (hc_tiling_count(grid, size) > MOST_TILES)
+        return hc_fail(error, HC_BAD_INPUT, "a grid of %dx%dx%d cells would have over %d tiles; use a larger --tile",
+                       grid.cells[0], grid.cells[1], grid.cells[2], MOST_TILES);
+    int largest[3];
+    struct hc_tiling *tiling = hc_tiling_new(grid, size);
+    hc_tiling_largest(tiling, largest);
+    hc_tiling_free(tiling);
+    return hc_padded_cells(largest) * cell_bytes <= HC_MOST_STORE_BYTES ||
+           hc_fail(error, HC_BAD_INPUT, "a tile of %dx%dx%d cells would pass the limit of 2 GiB; use a smaller --tile",
+                   largest[0], largest[1], largest[2]);
 }
 
-/* A thin grid, such as a tube, needs longer tiles for tasks of the same size. */
-static int longest_side(struct hc_grid grid)
+/* Collective. */
+static struct hc_crew count_crew(void)
 {
-    for (int side = LONGEST_SIDE;; side *= 2) {
-        const int cells[3] = {MIN(grid.cells[0], side), MIN(grid.cells[1], side), MIN(grid.cells[2], side)};
-        if (2 * padded_cells(cells) > pow(LONGEST_SIDE, 3) || side >= MOST_CELLS_ALONG)
-            return side;
+    enum { CORES, GPUS, UNITS, WITHOUT_GPU, COUNTS };
+    int counts[COUNTS] = {0};
+    for (const struct hc_worker *worker = hc_workers.each; worker < hc_workers.each + hc_workers.count; worker++) {
+        const bool gpu = worker->kind != HC_CPU && !worker->device.emulated;
+        counts[gpu ? GPUS : CORES] += worker->stream == 0 && (worker->kind == HC_CPU || !hc_workers.devices_rest);
+        counts[UNITS] += gpu && worker->stream == 0 ? MAX(worker->device.units, 1) : 0;
     }
-}
-
-static void choose_tile_size(const struct hc_session *session, struct hc_grid grid, bool whole_columns,
-                             double cell_bytes, int size[3])
-{
-    int workers = hc_workers.count;
-    hc_job_reduce(&workers, 1, MPI_INT, MPI_SUM);
-    for (int longest = whole_columns ? LONGEST_SIDE : longest_side(grid); longest >= HC_TILE_GRAIN; longest /= 2) {
-        hc_tiling_choose_size(grid, whole_columns, SHORTEST_SIDE, longest, workers, size);
-        if (2 * padded_cells(size) * cell_bytes < HC_MOST_STORE_BYTES)
-            break;
-    }
-    for (int axis = 0; axis < (whole_columns ? 2 : 3); axis++)
-        if (session->tile[axis])
-            size[axis] = session->tile[axis];
+    counts[WITHOUT_GPU] = counts[GPUS] == 0;
+    hc_job_reduce(counts, COUNTS, MPI_INT, MPI_SUM);
+    return (struct hc_crew){hc_job.ranks, counts[WITHOUT_GPU], counts[CORES], counts[GPUS],
+                            (double)counts[UNITS] / MAX(counts[GPUS], 1) / H100_UNITS};
 }
 
 /* The faces that a tile may have packed at once: two, across its shortest side. */
@@ -160,7 +209,7 @@ static double halo_cells(const struct hc_tiling *tiling, struct hc_box box)
     double most = 0;
     for (int axis = 0; axis < 3; axis++)
         if (tiling->along[axis] > 1 || tiling->grid.periodic[axis])
-            most = fmax(most, padded_cells(box.cells) * 2 * HC_TILE_GRAIN / box.cells[axis]);
+            most = fmax(most, hc_padded_cells(box.cells) * 2 * HC_TILE_GRAIN / box.cells[axis]);
     return most;
 }
 
@@ -169,25 +218,24 @@ static bool check_tiles(const struct hc_tiles *tiles, double cell_bytes, const c
     double cells = 0;
     for (int i = 0; i < tiles->count; i++) {
         const struct hc_box box = tiles->own[i].box;
-        cells += padded_cells(box.cells) + halo_cells(tiles->tiling, box);
-        if (padded_cells(box.cells) * cell_bytes > HC_MOST_STORE_BYTES)
-            hc_fail(error, HC_BAD_INPUT, "a tile of %dx%dx%d cells would pass the limit of 2 GiB; use a smaller --tile",
-                    box.cells[0], box.cells[1], box.cells[2]);
+        cells += hc_padded_cells(box.cells) + halo_cells(tiles->tiling, box);
     }
-    return hc_job_agree(error) && hc_memory_check(cells * cell_bytes + (tiles->count ? LIBRARY_BYTES : 0), what, error);
+    return hc_memory_check(cells * cell_bytes + (tiles->count ? LIBRARY_BYTES : 0), what, error);
 }
 
-struct hc_tiles *hc_session_make_tiles(const struct hc_session *session, const bool periodic[3], bool whole_columns,
+struct hc_tiles *hc_session_make_tiles(struct hc_session *session, const bool periodic[3], bool whole_columns,
                                        double cell_bytes, GError **error)
 {
     const int *cells = session->cells;
     const struct hc_grid grid = {{cells[0], cells[1], cells[2]}, {periodic[0], periodic[1], periodic[2]}};
     g_autofree char *what = g_strdup_printf("a grid of %dx%dx%d cells", cells[0], cells[1], cells[2]);
     int size[3];
-    choose_tile_size(session, grid, whole_columns, cell_bytes, size);
-    if (hc_tiling_count(grid, size) > MOST_TILES) {
-        if (hc_memory_check(padded_cells(cells) * cell_bytes / hc_job.ranks, what, error))
-            hc_fail(error, HC_BAD_INPUT, "%s would have over %d tiles; use a larger --tile", what, MOST_TILES);
+    g_autoptr(GError) unfit = NULL;
+    if (!hc_session_size_tiles(session, count_crew(), grid, whole_columns, cell_bytes, size, &unfit)) {
+        /* No --tile helps a grid that is too large. */
+        if (hc_tiling_count(grid, size) <= MOST_TILES ||
+            hc_memory_check(hc_padded_cells(cells) * cell_bytes / hc_job.ranks, what, error))
+            hc_fail(error, HC_BAD_INPUT, "%s", unfit->message);
         return NULL;
     }
     struct hc_tiles *tiles = hc_tiles_new(grid, size);

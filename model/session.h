@@ -5,16 +5,20 @@
 #include <hetchem/isa.h>
 
 #include "base/options.h"
+#include "model/workload.h"
 #include "runtime/balance.h"
 #include "runtime/workers.h"
 
 struct hc_session {
     int cells[3];
     int tile[3];                         /* 0 along an axis that --tile leaves open */
+    int default_tile[3];                 /* what it would be without --tile, once the tiles are made */
     const char *output, *report, *trace; /* NULL for none */
     const char *tuning;
     enum hc_balancing balancing;
-    bool quiet, print_case;
+    bool quiet, print_case, dry_run;
+    int ranks; /* of a dry run; 0 for the launcher's */
+    struct hc_workload workload;
     struct hc_worker_options workers;
     enum hc_isa isa;
     gint64 started;         /* g_get_monotonic_time */
@@ -39,9 +43,16 @@ bool hc_session_init(struct hc_session *session, gint64 started, GError **error)
 /* Collective. Starts the workers and tasks; for the label, see hc_tasks_start. */
 bool hc_session_start_workers(const struct hc_session *session, const char *label, GError **error);
 
+/* The job's, or those that a dry run is asked about. */
+int hc_session_ranks(const struct hc_session *session);
+
+/* The size that hc_session_make_tiles would give tiles for such a job. Refuses tiles that are too many or too large. */
+bool hc_session_size_tiles(struct hc_session *session, struct hc_crew job, struct hc_grid grid, bool whole_columns,
+                           double cell_bytes, int size[3], GError **error);
+
 /* Collective. This rank's tiles, without their states: of --tile's size, or else of one that suits the workers. A cell
  * will take about cell_bytes in all, and none of its arrays more than that. Refuses a grid that memory cannot hold. */
-struct hc_tiles *hc_session_make_tiles(const struct hc_session *session, const bool periodic[3], bool whole_columns,
+struct hc_tiles *hc_session_make_tiles(struct hc_session *session, const bool periodic[3], bool whole_columns,
                                        double cell_bytes, GError **error);
 
 /* A line on standard error from rank 0, unless --quiet. */

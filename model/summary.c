@@ -1,7 +1,6 @@
 #include "model/summary.h"
 
 #include <stdio.h>
-#include <time.h>
 
 #include "model/files.h"
 #include "model/tracers.h"
@@ -50,9 +49,7 @@ void hc_summary_line(const struct hc_model *model, const char *heading, const ch
 /* Collective. What the submitting threads have computed, which includes all reading and writing. */
 static double master_seconds(void)
 {
-    struct timespec spent = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
-    double seconds = (double)spent.tv_sec + 1e-9 * (double)spent.tv_nsec;
+    double seconds = hc_thread_seconds();
     hc_job_reduce(&seconds, 1, MPI_DOUBLE, MPI_SUM);
     return seconds;
 }
@@ -100,7 +97,7 @@ static void report_model(struct hc_model *model)
 
 bool hc_model_summarise(struct hc_model *model, GError **error)
 {
-    hc_report_begin(&model->report, &model->session, model->tiles, &model->solver);
+    hc_report_begin(&model->report, model);
     const bool finished = HC_CALL_EACH(model, finish, error);
     if (finished)
         report_model(model);

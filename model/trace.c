@@ -5,10 +5,10 @@
 #include "base/emit.h"
 #include "formats/destination.h"
 #include "runtime/job.h"
-#include "runtime/tasks.h"
-#include "runtime/workers.h"
+#include "runtime/journal.h"
 
-/* A rank is a process, and a worker a thread. kind is "M" for a name, and "X" for a span of time. */
+/* A rank is a process, and a worker a thread. kind is "M" for a name, "X" for a task, and "b" or "e" for an end of any
+ * other span, since those may overlap. */
 static struct hc_yaml *new_event(const char *name, const char *kind, int worker)
 {
     struct hc_yaml *event = hc_yaml_new_map();
@@ -35,21 +35,57 @@ static void append_name(GString *text, const char *what, int worker, const char 
     append_event(text, event);
 }
 
+/* In microseconds, to the nanosecond. */
+static void set_time(struct hc_yaml *event, const char *key, double seconds)
+{
+    hc_yaml_set(event, key, hc_yaml_new_number(round(1e9 * seconds) / 1e3));
+}
+
+static struct hc_yaml *with_details(struct hc_yaml *event, const struct hc_event *span)
+{
+    set_time(event, "ts", span->start);
+    hc_yaml_set_path(event, "args/step", hc_yaml_new_number((double)span->step));
+    if (span->tile >= 0)
+        hc_yaml_set_path(event, "args/tile", hc_yaml_new_number(span->tile));
+    if (span->peer >= 0) {
+        hc_yaml_set_path(event, "args/from", hc_yaml_new_number(span->peer));
+        hc_yaml_set_path(event, "args/bytes", hc_yaml_new_number((double)span->bytes));
+    }
+    return event;
+}
+
+/* The id pairs the two ends, and is the job's only one. */
+static struct hc_yaml *new_end(const struct hc_event *span, const char *kind, guint index)
+{
+    struct hc_yaml *event = new_event(span->name, kind, span->worker);
+    hc_yaml_set(event, "cat",
+                hc_yaml_new_text(span->use == HC_USE_MESSAGES    ? "messages"
+                                 : span->use == HC_USE_TRANSFERS ? "transfers"
+                                                                 : "writes"));
+    hc_yaml_set(event, "id", hc_yaml_new_number((double)index * hc_job.ranks + hc_job.rank));
+    return event;
+}
+
+static void append_span(GString *text, const struct hc_event *span, guint index)
+{
+    const bool task = span->use == HC_USE_WORK;
+    if (!task)
+        append_event(text, with_details(new_end(span, "b", index), span));
+    struct hc_yaml *last =
+        task ? with_details(new_event(span->name, "X", span->worker), span) : new_end(span, "e", index);
+    set_time(last, task ? "dur" : "ts", task ? span->seconds : span->start + span->seconds);
+    append_event(text, last);
+}
+
 static GString *own_events(void)
 {
     GString *text = g_string_new(NULL);
     append_name(text, "process_name", 0, "rank", hc_job.rank);
     for (int worker = 0; worker < hc_workers.count; worker++)
         append_name(text, "thread_name", worker, hc_worker_kind_name(hc_workers.each[worker].kind), worker);
-    const GArray *events = hc_tasks_events();
-    for (guint i = 0; i < events->len; i++) {
-        const struct hc_event task = g_array_index(events, struct hc_event, i);
-        struct hc_yaml *event = new_event(task.name, "X", task.worker);
-        /* In microseconds, to the nanosecond. */
-        hc_yaml_set(event, "ts", hc_yaml_new_number(round(1e9 * task.start) / 1e3));
-        hc_yaml_set(event, "dur", hc_yaml_new_number(round(1e9 * task.seconds) / 1e3));
-        append_event(text, event);
-    }
+    const GArray *events = hc_journal_events();
+    for (guint i = 0; i < events->len; i++)
+        append_span(text, &g_array_index(events, struct hc_event, i), i);
     return text;
 }
 

@@ -151,9 +151,13 @@ static GPtrArray *choose_schedulers(const char *list, GError **error)
     for (char **name = names; *name; name++) {
         const guint before = chosen->len;
         g_strstrip(*name);
-        for (const struct hc_scheduler *scheduler = hc_schedulers; scheduler->name; scheduler++)
-            if (g_str_equal(*name, scheduler->name) || g_str_equal(*name, "all"))
-                g_ptr_array_add(chosen, (char *)scheduler->name);
+        const bool all = g_str_equal(*name, "all");
+        for (const struct hc_scheduler *scheduler = hc_schedulers; all && scheduler->name; scheduler++)
+            g_ptr_array_add(chosen, (char *)scheduler->name);
+        for (struct starpu_sched_policy *const *own = hc_own_policies(); all && *own; own++)
+            g_ptr_array_add(chosen, (char *)(*own)->policy_name);
+        if (hc_scheduler_named(*name))
+            g_ptr_array_add(chosen, (char *)hc_scheduler_named(*name));
         if (chosen->len == before) {
             hc_fail(error, HC_BAD_INPUT, "--schedulers: there is no '%s'; `hetchem devices` lists them", *name);
             return NULL;

@@ -18,7 +18,7 @@ static const char *const worker_keys[HC_WORKER_KINDS] = {[HC_CPU] = "cpus", [HC_
 static char *describe_job(const struct hc_session *session, const char *command)
 {
     return g_strdup_printf("%s -n %dx%dx%d on %d rank%s", command, session->cells[0], session->cells[1],
-                           session->cells[2], hc_job.ranks, hc_job.ranks == 1 ? "" : "s");
+                           session->cells[2], hc_session_ranks(session), hc_session_ranks(session) == 1 ? "" : "s");
 }
 
 static GKeyFile *parse(const char *path, const char *text, GError **error)

@@ -3,11 +3,15 @@
 #ifndef RUNTIME_ENVIRONMENT_H
 #define RUNTIME_ENVIRONMENT_H
 
+#include <glib.h>
+
 /* A NULL value unsets the variable. */
 void hc_environment_override(const char *name, const char *value);
+/* The names, in order, of the variables that had been set to something else than an override gave them. */
+const GList *hc_environment_overridden(void);
 /* Unless the variable is set. */
 void hc_environment_default(const char *name, const char *value);
-/* Undoes all calls of those two. */
+/* Undoes all calls that set one. */
 void hc_environment_restore(void);
 
 #endif

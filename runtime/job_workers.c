@@ -5,6 +5,7 @@
 
 #include "runtime/environment.h"
 #include "runtime/job.h"
+#include "runtime/journal.h"
 #include "runtime/placement.h"
 #include "runtime/schedulers.h"
 #include "runtime/workers.h"
@@ -13,6 +14,7 @@
 #define STREAMS_PER_GPU 4
 
 static bool messaging;
+static int idle_hook = -1, device_hook = -1; /* StarPU would keep them for its next start */
 
 static int count_devices(const GArray *devices, enum hc_worker_kind kind)
 {
@@ -46,11 +48,19 @@ static bool check_devices(const struct hc_worker_options *options, const struct 
            hc_fail(error, HC_BAD_INPUT, "--cpus 0 leaves rank %d with no worker, since it has no device", hc_job.rank);
 }
 
-/* A device's driver thread takes a core, unless --cpus says otherwise. */
+static int count_gpus(const GArray *devices)
+{
+    int count = 0;
+    for (guint i = 0; i < devices->len; i++)
+        count += !g_array_index(devices, struct hc_device, i).emulated;
+    return count;
+}
+
+/* A GPU's driver thread takes a core, unless --cpus says otherwise. */
 static int count_cores(const struct hc_worker_options *options, const struct hc_placement *placement)
 {
     const int cores = placement->allowed_cores, asked = options->most[HC_CPU];
-    const int wanted = asked == HC_AS_GIVEN ? MAX(cores - (int)placement->devices->len, 0) : MIN(asked, cores);
+    const int wanted = asked == HC_AS_GIVEN ? MAX(cores - count_gpus(placement->devices), 0) : MIN(asked, cores);
     if (wanted > STARPU_MAXCPUS)
         hc_workers.advice = g_strdup_printf("this StarPU has room for %d of the rank's %d cores; start more ranks",
                                             STARPU_MAXCPUS, wanted);
@@ -70,6 +80,32 @@ static unsigned rest(void *unused G_GNUC_UNUSED)
 {
     hc_job_nap();
     return 1;
+}
+
+/* Only a core's worker calls the idle hook. An emulated device's has no core of its own to poll on. */
+static unsigned rest_emulated_device(void *unused G_GNUC_UNUSED)
+{
+    enum { LONG_NAP_MICROSECONDS = 2000 };
+    const int worker = hc_worker_self();
+    if (worker < 0 || starpu_worker_get_type(worker) != STARPU_OPENCL_WORKER)
+        return 1;
+    if (hc_workers.devices_rest)
+        g_usleep(LONG_NAP_MICROSECONDS);
+    else if (!hc_journal_device_in_use())
+        hc_job_nap();
+    return 1;
+}
+
+/* Such a device runs a GPU's kernels on the cores that workers use, and tens of times more slowly than they do. A
+ * policy that goes by speeds would learn so only at a cost, so it is told. */
+static void spare_cores_from_emulation(const GArray *devices)
+{
+    if (count_gpus(devices) || !devices->len)
+        return;
+    hc_workers.devices_rest = hc_workers.of_kind[HC_CPU] && hc_scheduler_heeds_speeds(hc_workers.scheduler);
+    if (hc_workers.devices_rest)
+        hc_workers.speed = hc_workers.of_kind[HC_CPU];
+    device_hook = starpu_progression_hook_register(rest_emulated_device, NULL);
 }
 
 static void select_gpu(void *device)
@@ -135,7 +171,8 @@ bool hc_workers_start(const struct hc_worker_options *options, GError **error)
     place(options, &placement);
     if (open_workers(options, &placement, error)) {
         hc_workers.priorities = !options->no_priorities;
-        starpu_idle_hook_register(rest, NULL);
+        idle_hook = starpu_idle_hook_register(rest, NULL);
+        spare_cores_from_emulation(placement.devices);
         starpu_profiling_status_set(STARPU_PROFILING_ENABLE);
         turn_threads_to_own_gpu();
     }
@@ -155,5 +192,10 @@ void hc_workers_stop(void)
     if (messaging)
         starpu_mpi_shutdown();
     messaging = false;
+    if (idle_hook >= 0)
+        starpu_idle_hook_deregister(idle_hook);
+    if (device_hook >= 0)
+        starpu_progression_hook_deregister(device_hook);
+    idle_hook = device_hook = -1;
     hc_workers_close();
 }

@@ -1,19 +1,32 @@
-/* StarPU's policies that can run these tasks. */
+/* The policies that can run these tasks: StarPU's, and a user's own. */
 #ifndef RUNTIME_SCHEDULERS_H
 #define RUNTIME_SCHEDULERS_H
 
 #include "base/error.h"
 
+struct starpu_sched_policy;
+
 struct hc_scheduler {
     const char *name, *advice;
 };
 
-/* Up to a NULL name. */
+/* StarPU's own, up to a NULL name. */
 extern const struct hc_scheduler hc_schedulers[];
 
-/* Both return the table's own copy of a name, or NULL. */
+/* Loads the library that STARPU_SCHED_LIB names, if any, and once. It follows StarPU 1.4's convention, also where
+ * StarPU is 1.3. The calls below know its policies from then on. */
+bool hc_schedulers_load(GError **error);
+/* The library's policies, up to a NULL. */
+struct starpu_sched_policy *const *hc_own_policies(void);
+/* The library's policy of that name, or NULL. */
+struct starpu_sched_policy *hc_own_policy(const char *name);
+
+/* Both return a copy of the name that lasts, or NULL. */
 const char *hc_scheduler_named(const char *name);
-/* If asked is NULL: STARPU_SCHED, or else dmda for a job with devices and lws for one without. */
+/* If asked is NULL: STARPU_SCHED; or else the library's first; or else dmda for a job with devices, and lws. */
 const char *hc_scheduler_choose(const char *asked, bool devices, GError **error);
+
+/* Whether it is one of those that choose a worker by the performance model. */
+bool hc_scheduler_heeds_speeds(const char *name);
 
 #endif

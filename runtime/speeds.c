@@ -4,12 +4,14 @@
 
 #define MEMORY 0.9         /* the weight that the past keeps after each task */
 #define STREAM_IN_CORES 8. /* a guess for one stream of a GPU */
+#define SLOWEST_IN_CORES 0.125
 
 void hc_speed_record(struct hc_speed *speed, enum hc_worker_kind kind, double seconds, double work)
 {
     if (work > 0 && (speed->warm || kind == HC_CPU)) {
         speed->seconds = MEMORY * speed->seconds + seconds;
         speed->work = MEMORY * speed->work + work;
+        speed->timed = true;
     }
     speed->warm = true;
 }
@@ -20,6 +22,12 @@ double hc_speed_expect(const struct hc_speed speeds[HC_WORKER_KINDS], const stru
         return speeds[worker->kind].seconds / speeds[worker->kind].work;
     const double on_core = speeds[HC_CPU].work > 0 ? speeds[HC_CPU].seconds / speeds[HC_CPU].work : nominal;
     return worker->kind == HC_CPU || worker->device.emulated ? on_core : on_core / STREAM_IN_CORES;
+}
+
+bool hc_speed_too_slow(const struct hc_speed speeds[HC_WORKER_KINDS], const struct hc_worker *device)
+{
+    return speeds[HC_CPU].timed && speeds[device->kind].timed &&
+           SLOWEST_IN_CORES * hc_speed_expect(speeds, device, 1) > speeds[HC_CPU].seconds / speeds[HC_CPU].work;
 }
 
 static char *path_of(const char *label)

@@ -4,27 +4,32 @@
 #include <starpu_mpi.h>
 
 #include "runtime/job.h"
+#include "runtime/journal.h"
 #include "runtime/speeds.h"
 
 enum { TASK_BYTES = 8192 }; /* about what StarPU allocates for a task and its handles */
+#define NEVER_MICROSECONDS 1e12
+#define SHORTEST_TRANSFER 2e-5 /* s; fetching takes less when the data is already there */
 
 /* StarPU's form of a codelet, and its measured speeds. */
 struct entry {
     struct starpu_codelet starpu;
     struct starpu_perfmodel model;
     struct hc_speed speeds[HC_WORKER_KINDS];
+    double nominal_seconds; /* of all its tasks so far */
 };
 
 /* A task's cl_arg. */
 struct parcel {
     struct hc_task task;
     struct entry *entry;
+    int tile;
+    int64_t step;
     max_align_t arguments[];
 };
 
 static struct {
     char *label;
-    double origin; /* StarPU's clock at hc_tasks_start, in us */
     GKeyFile *saved_speeds;
     GHashTable *entries; /* by struct hc_codelet; only the submitting thread uses the table */
     _Atomic int running_on_cpus;
@@ -32,11 +37,20 @@ static struct {
     GMutex mutex; /* guards what follows, and the speeds */
     GCond released;
     size_t held_bytes;
+    const struct entry *heaviest; /* of the codelets that devices can run */
     GError *failure;
     struct hc_tally *tallies;
-    GArray *events;
-    guint most_events;
 } tasks;
+
+static bool has_devices(void)
+{
+    return hc_workers.count > hc_workers.of_kind[HC_CPU] && !hc_workers.devices_rest;
+}
+
+static void note_taken(void *unused G_GNUC_UNUSED)
+{
+    hc_journal_take_task(hc_worker_self());
+}
 
 static void run_on_cpu(void *interfaces[], void *argument)
 {
@@ -45,7 +59,10 @@ static void run_on_cpu(void *interfaces[], void *argument)
     for (int i = 0; i < HC_MOST_BUFFERS; i++)
         if (parcel->task.data[i].handle)
             buffers[i] = (void *)((struct starpu_vector_interface *)*interfaces++)->ptr;
-    hc_job_note_busy(++tasks.running_on_cpus == hc_workers.count);
+    if (!has_devices())
+        note_taken(NULL);
+    hc_journal_begin_task(hc_worker_self());
+    hc_job_note_busy(++tasks.running_on_cpus == hc_workers.of_kind[HC_CPU] && !has_devices());
     parcel->task.codelet->on_cpu(buffers, parcel->arguments);
     tasks.running_on_cpus--;
     hc_job_note_busy(false);
@@ -61,6 +78,7 @@ static void run_on_device(void *interfaces[], void *argument)
         if (vector)
             buffers[i] = (void *)(worker->kind == HC_CUDA ? vector->ptr : vector->dev_handle);
     }
+    hc_journal_begin_task(hc_worker_self());
     g_autoptr(GError) error = NULL;
     /* StarPU would poll for the end, on a core that an emulated device needs. */
     if (hc_tasks_check(NULL) && parcel->task.codelet->on_device(worker->queue, buffers, parcel->arguments, &error) &&
@@ -72,38 +90,57 @@ static void run_on_device(void *interfaces[], void *argument)
     }
 }
 
-/* For dmda and its kin. */
+/* For dmda and its kin. A device that is far too slow at the heaviest codelet gets not even the light ones. */
 static double expected_microseconds(struct starpu_task *task, struct starpu_perfmodel_arch *arch,
                                     unsigned implementation G_GNUC_UNUSED)
 {
     const struct parcel *parcel = task->cl_arg;
     const struct hc_worker *worker = &hc_workers.each[starpu_worker_get_by_type(arch->devices[0].type, 0)];
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tasks.mutex);
-    return 1 + 1e6 * parcel->task.work *
-                   hc_speed_expect(parcel->entry->speeds, worker, parcel->task.codelet->nominal_seconds);
+    if (worker->kind != HC_CPU && hc_workers.of_kind[HC_CPU] && tasks.heaviest &&
+        hc_speed_too_slow(tasks.heaviest->speeds, worker))
+        return NEVER_MICROSECONDS;
+    const double seconds =
+        parcel->task.work * hc_speed_expect(parcel->entry->speeds, worker, parcel->task.codelet->nominal_seconds);
+    return 1 + 1e6 * (worker->kind == HC_CPU ? seconds : MAX(seconds, HC_LAUNCH_SECONDS));
+}
+
+static struct hc_event event_of(const struct parcel *parcel, int worker, enum hc_use use, struct timespec *start,
+                                struct timespec *end)
+{
+    return (struct hc_event){use == HC_USE_WORK ? parcel->task.codelet->name : "transfer",
+                             use,
+                             worker,
+                             parcel->tile,
+                             -1,
+                             parcel->step,
+                             .start = hc_journal_time(starpu_timing_timespec_to_us(start)),
+                             .seconds = MAX(1e-6 * starpu_timing_timespec_delay_us(start, end), 0)};
 }
 
 static void account(void *argument)
 {
     const struct parcel *parcel = argument;
+    const struct hc_codelet *codelet = parcel->task.codelet;
     struct starpu_profiling_task_info *times = starpu_task_get_current()->profiling_info;
-    const double seconds = 1e-6 * starpu_timing_timespec_delay_us(&times->start_time, &times->end_time);
-    const enum hc_worker_kind kind = hc_workers.each[times->workerid].kind;
+    const int worker = times->workerid;
+    const enum hc_worker_kind kind = hc_workers.each[worker].kind;
+    const struct hc_event run = event_of(parcel, worker, HC_USE_WORK, &times->start_time, &times->end_time);
+    const struct hc_event fetch =
+        event_of(parcel, worker, HC_USE_TRANSFERS, &times->acquire_data_start_time, &times->acquire_data_end_time);
+    hc_journal_end_task(worker);
+    if (has_devices() && fetch.seconds > SHORTEST_TRANSFER)
+        hc_journal_add(fetch);
+    hc_journal_add(run);
 
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&tasks.mutex);
-    const struct hc_codelet *codelet = parcel->task.codelet;
-    const double start = 1e-6 * (starpu_timing_timespec_to_us(&times->start_time) - tasks.origin);
-    struct hc_tally *tally = &tasks.tallies[times->workerid];
-    tally->first_start = tally->tasks++ ? tally->first_start : start;
-    tally->last_end = start + seconds;
-    tally->seconds[codelet->phase] += seconds;
+    struct hc_tally *tally = &tasks.tallies[worker];
+    tally->first_start = tally->tasks++ ? tally->first_start : run.start;
+    tally->last_end = run.start + run.seconds;
+    tally->seconds[codelet->phase] += run.seconds;
     tally->nominal_seconds += parcel->task.work * codelet->nominal_seconds;
-    if (hc_workers.count > hc_workers.of_kind[HC_CPU])
-        tally->transfer_seconds += MAX(
-            1e-6 * starpu_timing_timespec_delay_us(&times->acquire_data_start_time, &times->acquire_data_end_time), 0);
-    if (tasks.events->len < tasks.most_events)
-        g_array_append_vals(tasks.events, &(struct hc_event){codelet->name, times->workerid, start, seconds}, 1);
-    hc_speed_record(&parcel->entry->speeds[kind], kind, seconds, parcel->task.work);
+    tally->transfer_seconds += has_devices() ? fetch.seconds : 0;
+    hc_speed_record(&parcel->entry->speeds[kind], kind, run.seconds, parcel->task.work);
     tasks.held_bytes -= TASK_BYTES + parcel->task.held_bytes;
     g_cond_signal(&tasks.released);
 }
@@ -121,7 +158,7 @@ static struct entry *entry_of(const struct hc_codelet *codelet)
     entry->starpu.model = &entry->model;
     entry->starpu.nbuffers = STARPU_VARIABLE_NBUFFERS;
     entry->starpu.cpu_funcs[0] = run_on_cpu;
-    if (codelet->on_device) {
+    if (codelet->on_device && !hc_workers.devices_rest) {
         entry->starpu.cuda_funcs[0] = entry->starpu.opencl_funcs[0] = run_on_device;
         entry->starpu.cuda_flags[0] = STARPU_CUDA_ASYNC;
         entry->starpu.opencl_flags[0] = STARPU_OPENCL_ASYNC;
@@ -153,7 +190,7 @@ void hc_task_submit(const struct hc_task *task)
         return;
     }
     struct parcel *parcel = g_malloc(sizeof *parcel + task->argument_bytes);
-    *parcel = (struct parcel){*task, entry_of(task->codelet)};
+    *parcel = (struct parcel){*task, entry_of(task->codelet), -1, hc_journal_step()};
     memcpy(parcel->arguments, task->arguments, task->argument_bytes);
 
     struct starpu_task *submitted = starpu_task_create();
@@ -161,15 +198,21 @@ void hc_task_submit(const struct hc_task *task)
     submitted->cl_arg = submitted->callback_arg = parcel;
     submitted->cl_arg_free = 1;
     submitted->callback_func = account;
+    submitted->prologue_callback_pop_func = has_devices() ? note_taken : NULL;
     submitted->priority = hc_workers.priorities ? MIN((int)task->priority, starpu_sched_get_max_priority()) : 0;
     for (int i = 0; i < HC_MOST_BUFFERS; i++) {
         if (task->data[i].handle) {
             submitted->handles[submitted->nbuffers] = task->data[i].handle;
             submitted->modes[submitted->nbuffers++] = task->data[i].mode;
+            starpu_data_get_coordinates_array(task->data[i].handle, 1, &parcel->tile);
         }
     }
     g_mutex_lock(&tasks.mutex);
     tasks.held_bytes += TASK_BYTES + task->held_bytes;
+    parcel->entry->nominal_seconds += task->work * task->codelet->nominal_seconds;
+    if (task->codelet->on_device &&
+        (!tasks.heaviest || parcel->entry->nominal_seconds > tasks.heaviest->nominal_seconds))
+        tasks.heaviest = parcel->entry;
     g_mutex_unlock(&tasks.mutex);
     const int code = starpu_task_submit(submitted);
     STARPU_CHECK_RETURN_VALUE(code, "starpu_task_submit");
@@ -200,21 +243,10 @@ struct hc_tally hc_tasks_tally(int worker)
     return tasks.tallies[worker];
 }
 
-void hc_tasks_trace(guint most_events)
-{
-    tasks.most_events = most_events;
-}
-
-const GArray *hc_tasks_events(void)
-{
-    return tasks.events;
-}
-
 void hc_tasks_start(const char *label)
 {
-    tasks.origin = starpu_timing_now();
-    tasks.events = g_array_new(FALSE, FALSE, sizeof(struct hc_event));
-    tasks.most_events = 0;
+    hc_journal_start();
+    tasks.heaviest = NULL;
     /* A stream's speed depends on how many share the GPU. */
     tasks.label = g_strdup_printf("%s %d %s", label, hc_workers.of_kind[HC_CUDA], hc_workers.each[0].device.name);
     tasks.saved_speeds = hc_speeds_load(tasks.label);
@@ -234,12 +266,12 @@ void hc_tasks_stop(void)
         starpu_perfmodel_unload_model(&entry->model);
     }
     /* A device that shares the cores has no speed of its own to keep. */
-    if (hc_workers.each[0].kind != HC_CPU && !hc_workers.each[0].device.emulated && !tasks.failure)
+    if (has_devices() && !hc_workers.each[0].device.emulated && !tasks.failure)
         hc_speeds_save(tasks.saved_speeds, tasks.label);
     g_clear_pointer(&tasks.entries, g_hash_table_unref);
     g_clear_pointer(&tasks.saved_speeds, g_key_file_unref);
     g_clear_pointer(&tasks.label, g_free);
-    g_clear_pointer(&tasks.events, g_array_unref);
+    hc_journal_stop();
     g_clear_pointer(&tasks.tallies, g_free);
     g_clear_error(&tasks.failure);
 }

@@ -58,14 +58,8 @@ struct hc_tally {
     double first_start, last_end; /* in s since hc_tasks_start */
 };
 
-struct hc_event {
-    const char *name;
-    int worker;
-    double start, seconds; /* the start counts from hc_tasks_start */
-};
-
-/* Between hc_workers_start and hc_workers_stop. The measured speeds of codelets are kept under the label, which should
- * name whatever changes the time for a unit of work. */
+/* Between hc_workers_start and hc_workers_stop; they also start and stop the journal. The measured speeds of codelets
+ * are kept under the label, which should name whatever changes the time for a unit of work. */
 void hc_tasks_start(const char *label);
 void hc_tasks_stop(void);
 
@@ -81,10 +75,6 @@ void hc_tasks_wait(void);
 
 /* Returns false, with the first failure, if a codelet of this rank has failed. Devices skip the tasks after one. */
 bool hc_tasks_check(GError **error);
-
-/* Keeps a struct hc_event for each of the next so many tasks. Read them after hc_tasks_wait. */
-void hc_tasks_trace(guint most_events);
-const GArray *hc_tasks_events(void);
 
 /* What a worker has done so far. */
 struct hc_tally hc_tasks_tally(int worker);

@@ -3,7 +3,7 @@
 #include <starpu_mpi.h>
 
 #include "runtime/job.h"
-#include "runtime/workers.h"
+#include "runtime/journal.h"
 
 /* Tasks that wait may hold this much, or this share of the rank's state if that is more. */
 enum { LEAST_BUDGET_BYTES = 16 << 20, STATE_PER_BUDGET = 16 };
@@ -38,6 +38,21 @@ struct hc_tiles *hc_tiles_new(struct hc_grid grid, const int size[3])
 void hc_tiles_attach(const struct hc_tiles *tiles, struct hc_attachment attachment)
 {
     g_array_append_val(tiles->attachments, attachment);
+}
+
+void hc_tiles_label(const struct hc_tiles *tiles)
+{
+    hc_journal_set_tiles(tiles->count);
+    for (guint a = 0; a < tiles->attachments->len; a++) {
+        const struct hc_attachment *array = &g_array_index(tiles->attachments, struct hc_attachment, a);
+        for (int i = 0; i < tiles->count; i++) {
+            const struct hc_store *stores =
+                (void *)((char *)*array->items + i * array->item_bytes + array->first_store);
+            for (const struct hc_store *store = stores; store < stores + array->stores; store++)
+                if (store->handle)
+                    starpu_data_set_coordinates(store->handle, 1, tiles->own[i].number);
+        }
+    }
 }
 
 void hc_tiles_free(struct hc_tiles *tiles)
@@ -107,8 +122,9 @@ static void sweep_tile(const struct hc_tiles *tiles, const struct hc_tile *tile,
             const size_t bytes = exchange->face_bytes(tile, exchange->context);
             task.held_bytes += bytes;
             faces[side] = hc_temporary_new(bytes);
-            starpu_mpi_irecv_detached(faces[side], tiles->tiling->owners[neighbour],
-                                      hc_tiles_tag(tiles, tile->number, side), MPI_COMM_WORLD, NULL, NULL);
+            const int owner = tiles->tiling->owners[neighbour];
+            starpu_mpi_irecv_detached(faces[side], owner, hc_tiles_tag(tiles, tile->number, side), MPI_COMM_WORLD,
+                                      hc_journal_arrived, hc_journal_await(tile->number, owner, bytes));
         }
         task.data[side].handle = faces[side];
         task.data[side].mode = STARPU_R;
@@ -129,6 +145,11 @@ static void reuse_tags(struct hc_tiles *tiles)
     tiles->exchanges = 0;
 }
 
+size_t hc_tiles_budget(size_t state_bytes)
+{
+    return MAX(state_bytes / STATE_PER_BUDGET, (size_t)LEAST_BUDGET_BYTES);
+}
+
 void hc_tiles_sweep(struct hc_tiles *tiles, const struct hc_exchange *exchange)
 {
     if (hc_job.ranks > 1 && tiles->exchanges >= EXCHANGES_PER_SET_OF_TAGS)
@@ -136,7 +157,7 @@ void hc_tiles_sweep(struct hc_tiles *tiles, const struct hc_exchange *exchange)
     size_t state_bytes = 0;
     for (int i = 0; i < tiles->count; i++)
         state_bytes += tiles->own[i].state.bytes;
-    hc_tasks_throttle(MAX(state_bytes / STATE_PER_BUDGET, (size_t)LEAST_BUDGET_BYTES));
+    hc_tasks_throttle(hc_tiles_budget(state_bytes));
 
     starpu_data_handle_t(*incoming)[2] = g_malloc0_n(tiles->count + 1, sizeof *incoming);
     for (int i = 0; i < tiles->count; i++)

@@ -37,6 +37,8 @@ struct hc_tiles {
 struct hc_tiles *hc_tiles_new(struct hc_grid grid, const int size[3]);
 void hc_tiles_free(struct hc_tiles *tiles);
 void hc_tiles_attach(const struct hc_tiles *tiles, struct hc_attachment attachment);
+/* Gives each attached store its tile's number as StarPU's one coordinate, for traces and for a user's policy. */
+void hc_tiles_label(const struct hc_tiles *tiles);
 
 /* Of the message that brings a tile something at one of its sides, in the current exchange. */
 static inline int64_t hc_tiles_tag(const struct hc_tiles *tiles, int tile, int side)
@@ -58,6 +60,9 @@ struct hc_exchange {
 
 /* Where a tile has no neighbour, the face's handle is NULL, and the callback may put another there. */
 enum { HC_LOW_FACE, HC_HIGH_FACE, HC_AFTER_FACES };
+
+/* The bytes that waiting tasks may hold before a sweep, on a rank with that much state. */
+size_t hc_tiles_budget(size_t state_bytes);
 
 /* Submits a sweep of every tile, after the packing and the messages that it needs. Every rank makes the same calls in
  * the same order. It waits if earlier sweeps still hold too much memory, and once in some hundreds of sweeps for

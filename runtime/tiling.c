@@ -81,6 +81,15 @@ static int cut_at(const struct hc_tiling *tiling, int axis, int place)
                           : (int)(((int64_t)place * (cells / HC_TILE_GRAIN) + along - 1) / along) * HC_TILE_GRAIN;
 }
 
+void hc_tiling_largest(const struct hc_tiling *tiling, int cells[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        cells[axis] = 0;
+        for (int place = 0; place < tiling->along[axis]; place++)
+            cells[axis] = MAX(cells[axis], cut_at(tiling, axis, place + 1) - cut_at(tiling, axis, place));
+    }
+}
+
 struct hc_box hc_tiling_box(const struct hc_tiling *tiling, int tile)
 {
     struct hc_box box;

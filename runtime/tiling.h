@@ -45,6 +45,8 @@ void hc_tiling_free(struct hc_tiling *tiling);
  * to count cells. */
 void hc_tiling_share(struct hc_tiling *tiling, const double *costs, int ranks, const double *speeds);
 
+/* The most cells that a tile has along each axis. */
+void hc_tiling_largest(const struct hc_tiling *tiling, int cells[3]);
 struct hc_box hc_tiling_box(const struct hc_tiling *tiling, int tile);
 /* The tile beyond the low (side 0) or high (side 1) face, or -1 at the end of an axis that is not periodic. */
 int hc_tiling_neighbour(const struct hc_tiling *tiling, int tile, int axis, int side);

@@ -5,6 +5,7 @@
 
 #include "runtime/calibration.h"
 #include "runtime/environment.h"
+#include "runtime/schedulers.h"
 
 enum { GPU_IN_CORES = 32 };
 
@@ -34,6 +35,7 @@ static void configure(const struct hc_worker_plan *plan, struct starpu_conf *con
     for (guint i = 0; plan->places && i < STARPU_NMAXWORKERS; i++)
         conf->workers_bindid[i] = g_array_index(plan->places, unsigned, i % plan->places->len);
     conf->sched_policy_name = plan->scheduler;
+    conf->sched_policy = hc_own_policy(plan->scheduler);
     conf->catch_signals = 0;
     conf->will_use_mpi = plan->with_mpi;
 }
@@ -159,6 +161,7 @@ bool hc_workers_open(const struct hc_worker_plan *plan, GError **error)
 
 void hc_workers_close(void)
 {
+    hc_workers.devices_rest = false;
     if (running) {
         hc_workers_each_device(drop_queue, NULL, NULL);
         starpu_shutdown();
@@ -192,7 +195,7 @@ bool hc_workers_each_device(bool (*function)(int worker, void *context, GError *
     g_autoptr(GError) failure = NULL;
     struct errand errand = {function, context, &failure};
     for (unsigned worker = 0; worker < (unsigned)hc_workers.count && !failure; worker++)
-        if (hc_workers.each[worker].device.kind != HC_CPU)
+        if (hc_workers.each[worker].device.kind != HC_CPU && !hc_workers.devices_rest)
             starpu_execute_on_specific_workers(run_errand, &errand, 1, &worker, "errand");
     return !failure || hc_fail(error, failure->code, "%s", failure->message);
 }

@@ -28,6 +28,7 @@ struct hc_workers {
     int count, of_kind[HC_WORKER_KINDS];
     const char *scheduler;
     bool priorities;
+    bool devices_rest; /* they get no tasks, and hc_workers_each_device passes them over */
     double speed;      /* a guess, in cores */
     char *calibration; /* a folder for measurements that outlast the run */
     char *advice;      /* NULL, or a sentence on why the workers are fewer or slower than they could be */

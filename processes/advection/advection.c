@@ -34,6 +34,7 @@ static bool connect(void *state, struct hc_model *model, GError **error)
         g_ptr_array_add(names, g_strdup(name));
     }
     hc_setting_items(&model->checkpoint.settings, "--ppb", names);
+    hc_motion_forecast(&hc_atmosphere_of(model)->air, model->step, &model->session.workload);
     return !*error;
 }
 

@@ -367,6 +367,46 @@ static int start_box(struct hc_motion *motion)
 
 /* ---- Either */
 
+/* For each second, in the most demanding of a lattice of cells that includes the grid's corners. */
+static double sample_box(const struct hc_air *air)
+{
+    enum { SAMPLES = 24 };
+    const struct hc_air_view view = {.air = air};
+    double steps = 0;
+    for (int i = 0; i < SAMPLES * SAMPLES * SAMPLES; i++) {
+        const int place[3] = {i % SAMPLES, i / SAMPLES % SAMPLES, i / SAMPLES / SAMPLES};
+        int at[3];
+        double low[3], high[3], demands[3];
+        for (int axis = HC_X; axis <= HC_Z; axis++)
+            at[axis] = place[axis] * (air->cells[axis] - 1) / (SAMPLES - 1);
+        for (int axis = HC_X; axis <= HC_Z; axis++) {
+            low[axis] = hc_analytic_flux(air->box, axis, at);
+            at[axis]++;
+            high[axis] = hc_analytic_flux(air->box, axis, at);
+            at[axis]--;
+        }
+        hc_transport_demands(low, high, demands);
+        steps = fmax(steps, fmax(fmax(demands[HC_X], demands[HC_Y]), demands[HC_Z]) / hc_air_cell(&view, at).air);
+    }
+    return steps;
+}
+
+void hc_motion_forecast(const struct hc_air *air, double step, struct hc_workload *load)
+{
+    enum { JET_SPEED = 60 }; /* m s-1 */
+    double steps;
+    if (air->weather) {
+        const struct hc_map *map = &air->weather->map;
+        steps = JET_SPEED / HC_COURANT_LIMIT / hc_map_face(map, HC_X, 0, map->cells[HC_Y] / 2);
+        load->assumption = "the weather's winds are not read, and are taken to reach 60 m/s";
+        load->weather_bytes = (air->steady ? 1 : 3) * sizeof(struct hc_patch_cell);
+    } else {
+        steps = sample_box(air);
+    }
+    const int pairs = hc_transport_pairs(steps * step);
+    load->pairs = pairs ? pairs : HC_MOST_PAIRS;
+}
+
 bool hc_motion_start(struct hc_motion *motion, struct hc_air *air, struct hc_advector *advector, double step,
                      GError **error)
 {

@@ -4,6 +4,7 @@
 
 #include "atmosphere/air.h"
 #include "codelets/advection.h"
+#include "model/workload.h"
 
 /* Starts as {0}. */
 struct hc_motion {
@@ -23,5 +24,8 @@ void hc_motion_stop(struct hc_motion *motion);
 
 /* Collective. Submits the transport of the span that the air has loaded, which leaves each cell the air of its end. */
 bool hc_motion_submit(struct hc_motion *motion, double time, double seconds, GError **error);
+
+/* Before any start: gives the workload its pairs, and what the weather takes. */
+void hc_motion_forecast(const struct hc_air *air, double step, struct hc_workload *load);
 
 #endif

@@ -55,6 +55,8 @@ static bool connect(void *state, struct hc_model *model, GError **error)
     struct reacting *self = state;
     if (!model->mechanism || model->session.print_case)
         return true;
+    if (model->session.dry_run)
+        model->solver.expected_solves = 1; /* too few to compile a kernel for */
     /* A node's first rank goes first, so that it alone compiles a kernel for the cache. */
     if (hc_job.node_rank == 0)
         create_solver(self, model, error);

@@ -108,6 +108,7 @@ static bool declare(void *self, struct hc_model *model, GError **error)
         hc_model_ignores(model, "samples", "the case has no regions");
     declare_fields(flow);
     declare_output(flow);
+    hc_flow_forecast(flow, &model->session.workload);
     return true;
 }
 

@@ -54,4 +54,7 @@ bool hc_flow_restore(struct hc_flow *flow, GError **error);
 /* summary.c: adds to the summary and the report. */
 void hc_flow_summarise(struct hc_flow *flow);
 
+/* Once the fields are declared. */
+void hc_flow_forecast(const struct hc_flow *flow, struct hc_workload *load);
+
 #endif

@@ -56,7 +56,8 @@ def test_opencl_never_shows(hetchem, tmp_path, case, options):
     on_device = run_flow(hetchem, tmp_path, case, *options, "--cpus", 0, "--opencl", 1)
     assert [(worker["kind"], worker["tasks"] > 0) for worker in on_device.report["workers"]] == [("opencl", True)]
     assert_same(on_device, expected)
-    assert_same(run_flow(hetchem, tmp_path, case, *options, "--cpus", 1, "--opencl", 1, ranks=2), expected)
+    beside_cores = ("--cpus", 1, "--opencl", 1, "--scheduler", "eager")
+    assert_same(run_flow(hetchem, tmp_path, case, *options, *beside_cores, ranks=2), expected)
 
 
 def test_species_ride_with_the_gas(hetchem, tmp_path):

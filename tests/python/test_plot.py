@@ -178,6 +178,18 @@ def test_a_gantt_chart_shows_each_task_where_it_ran(made, tmp_path):
     axes = panel(made / "trace.json")
     assert axes.get_yticklabels()[0].get_text() == "rank 0, cpu 0"
     assert any("chemistry" in text.get_text() for text in axes.get_legend().texts)
+    assert axes.get_yticklabels()[-1].get_text() == "rank 0, writes"
+
+
+def test_a_gantt_chart_gives_messages_a_row_and_no_share(tmp_path):
+    events = [{"ph": "X", "name": "long", "pid": 0, "tid": 0, "ts": 0, "dur": 4e6}]
+    for number, (end, ts) in enumerate([("b", 0), ("b", 0), ("e", 1e6), ("e", 2e6)]):
+        events += [{"ph": end, "name": "halo", "cat": "messages", "id": number % 2, "pid": 0, "tid": 0, "ts": ts}]
+    (tmp_path / "t.json").write_text(json.dumps({"traceEvents": events}))
+    axes = panel(tmp_path / "t.json")
+    row = axes.images[0].get_array()[1, [100, 400, 800]]
+    np.testing.assert_allclose(row, [gantt.TRAFFIC_COLOUR, gantt.TRAFFIC_COLOUR, [1, 1, 1]], atol=1e-9)
+    assert [text.get_text() for text in axes.get_legend().texts] == ["long 100.0%"]
 
 
 @pytest.mark.parametrize(

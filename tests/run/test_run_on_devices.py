@@ -26,9 +26,10 @@ def busy_workers(finished):
 @pytest.mark.parametrize(("ranks", "cpus", "devices"), [(1, 1, 1), (2, 1, 1), (1, 0, 2)])
 def test_opencl_gives_the_cores_bits(run, reference, precision, ranks, cpus, devices):
     job = (*JOB, "--precision", precision)
-    finished = run(*job, "--tile", 4, "--cpus", cpus, "--opencl", devices, ranks=ranks, env=pocl(devices))
+    workers = ("--cpus", cpus, "--opencl", devices, *(("--scheduler", "eager") if cpus else ()))
+    finished = run(*job, "--tile", 4, *workers, ranks=ranks, env=pocl(devices))
     assert finished.same_as(reference(*job))
-    assert finished.report["scheduler"] == "dmda"
+    assert finished.report["scheduler"] == ("eager" if cpus else "dmda")
     kinds = ["cpu"] * cpus + ["opencl"] * devices
     assert busy_workers(finished) == [(rank, kind) for rank in range(ranks) for kind in kinds]
 

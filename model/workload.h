@@ -1,0 +1,54 @@
+/* A model of what a step costs, known before anything is allocated. It chooses the default tiles, and gives the dry
+ * run its time. */
+#ifndef MODEL_WORKLOAD_H
+#define MODEL_WORKLOAD_H
+
+#include <hetchem/isa.h>
+#include <hetchem/mechanism.h>
+
+#include "runtime/tiling.h"
+
+enum { HC_PART_SWEEPS, HC_PART_CHEMISTRY, HC_PARTS };
+
+struct hc_workload {
+    /* Processes give these, up to `connect`: */
+    double pairs;           /* of transport steps in a step, each of six sweeps */
+    double steps;           /* in the whole run, unless the model's step is fixed; 0 if unknown */
+    const char *assumption; /* NULL, or what those two rest on */
+    int gas_fields, fluids; /* 0 without gas dynamics */
+    double weather_bytes;   /* that a rank holds for each of its cells */
+
+    /* hc_workload_settle gives the rest: */
+    int sweep_kinds;                                      /* the gas's and the tracers' */
+    double face_bytes, widest_face_bytes;                 /* for a cell of a face: over all kinds; of one */
+    double core_seconds[HC_PARTS], gpu_seconds[HC_PARTS]; /* for a cell and a step */
+};
+
+/* The workers of a job, or of one rank. */
+struct hc_crew {
+    int ranks, ranks_without_gpu;
+    int cores; /* with devices that run on them */
+    int gpus;
+    double gpu_size; /* 1 for an H100 */
+};
+
+/* mechanism may be NULL. */
+void hc_workload_settle(struct hc_workload *load, enum hc_precision precision, int swept_tracer_fields,
+                        const struct hc_mechanism *mechanism);
+
+/* The default size of tiles, none of which may have over most_cells. */
+void hc_workload_tile(const struct hc_workload *load, struct hc_crew job, struct hc_grid grid, bool whole_columns,
+                      double most_cells, int size[3]);
+
+/* Of a GPU's time for tiles of that size, the share that goes to launching tasks. */
+double hc_workload_launch_share(const struct hc_workload *load, double gpu_size, struct hc_grid grid,
+                                const int size[3]);
+
+/* The seconds of a step on a rank with so many such tiles, and the share of that work which its cores do. */
+double hc_workload_step_seconds(const struct hc_workload *load, struct hc_crew rank, struct hc_grid grid,
+                                const int size[3], int tiles, double *cores_share);
+
+/* With those that pad its briquettes. */
+double hc_padded_cells(const int cells[3]);
+
+#endif
