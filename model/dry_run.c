@@ -11,7 +11,7 @@
 #define FACES_AT_ONCE 0.8    /* of the two that each tile packs */
 #define PAIRS_UNDER_WAY 2    /* whose halos may be awaited at once, as far as the runtime's budget for them allows */
 #define WRITE_BYTES 32e6     /* the most that a rank hands to MPI-IO at once, or that one gathers for the others */
-#define CHECKPOINT_BYTES 7e6 /* its batches, as they are written and read back */
+#define CHECKPOINT_BYTES 5e6 /* its batches, as they are written and read back */
 #define COPIES_IN_WRITING 1.5
 enum { MOST_WORKERS = 1 << 26 };
 

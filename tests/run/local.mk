@@ -13,7 +13,6 @@ tests_run_atmosphere_bin_LDADD = libprogram.la $(CMOCKA_LIBS)
 COMMAND_TESTS += tests/run/test_main_job.py tests/run/test_same_bits.py tests/run/test_run_refusals.py \
     tests/run/test_at_scale.py tests/run/test_run_on_devices.py tests/run/test_two_hosts.py tests/run/test_options.py \
     tests/run/test_cluster.py
-    tests/run/test_at_scale.py tests/run/test_run_on_devices.py tests/run/test_two_hosts.py tests/run/test_options.py
 COMMAND_TESTS += tests/run/test_diagnosis.py tests/run/test_dry_run.py
 if WITH_CUDA
 COMMAND_TESTS += tests/run/test_run_on_cuda.py
