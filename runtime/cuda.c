@@ -31,6 +31,7 @@ static void find(GArray *devices)
                                    .number = number,
                                    .units = properties.multiProcessorCount,
                                    .most_threads = properties.maxThreadsPerBlock,
+                                   .architecture = 10 * properties.major + properties.minor,
                                    .memory_bytes = properties.totalGlobalMem,
                                    .shared_bytes = properties.sharedMemPerBlockOptin};
         g_strlcpy(device.name, properties.name, sizeof device.name);

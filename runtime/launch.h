@@ -25,6 +25,7 @@ struct hc_device {
     bool emulated;          /* OpenCL on the host's own cores */
     int units;              /* multiprocessors, or compute units */
     int most_threads;       /* in a group */
+    int architecture;       /* CUDA's compute capability, such as 90 */
     size_t memory_bytes, shared_bytes;
 };
 

@@ -5,9 +5,8 @@
 #include "codelets/solver/batch.h"
 #include "mechanisms/kernel/cell.h"
 
-#if HC_TEAM > 1
-#include "codelets/solver/team.h"
-#else
+/* A file with teams brings its own forcing, factor and solve. */
+#if HC_TEAM == 1
 #include "mechanisms/kernel/table.h"
 
 HC_STEP_INLINE void forcing(const struct hc_work *w, hc_slots k, hc_slots y, hc_slots f)
@@ -65,14 +64,18 @@ HC_STEP_INLINE void begin_device_cell(const struct hc_work *w, struct hc_control
     hc_begin_cell(w, control, 0, cell);
 }
 
+HC_STEP_INLINE void report_cell(const struct hc_control *control, int status, HC_GLOBAL struct hc_cell_result *result)
+{
+    if (hc_member() == 0) {
+        result->status = status;
+        result->steps = (int32_t)control->steps;
+    }
+}
+
 HC_STEP_INLINE void end_device_cell(const struct hc_work *w, struct hc_control *control, int64_t cell,
                                     HC_GLOBAL struct hc_cell_result *results)
 {
-    const int status = hc_end_cell(w, control, 0, cell);
-    if (hc_member() == 0) {
-        results[cell].status = status;
-        results[cell].steps = (int32_t)control->steps;
-    }
+    report_cell(control, hc_end_cell(w, control, 0, cell), &results[cell]);
 }
 
 HC_STEP_INLINE void solve_device_cell(const struct hc_work *w, int64_t cell, HC_GLOBAL const hc_real *rates,
@@ -80,6 +83,7 @@ HC_STEP_INLINE void solve_device_cell(const struct hc_work *w, int64_t cell, HC_
 {
     struct hc_control control;
     begin_device_cell(w, &control, cell, rates);
+    hc_team_barrier();
     while (control.status == HC_RUNNING)
         hc_step(w, &control);
     end_device_cell(w, &control, cell, results);

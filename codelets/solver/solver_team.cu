@@ -7,6 +7,7 @@
 #endif
 
 #include "codelets/solver/kernels.h"
+#include "codelets/solver/team.h"
 
 HC_KERNEL(HC_TEAM) solve_cells(HC_SOLVER_PARAMETERS HC_SCRATCH_PARAMETER)
 {

@@ -140,8 +140,7 @@ static void compile_once(const struct entry *entry, struct hc_generated *generat
     close(lock);
 }
 
-/* Code is loaded from the folder, so nobody else may be able to write to it. */
-static bool open_folder(const char *folder, bool create, GError **error)
+bool hc_cache_open(const char *folder, bool create, GError **error)
 {
     GStatBuf status;
     if ((create && g_mkdir_with_parents(folder, 0700) != 0) || g_stat(folder, &status) != 0)
@@ -157,7 +156,7 @@ static void find_in_cache(const struct hc_plan *plan, enum hc_isa isa, enum hc_p
     g_autoptr(GError) damage = NULL;
     g_autoptr(GError) failure = NULL;
     g_autofree char *folder = hc_cache_folder();
-    if (open_folder(folder, may_compile, &failure)) {
+    if (hc_cache_open(folder, may_compile, &failure)) {
         struct entry entry =
             entry_of(kernel_source(plan), "hc_kernel", isa,
                      precision == HC_SINGLE ? "-O1 -DHC_PRECISION=32" : "-O1 -DHC_PRECISION=64", folder);
@@ -187,7 +186,7 @@ GModule *hc_cache_compile(const char *source, const char *symbol, enum hc_isa is
 {
     struct hc_generated generated = {0};
     g_autofree char *folder = hc_cache_folder();
-    if (open_folder(folder, true, error)) {
+    if (hc_cache_open(folder, true, error)) {
         struct entry entry = entry_of(g_strdup(source), symbol, isa, flags, folder);
         compile_once(&entry, &generated, error);
         entry_clear(&entry);

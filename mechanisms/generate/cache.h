@@ -21,6 +21,9 @@ void hc_generated_clear(struct hc_generated *generated);
 
 /* To be freed. */
 char *hc_cache_folder(void);
+/* Code is loaded from the folder, so nobody else may be able to write to it. A folder that is absent, and not to be
+ * created, gives false without an error. */
+bool hc_cache_open(const char *folder, bool create, GError **error);
 /* Loads any source that defines the symbol, compiled through the same cache. Returns NULL on an error. */
 GModule *hc_cache_compile(const char *source, const char *symbol, enum hc_isa isa, const char *flags, GError **error);
 

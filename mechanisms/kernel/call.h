@@ -29,6 +29,8 @@ struct hc_call {
 
 enum { HC_KEPT_SAMPLES = 4 }; /* of each curve, in the search for a leg */
 
+enum { HC_LEAST_PRODUCTS = 32 }; /* the members of a team exchange values there */
+
 /* The slots, each one vector, that a cell in progress needs. */
 struct hc_slot_plan {
     int32_t k, y, lu, products, k_slope, f_slope, count;                                /* in the working precision */
@@ -42,7 +44,8 @@ HC_INLINE struct hc_slot_plan hc_plan_slots(const struct hc_tables *t, HC_GLOBAL
     s.y = s.k + t->reactions;
     s.lu = s.y + (HC_STATE_STAGES + method->arrays) * t->unknowns;
     s.products = s.lu + t->entries;
-    s.k_slope = s.products + (t->rates.count > t->partials.count ? t->rates.count : t->partials.count);
+    const int32_t products = t->rates.count > t->partials.count ? t->rates.count : t->partials.count;
+    s.k_slope = s.products + (products > HC_LEAST_PRODUCTS ? products : HC_LEAST_PRODUCTS);
     s.f_slope = s.k_slope + (t->live_count ? t->reactions : 0);
     s.count = s.f_slope + (t->live_count ? t->unknowns : 0);
     s.carried = 0;

@@ -51,7 +51,6 @@ HC_STEP_INLINE void hc_begin_cell(const struct hc_work *w, struct hc_control *co
     HC_LANE(control->status, lane) = isnan(*hc_wide_lane_of(w->carried, HC_NAN_SEEN, lane)) ? HC_NAN_INPUT
                                      : w->call->duration > 0                                ? HC_RUNNING
                                                                                             : HC_SOLVED;
-    hc_team_barrier();
 }
 
 /* The first slot that is not finite in a lane, or -1. */
@@ -101,9 +100,8 @@ HC_STEP_INLINE double step_to_save(const struct hc_work *w, const struct hc_cont
     return w->method->controller.keeps_first && opening > 0 ? fmin(last, fmax(opening, last / 2)) : last;
 }
 
-/* Stores a solved cell, and returns how the cell ended. Values that are not finite make every step fail, so they are
- * looked for only here. */
-HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell)
+/* How a cell has ended. Values that are not finite make every step fail, so they are looked for only here. */
+HC_STEP_INLINE int hc_final_status(const struct hc_work *w, struct hc_control *control, int lane)
 {
     const int species = w->tables->species, reactions = w->tables->reactions;
     const int status = (int)HC_LANE(control->status, lane);
@@ -112,18 +110,39 @@ HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *contr
         return hc_first_not_finite(y, species, lane) >= 0        ? HC_BAD_CONCENTRATION
                : hc_first_not_finite(w->k, reactions, lane) >= 0 ? HC_BAD_RATE
                                                                  : status;
-    const double unit = *hc_wide_lane_of(w->carried, HC_UNIT, lane), per_unit = 1 / unit;
+    const double per_unit = 1 / *hc_wide_lane_of(w->carried, HC_UNIT, lane);
     if (overflow(&w->call->concentrations, y, species, lane, per_unit) ||
         overflow(&w->call->fluxes, &HC_SLOT(y, species), reactions, lane, per_unit))
         return HC_BAD_CONCENTRATION;
-    if (hc_mixed(w))
-        hc_restore_invariants(w, lane, cell, unit);
+    return HC_SOLVED;
+}
+
+/* Stores a cell if it is solved. Every thread of a group calls it. */
+HC_STEP_INLINE void hc_store_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell,
+                                  bool solved)
+{
+    const int species = w->tables->species;
+    const double unit = *hc_wide_lane_of(w->carried, HC_UNIT, lane), per_unit = 1 / unit;
+    if (hc_mixed(w)) {
+        if (solved && hc_member() == 0)
+            hc_restore_invariants(w, lane, cell, unit);
+        hc_team_barrier();
+    }
+    if (!solved)
+        return;
     write_cell(w, lane, 0, species, per_unit, w->concentrations, w->call->concentrations, cell);
     if (w->call->fluxes.bits)
         write_cell(w, lane, species, w->tables->unknowns - species, per_unit, w->fluxes, w->call->fluxes, cell);
     if (w->call->step_sizes.bits && hc_member() == 0)
         hc_write_item(w->step_sizes, &w->call->step_sizes, cell, 0, step_to_save(w, control, lane));
-    return HC_SOLVED;
+}
+
+/* Stores a solved cell, and returns how the cell ended. */
+HC_STEP_INLINE int hc_end_cell(const struct hc_work *w, struct hc_control *control, int lane, int64_t cell)
+{
+    const int status = hc_final_status(w, control, lane);
+    hc_store_cell(w, control, lane, cell, status == HC_SOLVED);
+    return status;
 }
 
 #endif

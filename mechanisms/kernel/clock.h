@@ -140,7 +140,7 @@ HC_STEP_INLINE bool hc_rates_move(const struct hc_work *w)
 {
     if (w->tables->clock != HC_CLOCK_HELD || w->tables->live_reads_species)
         return w->tables->live_count != 0;
-    return hcd_any(hcd_less(hc_leg_length(w), hcd_splat(w->call->duration)));
+    return hc_in_any_cell(w, hcd_any(hcd_less(hc_leg_length(w), hcd_splat(w->call->duration))));
 }
 
 #endif

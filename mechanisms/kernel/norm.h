@@ -187,11 +187,11 @@ HC_STEP_INLINE hc_vec find_runaways(const struct hc_work *w)
     return found;
 }
 
-/* The largest of the members' values, which are not negative. It uses up the solved errors. */
+/* The largest of the members' values, which are not negative. It uses up the products. */
 HC_STEP_INLINE hc_vec team_max(const struct hc_work *w, hc_vec value)
 {
     const int members = HC_TEAM == 1 ? 0 : w->tables->species < HC_TEAM ? w->tables->species : HC_TEAM;
-    hc_slots shared = hc_state(w, HC_STATE_DAMPED_ERROR);
+    hc_slots shared = w->products;
     HC_EACH_ITEM (i, members)
         HC_SLOT(shared, i) = value;
     hc_team_barrier();
@@ -259,18 +259,13 @@ HC_STEP_INLINE hc_vec hc_estimate_error(const struct hc_work *w, hc_vec h, hc_ve
     for (int known = 1; known <= HC_MAX_STAGES; known++)
         if (w->method->solution.count == known)
             judgement.turnover = finish_stages(w, known, steps);
-#if HC_TEAM > 1
-    for (int i = 0; i < w->tables->species; i++)
-        judgement.turnover =
-            hc_max(turnover_of(HC_SLOT(w->y, i), HC_SLOT(hc_state(w, HC_STATE_STAGE_Y), i), steps), judgement.turnover);
-    hc_team_barrier();
-#endif
+    judgement.turnover = team_max(w, judgement.turnover);
     const hc_vec most = hc_max(judgement.turnover, *most_turnover);
     judgement.atol = hc_max(most * HC_ATOL_SHARE, hc_splat(HC_LEAST_ATOL));
     judgement.weight = hc_min((time_left - h) * judgement.shift * HC_DISCOUNT, hc_splat(HC_R(1e20)));
 
     const bool rms = w->method->norm == HC_NORM_RMS;
-    if (!rms && hc_any(hc_greater(judgement.weight, zero)))
+    if (!rms && hc_in_any_cell(w, hc_any(hc_greater(judgement.weight, zero))))
         solve(w, hc_state(w, HC_STATE_DAMPED_ERROR));
     const struct hc_totals totals =
         rms ? judge_species(w, judgement, HC_NORM_RMS) : judge_species(w, judgement, HC_NORM_MAX);

@@ -2,7 +2,8 @@
  *
  * A CPU has one thread, whose lanes are cells. A device defines HC_TEAM, the threads per cell: with 1 the slots lie in
  * device memory, interleaved so that neighbouring threads read neighbouring values; with more they lie in the memory
- * that the team shares. Slots in double precision always lie in device memory. */
+ * that the group shares, interleaved if it holds HC_GROUP_CELLS cells. Slots in double precision always lie in device
+ * memory. */
 #ifndef MECHANISMS_KERNEL_WORK_H
 #define MECHANISMS_KERNEL_WORK_H
 
@@ -19,10 +20,16 @@
 #define HC_TEAM 1
 #endif
 
+/* A group of several cells must agree on each branch that holds a barrier, so it defines a vote. */
+#ifndef HC_GROUP_CELLS
+#define HC_GROUP_CELLS 1
+#define hc_in_any_cell(w, condition) (condition)
+#endif
+
 #if HC_TEAM > 1
 #define HC_WORK HC_LOCAL
-#define HC_WORK_STRIDE 1
-#define hc_member() hc_thread()
+#define HC_WORK_STRIDE HC_GROUP_CELLS
+#define hc_member() (hc_thread() / HC_GROUP_CELLS)
 #define hc_team_barrier() hc_barrier()
 #else
 #define HC_WORK HC_GLOBAL
@@ -84,10 +91,10 @@ HC_STEP_INLINE void hc_place_wide_slots(struct hc_work *w, hc_wide_slots wide)
     w->scratch = &HC_GLOBAL_SLOT(wide, s.scratch);
 }
 
-/* Mixed precision is a mode of the single-precision kernel, for one thread per cell. */
+/* Mixed precision is a mode of the single-precision kernel. A team that cuts its sums into pieces lacks it. */
 HC_STEP_INLINE bool hc_mixed(const struct hc_work *w)
 {
-    return HC_PRECISION == 32 && HC_TEAM == 1 && w->method->mixed;
+    return HC_PRECISION == 32 && (HC_TEAM == 1 || HC_GROUP_CELLS > 1) && w->method->mixed;
 }
 
 HC_STEP_INLINE hc_slots hc_state(const struct hc_work *w, int array)
