@@ -37,6 +37,7 @@ struct hc_chemistry {
     /* Made by hc_chemistry_start: */
     struct hc_reacting_tile *each; /* by the tile's index */
     struct hc_reacting_worker *workers;
+    char *device_notice; /* why a device lacks a faster solver, or NULL */
     GMutex mutex; /* guards the counts in each, and what follows */
     GCond call_ended;
     int64_t submitted_calls, solved_cells, steps;

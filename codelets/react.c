@@ -3,7 +3,7 @@
 #include <hetchem/kernel.h>
 
 #include "codelets/kernel.h"
-#include "codelets/solver/device_solver.h"
+#include "codelets/solver/choice.h"
 #include "runtime/workers.h"
 
 HC_IMPORT_KERNEL(hc_weigh, ledger_kernels);
@@ -86,7 +86,7 @@ const struct hc_codelet hc_react_codelet = {"chemistry", HC_PHASE_CHEMISTRY, 7e-
 
 static bool equip_device(int number, void *context, GError **error)
 {
-    const struct hc_chemistry *chemistry = context;
+    struct hc_chemistry *chemistry = context;
     struct hc_reacting_worker *worker = &chemistry->workers[number];
     struct hc_queue *queue = hc_workers.each[number].queue;
     size_t most_cells = 0;
@@ -95,7 +95,7 @@ static bool equip_device(int number, void *context, GError **error)
         most_cells = MAX(most_cells, padded_cells(hc_tile_shape(
                                          &(struct hc_tile){.box = hc_tiling_box(chemistry->tiles->tiling, tile)}, 0)));
 
-    worker->on_device = hc_device_solver_new(chemistry->solver, queue, most_cells, HC_STRATEGY_AUTO, error);
+    worker->on_device = hc_device_solver_choose(chemistry->solver, queue, most_cells, &chemistry->device_notice, error);
     if (worker->on_device)
         worker->results = hc_buffer_new(queue, most_cells * sizeof(struct hc_cell_result), NULL, error);
     return worker->results && hc_queue_load(queue, &hc_program_ledger_kernels, chemistry->build.precision, error);
@@ -124,4 +124,5 @@ void hc_react_release_workers(struct hc_chemistry *chemistry)
     for (int number = 0; number < hc_workers.count; number++)
         g_clear_pointer(&chemistry->workers[number].on_cpu, hc_solver_free);
     g_clear_pointer(&chemistry->workers, g_free);
+    g_clear_pointer(&chemistry->device_notice, g_free);
 }

@@ -7,7 +7,7 @@ libruntime_la_SOURCES += \
     runtime/speeds.c runtime/speeds.h runtime/tasks.c runtime/tasks.h runtime/store.c runtime/store.h \
     runtime/tiling.c runtime/tiling.h runtime/tiles.c runtime/tiles.h \
     runtime/balance.c runtime/balance.h runtime/migration.c runtime/migration.h \
-    runtime/launch.c runtime/launch.h runtime/backend.h
+    runtime/launch.c runtime/launch.h runtime/backend.h runtime/nvrtc.c runtime/nvrtc.h
 libruntime_la_LIBADD += $(CUDA_LIBS) $(OPENCL_LIBS) -lm
 if WITH_CUDA
 libruntime_la_SOURCES += runtime/cuda.c

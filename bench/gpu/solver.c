@@ -7,11 +7,10 @@
 
 extern const struct hc_program hc_program_operations;
 
-enum strategy { TEAM, THREAD, OPERATIONS, SHARED_STEP, STRATEGIES };
-static const char *const names[] = {"team", "thread", "operations", "shared-step", NULL};
+enum strategy { THREAD = HC_STRATEGY_THREAD, TEAM = HC_STRATEGY_TEAM, GENERATED = HC_STRATEGY_GENERATED, OPERATIONS, SHARED_STEP, STRATEGIES };
+static const char *const names[] = {"thread", "team", "generated", "operations", "shared-step", NULL};
 
 enum { CELLS, RESULTS, PROGRESS, LAST_BUSY };
-enum { WARP = 32 };
 
 struct solving {
     struct hc_device_solver *solver;
@@ -64,7 +63,7 @@ static bool solve_batch_by_operations(const struct hc_device_trial *trial, GErro
     struct solving *s = trial->data;
     const struct hc_mirror *mirror = &trial->arrays[LAST_BUSY];
     int32_t *last_busy = mirror->fetched;
-    const struct hc_launch set_up = launch_of(trial, "set_up_cells");
+    const struct hc_launch set_up = hc_device_solver_launch(s->solver, s->solver->program, "set_up_cells", &trial->arrays[CELLS].buffer, &trial->arrays[RESULTS].buffer);
     bool going = hc_launch(hc_rig.queue, &set_up, error) && operate(trial, "begin_cells", error);
     for (*last_busy = s->operation.attempt = 0; going && *last_busy == s->operation.attempt;) {
         s->operation.attempt++;
@@ -126,11 +125,11 @@ static bool time_strategy(const struct hc_chemistry_case *c, enum strategy strat
 {
     const struct hc_workload *w = c->workload;
     struct solving s = {hc_device_solver_new(c->solver, hc_rig.queue, w->cells.count,
-                                             strategy == TEAM ? HC_STRATEGY_TEAM : HC_STRATEGY_THREAD, error),
+                                             strategy <= GENERATED ? (enum hc_device_strategy)strategy : HC_STRATEGY_THREAD, error),
                         c->solver->core->method,
                         hc_device_call(c->solver, &w->cells, w->values, 0, HC_WORKLOAD_DURATION),
-                        {.sharers = strategy == SHARED_STEP ? WARP : 1}};
-    struct hc_device_trial trial = {.run = strategy <= THREAD ? solve_in_one_kernel : solve_by_operations, .data = &s};
+                        {.sharers = strategy == SHARED_STEP ? HC_WARP : 1}};
+    struct hc_device_trial trial = {.run = strategy <= GENERATED ? solve_in_one_kernel : solve_by_operations, .data = &s};
     const bool timed =
         s.solver && hc_trial_add(&trial, CELLS, w->bytes, w->initial, HC_SENT | HC_FETCHED, error) &&
         hc_trial_add(&trial, RESULTS, w->cells.count * sizeof(struct hc_cell_result), NULL, HC_FETCHED, error) &&
@@ -146,7 +145,7 @@ static bool time_case(const struct hc_chemistry_case *c, GError **error)
 {
     double host_seconds;
     bool timed = hc_time_host_chemistry(c, &host_seconds, error);
-    for (enum strategy strategy = TEAM; strategy < STRATEGIES && timed; strategy++)
+    for (enum strategy strategy = THREAD; strategy < STRATEGIES && timed; strategy++)
         timed = !(c->strategies >> strategy & 1) || time_strategy(c, strategy, host_seconds, error);
     return timed;
 }

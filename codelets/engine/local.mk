@@ -4,8 +4,9 @@ lib_LTLIBRARIES += libhetchem-starpu.la
 endif
 engine_kernels = $(filter generated/codelets/solver/%,$(device_objects))
 libhetchem_starpu_la_SOURCES = codelets/engine/engine.c codelets/engine/feeder.c codelets/engine/feeder.h \
-    codelets/engine/pool.c codelets/engine/pool.h codelets/solver/device_solver.c codelets/solver/pack.c \
-    runtime/calibration.c runtime/environment.c runtime/launch.c runtime/workers.c
+    codelets/engine/pool.c codelets/engine/pool.h $(device_solver_sources) \
+    runtime/calibration.c runtime/environment.c runtime/launch.c runtime/nvrtc.c runtime/workers.c
+nodist_libhetchem_starpu_la_SOURCES = generated/codelets/solver/lanes.h.text.c
 if WITH_CUDA
 libhetchem_starpu_la_SOURCES += runtime/cuda.c
 endif

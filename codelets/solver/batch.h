@@ -8,6 +8,9 @@
 /* In a group where each thread has a cell. */
 enum { HC_CELL_THREADS = 128 };
 
+/* A generated kernel has at most a warp of cells in a group, and a byte for each to vote with. */
+enum { HC_WARP = 32, HC_BALLOT_BYTES = HC_WARP };
+
 /* The cells from first on, as many as the scratch buffers hold. */
 struct hc_batch {
     struct hc_tables tables;

@@ -1,5 +1,6 @@
 #include "codelets/solver/device_solver.h"
 
+#include "codelets/solver/compile.h"
 #include "codelets/solver/pack.h"
 #include "mechanisms/api/solver.h"
 
@@ -8,31 +9,35 @@ _Static_assert(sizeof(struct hc_batch) + HC_MOST_ARGUMENTS * sizeof(void *) <= 1
 
 extern const struct hc_program hc_program_solver_team, hc_program_solver_thread;
 
-static const struct hc_program *program_of(const struct hc_device_solver *solver)
-{
-    return solver->teams ? &hc_program_solver_team : &hc_program_solver_thread;
-}
+const char *const hc_strategy_names[] = {"thread", "team", "generated"};
 
-/* Sets *packed to the plan for a team, if a team is to take each cell. */
-static bool choose_teams(struct hc_device_solver *solver, const struct hc_plan *plan, enum hc_device_strategy strategy,
-                         struct hc_plan **packed, GError **error)
+/* Sets *packed to the plan that the teams follow. */
+static bool prepare_teams(struct hc_device_solver *solver, const struct hc_solver_core *core, size_t cell_bytes,
+                          struct hc_plan **packed, GError **error)
 {
     const struct hc_device *device = hc_queue_device(solver->queue);
-    const char *named = g_getenv("HETCHEM_DEVICE_SOLVER");
-    if (strategy == HC_STRATEGY_AUTO && named && *named) {
-        if (!g_str_equal(named, "team") && !g_str_equal(named, "thread"))
-            return hc_refuse(error, HC_NOWHERE, "HETCHEM_DEVICE_SOLVER is team or thread, not '%s'", named);
-        strategy = g_str_equal(named, "team") ? HC_STRATEGY_TEAM : HC_STRATEGY_THREAD;
-    }
-    const bool wanted = strategy == HC_STRATEGY_AUTO ? !device->emulated : strategy == HC_STRATEGY_TEAM;
-    *packed = wanted && solver->shared_bytes <= device->shared_bytes ? hc_pack_rounds(plan, &solver->batch.team) : NULL;
-    solver->teams = *packed != NULL;
-    return solver->teams || strategy != HC_STRATEGY_TEAM ||
-           hc_refuse(
-               error, HC_NOWHERE,
-               "this mechanism is too large for a team: it needs %zu bytes of shared memory, of which %s has %zu, "
-               "and has %d LU entries, where no table may pass %d",
-               solver->shared_bytes, device->name, device->shared_bytes, plan->tables.entries, HC_MOST_PLACES);
+    if (core->method->mixed)
+        return hc_fail(error, HC_BAD_INPUT, "the team solver has no mixed precision");
+    solver->program = &hc_program_solver_team;
+    solver->group = (struct hc_group_shape){1, HC_TEAM_THREADS, cell_bytes};
+    *packed = cell_bytes <= device->shared_bytes ? hc_pack_rounds(core->plan, &solver->batch.team) : NULL;
+    return *packed ||
+           hc_fail(error, HC_BAD_INPUT,
+                   "this mechanism is too large for a team: it needs %zu bytes of shared memory, of which %s has %zu, "
+                   "and has %d LU entries, where no table may pass %d",
+                   cell_bytes, device->name, device->shared_bytes, core->plan->tables.entries, HC_MOST_PLACES);
+}
+
+static bool prepare_generated(struct hc_device_solver *solver, const struct hc_solver_core *core, GError **error)
+{
+    const struct hc_device *device = hc_queue_device(solver->queue);
+    if (!hc_shape_group(core, device, &solver->group, error))
+        return false;
+    /* No more groups than can run at once, so that each lane has many cells, whose costs even out. */
+    solver->most_groups = (int64_t)(device->units * MIN(device->shared_bytes / solver->group.shared_bytes, 4));
+    g_autofree char *text = hc_generate_group(core, solver->group);
+    solver->program = hc_program_from_text(text, device, solver->precision, error);
+    return solver->program != NULL;
 }
 
 static bool upload_plan(struct hc_device_solver *solver, const struct hc_solver_core *core, const struct hc_plan *plan,
@@ -65,7 +70,9 @@ static bool allocate_scratch(struct hc_device_solver *solver, size_t most_cells,
     const size_t groups = MAX(1, MIN(wanted, room / (reals + wides) / HC_CELL_THREADS));
     solver->capacity = (int64_t)groups * HC_CELL_THREADS;
     solver->reals = hc_buffer_new(solver->queue, solver->capacity * reals, NULL, error);
-    solver->wides = solver->reals ? hc_buffer_new(solver->queue, solver->capacity * wides, NULL, error) : NULL;
+    /* The last group of a generated kernel may have lanes past the last cell. */
+    solver->wides =
+        solver->reals ? hc_buffer_new(solver->queue, (solver->capacity + HC_WARP) * wides, NULL, error) : NULL;
     return solver->wides != NULL;
 }
 
@@ -76,16 +83,22 @@ struct hc_device_solver *hc_device_solver_new(const struct hc_solver *host, stru
     const struct hc_slot_plan slots = hc_plan_slots(&core->plan->tables, core->method);
     const size_t real_bytes = core->precision == HC_SINGLE ? sizeof(float) : sizeof(double);
     struct hc_device_solver *solver = g_new(struct hc_device_solver, 1);
-    *solver = (struct hc_device_solver){
-        .queue = queue, .precision = core->precision, .shared_bytes = slots.count * real_bytes};
+    *solver = (struct hc_device_solver){.queue = queue,
+                                        .precision = core->precision,
+                                        .strategy = strategy,
+                                        .program = &hc_program_solver_thread,
+                                        .group = {HC_CELL_THREADS, HC_CELL_THREADS, 0},
+                                        .most_groups = INT64_MAX};
     struct hc_plan *packed = NULL;
-    /* A team's shared memory has no room for a state in double precision beside its own. */
-    const bool chosen = core->method->mixed || choose_teams(solver, core->plan, strategy, &packed, error);
-    solver->batch.real_slots = solver->teams ? core->plan->tables.reactions : slots.count;
+    const bool prepared = strategy == HC_STRATEGY_TEAM
+                              ? prepare_teams(solver, core, slots.count * real_bytes, &packed, error)
+                              : strategy == HC_STRATEGY_THREAD || prepare_generated(solver, core, error);
+    solver->batch.real_slots = strategy == HC_STRATEGY_THREAD ? slots.count : core->plan->tables.reactions;
     solver->batch.wide_slots = slots.wide_count;
-    if (!chosen || !upload_plan(solver, core, packed ? packed : core->plan, real_bytes, error) ||
+    if (!prepared || !upload_plan(solver, core, packed ? packed : core->plan, real_bytes, error) ||
         !allocate_scratch(solver, most_cells, real_bytes, error) ||
-        !hc_queue_load(queue, program_of(solver), solver->precision, error))
+        !hc_queue_load(queue, &hc_program_solver_thread, solver->precision, error) ||
+        !hc_queue_load(queue, solver->program, solver->precision, error))
         g_clear_pointer(&solver, hc_device_solver_free);
     hc_plan_free(packed);
     return solver;
@@ -142,13 +155,11 @@ bool hc_device_solve(struct hc_device_solver *solver, const struct hc_call *call
     for (batch->first = 0; batch->first < call->count; batch->first += batch->count) {
         batch->count = MIN(solver->capacity, call->count - batch->first);
         const struct hc_launch set_up =
-            hc_device_solver_launch(solver, program_of(solver), "set_up_cells", &cells, &results);
-        struct hc_launch solve = hc_device_solver_launch(solver, program_of(solver), "solve_cells", &cells, &results);
-        if (solver->teams) {
-            solve.groups = batch->count;
-            solve.threads = HC_TEAM_THREADS;
-            solve.shared_bytes = solver->shared_bytes;
-        }
+            hc_device_solver_launch(solver, &hc_program_solver_thread, "set_up_cells", &cells, &results);
+        struct hc_launch solve = hc_device_solver_launch(solver, solver->program, "solve_cells", &cells, &results);
+        solve.groups = MIN((batch->count + solver->group.cells - 1) / solver->group.cells, solver->most_groups);
+        solve.threads = solver->group.threads;
+        solve.shared_bytes = solver->group.shared_bytes;
         if (!hc_launch(solver->queue, &set_up, error) || !hc_launch(solver->queue, &solve, error))
             return false;
     }

@@ -5,23 +5,27 @@
 #include <hetchem/solver.h>
 
 #include "codelets/solver/batch.h"
+#include "codelets/solver/generate.h"
 #include "runtime/launch.h"
 
-/* AUTO takes what HETCHEM_DEVICE_SOLVER names, team or thread; else a team on a real device where a cell fits its
- * shared memory. */
-enum hc_device_strategy { HC_STRATEGY_AUTO, HC_STRATEGY_TEAM, HC_STRATEGY_THREAD };
+/* A thread for each cell; a warp for each; or a kernel generated for the mechanism, with cells as lanes. */
+enum hc_device_strategy { HC_STRATEGY_THREAD, HC_STRATEGY_TEAM, HC_STRATEGY_GENERATED, HC_STRATEGIES };
+extern const char *const hc_strategy_names[HC_STRATEGIES];
 
 struct hc_device_solver {
     struct hc_queue *queue;
     enum hc_precision precision;
-    bool teams;
-    size_t shared_bytes;
+    enum hc_device_strategy strategy;
+    const struct hc_program *program;
+    struct hc_group_shape group;
+    int64_t most_groups;
     int64_t capacity; /* cells in a batch */
     struct hc_batch batch;
     void *method, *words, *numbers, *coefficients, *reals, *wides; /* device buffers */
 };
 
-/* most_cells sizes the scratch buffers, up to an eighth of the device's memory; a call may still have more. */
+/* most_cells sizes the scratch buffers, up to an eighth of the device's memory; a call may still have more. A
+ * strategy that does not suit the solver is refused with HC_BAD_INPUT. */
 struct hc_device_solver *hc_device_solver_new(const struct hc_solver *solver, struct hc_queue *queue, size_t most_cells,
                                               enum hc_device_strategy strategy, GError **error);
 void hc_device_solver_free(struct hc_device_solver *solver);

@@ -89,19 +89,4 @@ HC_STEP_INLINE void solve_device_cell(const struct hc_work *w, int64_t cell, HC_
     end_device_cell(w, &control, cell, results);
 }
 
-/* A thread per cell evaluates its rate constants, and marks it empty until it is solved. */
-HC_KERNEL(HC_CELL_THREADS) set_up_cells(HC_SOLVER_PARAMETERS)
-{
-    const int64_t index = thread_index();
-    if (index >= batch.count)
-        return;
-    struct hc_work w = HC_SOLVER_WORK;
-    hc_place_wide_slots(&w, wides + slots_of(index, batch.wide_slots));
-    hc_set_up_cells(&w, batch.first + index, reals + slots_of(index, batch.real_slots));
-    hc_find_first_leg(&w);
-    hc_clear_fluxes(&w, batch.first + index);
-    results[batch.first + index].status = HC_EMPTY;
-    results[batch.first + index].steps = 0;
-}
-
 #endif

@@ -1,5 +1,7 @@
 #include "codelets/solver/pack.h"
 
+#include "codelets/solver/phases.h"
+
 enum list_kind { PRODUCTS, FRESH_SUMS, ADDED_SUMS };
 
 enum { PIECE_WORDS = sizeof(struct hc_team_piece) / sizeof(int32_t) };
@@ -49,21 +51,12 @@ static struct hc_rounds finish_rounds(struct packer *packer)
     return (struct hc_rounds){(int32_t)count, hc_plan_add_words(packer->plan, starts, count + 2)};
 }
 
-static int longest_first(gconstpointer a, gconstpointer b, gpointer data)
-{
-    const int32_t *first = (int32_t *)data + *(const int *)a, *second = (int32_t *)data + *(const int *)b;
-    return (second[1] - second[0]) - (first[1] - first[0]);
-}
-
 /* Products or sums. The longest start first, so that the short ones fill the threads beside them. */
 static struct hc_rounds pack_lists(struct packer *packer, int count, int32_t first, enum list_kind kind)
 {
     int32_t *words = hc_plan_words(packer->plan), *starts = words + first;
     const int width = kind == PRODUCTS ? 1 : 2;
-    g_autofree int *order = g_new(int, count);
-    for (int i = 0; i < count; i++)
-        order[i] = i;
-    g_qsort_with_data(order, count, sizeof *order, longest_first, starts);
+    g_autofree int *order = hc_longest_first(starts, count);
     for (int i = 0; i < count; i++) {
         const int32_t target = order[i], end = starts[target + 1];
         int32_t word = starts[target], mark = kind == PRODUCTS ? words[word++] : kind == FRESH_SUMS ? 0 : -1;

@@ -15,6 +15,16 @@ struct reacting {
 
 extern const struct hc_process hc_chemistry_process;
 
+/* Ranks on different nodes may meet different faults, and the lowest rank's is shown. */
+static void note_from_any_rank(struct hc_model *model, const char *text)
+{
+    g_autoptr(GError) notice = NULL;
+    if (text)
+        hc_fail(&notice, HC_OK, "%s", text);
+    if (!hc_job_agree(&notice))
+        hc_model_note(model, notice->message);
+}
+
 struct hc_rate_source *hc_rate_source_of(const struct hc_model *model)
 {
     return &((struct reacting *)hc_model_find(model, &hc_chemistry_process))->source;
@@ -67,12 +77,7 @@ static bool connect(void *state, struct hc_model *model, GError **error)
     const struct hc_solver *solver = self->chemistry.solver;
     g_string_append_printf(model->label, " %s %s %s", model->mechanism_name, hc_solver_kernel(solver),
                            model->solver.method);
-    /* Ranks on different nodes may meet different faults, and the lowest rank's is shown. */
-    g_autoptr(GError) notice = NULL;
-    if (hc_solver_notice(solver))
-        hc_fail(&notice, HC_OK, "%s", hc_solver_notice(solver));
-    if (!hc_job_agree(&notice))
-        hc_model_note(model, notice->message);
+    note_from_any_rank(model, hc_solver_notice(solver));
     return true;
 }
 
@@ -101,7 +106,9 @@ static bool start(void *state, struct hc_model *model, GError **error)
                                             .context = model};
     if (hc_checkpoint_in_use(&model->checkpoint))
         hc_record_rates(model, &self->chemistry, self->source.typical_inputs);
-    return hc_chemistry_start(&self->chemistry, error);
+    const bool started = hc_chemistry_start(&self->chemistry, error);
+    note_from_any_rank(model, self->chemistry.device_notice);
+    return started;
 }
 
 static bool submit(void *state, struct hc_model *model, double time, double seconds, GError **error G_GNUC_UNUSED)

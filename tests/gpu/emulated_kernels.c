@@ -22,8 +22,12 @@ static void run_thread(void *data)
     HC_FLUSH_IN_SINGLE;
     const struct hc_launch *launch = data;
     g_assert(launch->arguments[0].bytes == sizeof(struct hc_batch));
-    (g_str_equal(launch->kernel, "set_up_cells") ? set_up_cells : solve_cells)(
-        *(const struct hc_batch *)launch->arguments[0].value, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5),
+    __auto_type kernel = solve_cells;
+#ifndef TEAM
+    if (g_str_equal(launch->kernel, "set_up_cells"))
+        kernel = set_up_cells;
+#endif
+    kernel(    *(const struct hc_batch *)launch->arguments[0].value, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5),
         BUFFER(6), BUFFER(7), BUFFER(8));
 }
 

@@ -1,5 +1,5 @@
 /* Each strategy gives a device the CPU's bits. One program runs this on OpenCL, and one in the host emulation. */
-#include "codelets/solver/device_solver.h"
+#include "codelets/solver/choice.h"
 #include "tests/solver/mechanisms.h"
 #include "tests/unit.h"
 
@@ -145,7 +145,7 @@ static void compare(const struct trial *trial, enum hc_device_strategy strategy,
     struct hc_device_solver *device = hc_device_solver_new(solver, queue, 1, strategy, &error);
     void *buffer = device ? hc_buffer_new(queue, arrays.bytes, arrays.all.data, &error) : NULL;
     check(buffer != NULL, &error);
-    assert_true(device && device->teams == (strategy == HC_STRATEGY_TEAM) && device->capacity == HC_CELL_THREADS);
+    assert_true(device && device->strategy == strategy && device->capacity == HC_CELL_THREADS);
     /* The second call starts from the step sizes that the first saved, and from its scratch buffers. */
     for (int call = 0; call < (brief ? 1 : 2); call++)
         compare_call(solver, device, &arrays, buffer, 40 + call);
@@ -185,6 +185,17 @@ static void more_cells_than_a_batch_holds(void **state G_GNUC_UNUSED)
     compare_all((struct trial){5, true, true, true, "ros3", 2 * HC_CELL_THREADS + 37, 18, "rms", false, false});
 }
 
+/* Each of these is a compile. With so many cells, every lane takes several and the last group is not full. */
+static void generated_kernels(void **state G_GNUC_UNUSED)
+{
+    const int count = HC_CELL_THREADS + 37;
+    compare(&(struct trial){.seed = 1, .count = count, .sparseness = 2}, HC_STRATEGY_GENERATED, HC_DOUBLE);
+    compare(&(struct trial){3, true, true, true, "ros3", count, 5, "rms", false, false}, HC_STRATEGY_GENERATED,
+            HC_SINGLE);
+    compare(&(struct trial){.seed = 4, .live = true, .held = true, .mixed = true, .count = count, .sparseness = 7},
+            HC_STRATEGY_GENERATED, HC_DOUBLE);
+}
+
 static void expect_refusal(const struct hc_solver *solver, enum hc_device_strategy strategy, const char *words)
 {
     g_autoptr(GError) error = NULL;
@@ -200,11 +211,15 @@ static void a_mechanism_too_large_for_a_team_takes_threads(void **state G_GNUC_U
     const struct hc_solver_options options = {.precision = HC_SINGLE, .executor = HC_EXECUTOR_TABLE};
     struct hc_solver *solver = new_solver(finished(mechanism), options);
     expect_refusal(solver, HC_STRATEGY_TEAM, "too large for a team");
+    expect_refusal(solver, HC_STRATEGY_GENERATED, "too large for a generated kernel");
+    char *notice = NULL;
+    g_autoptr(GError) error = NULL;
     g_setenv("HETCHEM_DEVICE_SOLVER", "teams", TRUE);
-    expect_refusal(solver, HC_STRATEGY_AUTO, "team or thread");
+    assert_null(hc_device_solver_choose(solver, queue, 1, &notice, &error));
+    assert_non_null(strstr(error->message, "generated, team, thread or fastest"));
     g_unsetenv("HETCHEM_DEVICE_SOLVER");
-    struct hc_device_solver *device = hc_device_solver_new(solver, queue, 1, HC_STRATEGY_AUTO, NULL);
-    assert_true(device && !device->teams);
+    struct hc_device_solver *device = hc_device_solver_choose(solver, queue, 1, &notice, NULL);
+    assert_true(device && device->strategy == HC_STRATEGY_THREAD && !notice);
     hc_device_solver_free(device);
     hc_solver_free(solver);
     hc_model_free(mechanism);
@@ -219,9 +234,10 @@ static void a_team_passes_every_barrier(void **state G_GNUC_UNUSED)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(steady_rates), cmocka_unit_test(live_rates_and_fluxes),
-                                       cmocka_unit_test(more_cells_than_a_batch_holds),
+                                       cmocka_unit_test(more_cells_than_a_batch_holds), cmocka_unit_test(generated_kernels),
                                        cmocka_unit_test(a_mechanism_too_large_for_a_team_takes_threads)};
     const struct CMUnitTest brief_tests[] = {cmocka_unit_test(a_team_passes_every_barrier)};
+    cmocka_set_test_filter(g_getenv("ONLY"));
     brief = argc > 1 && g_str_equal(argv[1], "brief");
     const enum hc_worker_kind kind = argc > 1 && g_str_equal(argv[1], "cuda") ? HC_CUDA : HC_OPENCL;
     g_autoptr(GArray) devices = hc_devices_find(kind);
