@@ -38,7 +38,7 @@ struct hc_chemistry {
     struct hc_reacting_tile *each; /* by the tile's index */
     struct hc_reacting_worker *workers;
     char *device_notice; /* why a device lacks a faster solver, or NULL */
-    GMutex mutex; /* guards the counts in each, and what follows */
+    GMutex mutex;        /* guards the counts in each, and what follows */
     GCond call_ended;
     int64_t submitted_calls, solved_cells, steps;
     double seconds[2], solved_seconds; /* of the last even call and the last odd one; as on_progress gets them */

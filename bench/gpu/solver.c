@@ -7,7 +7,14 @@
 
 extern const struct hc_program hc_program_operations;
 
-enum strategy { THREAD = HC_STRATEGY_THREAD, TEAM = HC_STRATEGY_TEAM, GENERATED = HC_STRATEGY_GENERATED, OPERATIONS, SHARED_STEP, STRATEGIES };
+enum strategy {
+    THREAD = HC_STRATEGY_THREAD,
+    TEAM = HC_STRATEGY_TEAM,
+    GENERATED = HC_STRATEGY_GENERATED,
+    OPERATIONS,
+    SHARED_STEP,
+    STRATEGIES
+};
 static const char *const names[] = {"thread", "team", "generated", "operations", "shared-step", NULL};
 
 enum { CELLS, RESULTS, PROGRESS, LAST_BUSY };
@@ -63,7 +70,8 @@ static bool solve_batch_by_operations(const struct hc_device_trial *trial, GErro
     struct solving *s = trial->data;
     const struct hc_mirror *mirror = &trial->arrays[LAST_BUSY];
     int32_t *last_busy = mirror->fetched;
-    const struct hc_launch set_up = hc_device_solver_launch(s->solver, s->solver->program, "set_up_cells", &trial->arrays[CELLS].buffer, &trial->arrays[RESULTS].buffer);
+    const struct hc_launch set_up = hc_device_solver_launch(
+        s->solver, s->solver->program, "set_up_cells", &trial->arrays[CELLS].buffer, &trial->arrays[RESULTS].buffer);
     bool going = hc_launch(hc_rig.queue, &set_up, error) && operate(trial, "begin_cells", error);
     for (*last_busy = s->operation.attempt = 0; going && *last_busy == s->operation.attempt;) {
         s->operation.attempt++;
@@ -124,12 +132,14 @@ static bool time_strategy(const struct hc_chemistry_case *c, enum strategy strat
                           GError **error)
 {
     const struct hc_workload *w = c->workload;
-    struct solving s = {hc_device_solver_new(c->solver, hc_rig.queue, w->cells.count,
-                                             strategy <= GENERATED ? (enum hc_device_strategy)strategy : HC_STRATEGY_THREAD, error),
-                        c->solver->core->method,
-                        hc_device_call(c->solver, &w->cells, w->values, 0, HC_WORKLOAD_DURATION),
-                        {.sharers = strategy == SHARED_STEP ? HC_WARP : 1}};
-    struct hc_device_trial trial = {.run = strategy <= GENERATED ? solve_in_one_kernel : solve_by_operations, .data = &s};
+    struct solving s = {
+        hc_device_solver_new(c->solver, hc_rig.queue, w->cells.count,
+                             strategy <= GENERATED ? (enum hc_device_strategy)strategy : HC_STRATEGY_THREAD, error),
+        c->solver->core->method,
+        hc_device_call(c->solver, &w->cells, w->values, 0, HC_WORKLOAD_DURATION),
+        {.sharers = strategy == SHARED_STEP ? HC_WARP : 1}};
+    struct hc_device_trial trial = {.run = strategy <= GENERATED ? solve_in_one_kernel : solve_by_operations,
+                                    .data = &s};
     const bool timed =
         s.solver && hc_trial_add(&trial, CELLS, w->bytes, w->initial, HC_SENT | HC_FETCHED, error) &&
         hc_trial_add(&trial, RESULTS, w->cells.count * sizeof(struct hc_cell_result), NULL, HC_FETCHED, error) &&

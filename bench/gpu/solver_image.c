@@ -20,7 +20,8 @@ static void print_shape(const struct hc_solver_core *core, struct hc_group_shape
            shape.cells, shape.threads, shape.shared_bytes, t->species, t->reactions, core->method->stages, forcings,
            factor_phases, solve_phases, t->setup.count);
     struct hc_team_plan team;
-    struct hc_plan *packed = hc_pack_rounds(core->plan, &team);
+    struct hc_plan *packed =
+        hc_pack_rounds(core->plan, core->precision == HC_SINGLE ? sizeof(float) : sizeof(double), &team);
     if (packed)
         printf(", \"team_rounds\": [%d, %d, %d, %d, %d, %d], \"team_slots\": %d", team.rates.count, team.forcing.count,
                team.partials.count, team.jacobian.count, team.factor.count, team.solve.count,

@@ -84,7 +84,8 @@ static bool equip_device(int worker, void *context, GError **error)
     const bool emulated = hc_queue_device(queue)->emulated;
     feeder->speed += emulated ? 1 : GPU_IN_CORES;
     feeder->least = MIN(feeder->least, emulated ? LEAST_FOR_A_CORE : LEAST_FOR_A_GPU);
-    feeder->on_device[worker] = hc_device_solver_choose(feeder->solver, queue, feeder->most, &feeder->solver->core->generated.notice, error);
+    feeder->on_device[worker] =
+        hc_device_solver_choose(feeder->solver, queue, feeder->most, &feeder->solver->core->generated.notice, error);
     return feeder->on_device[worker] != NULL;
 }
 

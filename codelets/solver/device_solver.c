@@ -12,20 +12,22 @@ extern const struct hc_program hc_program_solver_team, hc_program_solver_thread;
 const char *const hc_strategy_names[] = {"thread", "team", "generated"};
 
 /* Sets *packed to the plan that the teams follow. */
-static bool prepare_teams(struct hc_device_solver *solver, const struct hc_solver_core *core, size_t cell_bytes,
+static bool prepare_teams(struct hc_device_solver *solver, const struct hc_solver_core *core, size_t real_bytes,
                           struct hc_plan **packed, GError **error)
 {
     const struct hc_device *device = hc_queue_device(solver->queue);
+    const size_t cell_bytes = hc_plan_slots(&core->plan->tables, core->method).count * real_bytes;
     if (core->method->mixed)
         return hc_fail(error, HC_BAD_INPUT, "the team solver has no mixed precision");
     solver->program = &hc_program_solver_team;
     solver->group = (struct hc_group_shape){1, HC_TEAM_THREADS, cell_bytes};
-    *packed = cell_bytes <= device->shared_bytes ? hc_pack_rounds(core->plan, &solver->batch.team) : NULL;
+    *packed = cell_bytes <= device->shared_bytes ? hc_pack_rounds(core->plan, real_bytes, &solver->batch.team) : NULL;
     return *packed ||
            hc_fail(error, HC_BAD_INPUT,
                    "this mechanism is too large for a team: it needs %zu bytes of shared memory, of which %s has %zu, "
-                   "and has %d LU entries, where no table may pass %d",
-                   cell_bytes, device->name, device->shared_bytes, core->plan->tables.entries, HC_MOST_PLACES);
+                   "and has %d LU entries, where no table may pass %zu",
+                   cell_bytes, device->name, device->shared_bytes, core->plan->tables.entries,
+                   HC_MOST_OFFSET / real_bytes);
 }
 
 static bool prepare_generated(struct hc_device_solver *solver, const struct hc_solver_core *core, GError **error)
@@ -91,7 +93,7 @@ struct hc_device_solver *hc_device_solver_new(const struct hc_solver *host, stru
                                         .most_groups = INT64_MAX};
     struct hc_plan *packed = NULL;
     const bool prepared = strategy == HC_STRATEGY_TEAM
-                              ? prepare_teams(solver, core, slots.count * real_bytes, &packed, error)
+                              ? prepare_teams(solver, core, real_bytes, &packed, error)
                               : strategy == HC_STRATEGY_THREAD || prepare_generated(solver, core, error);
     solver->batch.real_slots = strategy == HC_STRATEGY_THREAD ? slots.count : core->plan->tables.reactions;
     solver->batch.wide_slots = slots.wide_count;

@@ -57,7 +57,8 @@ static void write_product(const struct writer *w, struct hc_products products, i
     WRITE(w, ";\n");
 }
 
-/* Adds their terms to the variables s0, s1 and so on, a product at a time. Each sum has its products in rising order. */
+/* Adds their terms to the variables s0, s1 and so on, a product at a time. Each sum has its products in rising order.
+ */
 static void write_terms(const struct writer *w, struct hc_products products, struct hc_sums sums, const int *chosen,
                         int count, bool wide)
 {
@@ -239,8 +240,13 @@ static void write_constants(const struct writer *w, const struct hc_method *meth
 char *hc_generate_group(const struct hc_solver_core *core, struct hc_group_shape shape)
 {
     g_autoptr(GString) shares = g_string_new(NULL);
-    struct writer w = {shares, core->plan, hc_plan_words(core->plan), slots_for(core),
-                       (shape.threads - shape.cells) / HC_WARP + 1, (shape.threads + HC_WARP - 1) / HC_WARP, core->method->mixed};
+    struct writer w = {shares,
+                       core->plan,
+                       hc_plan_words(core->plan),
+                       slots_for(core),
+                       (shape.threads - shape.cells) / HC_WARP + 1,
+                       (shape.threads + HC_WARP - 1) / HC_WARP,
+                       core->method->mixed};
     write_forcing(&w);
     const int factor_phases = write_factor(&w), solve_phases = write_solve(&w);
 

@@ -11,9 +11,15 @@
 
 #include <hetchem/vector/device.h>
 
+/* A branch that needs a vote changes no bit in a cell that does not need it, and PoCL compiles far sooner if it is
+ * always taken. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define hc_in_any_cell(w, condition) true
+#else
 struct hc_work;
 HC_DEVICE_INLINE int vote(const struct hc_work *w, int bits);
 #define hc_in_any_cell(w, condition) vote(w, condition)
+#endif
 
 #include "mechanisms/kernel/work.h"
 
@@ -24,9 +30,11 @@ HC_DEVICE_INLINE int vote(const struct hc_work *w, int bits);
 #define HC_UNROLL_ITEMS
 #endif
 #undef HC_EACH_ITEM
-#define HC_EACH_ITEM(i, count) \
-    HC_UNROLL_ITEMS for (int first_item = 0; first_item < (count); first_item += HC_TEAM) \
-        for (int i = first_item + hc_member(), once = 1; once && (first_item + HC_TEAM <= (count) || i < (count)); once = 0)
+#define HC_EACH_ITEM(i, count)                                                                                         \
+    HC_UNROLL_ITEMS for (int first_item = 0; first_item < (count);                                                     \
+                         first_item += HC_TEAM) for (int i = first_item + hc_member(), once = 1;                       \
+                                                     once && (first_item + HC_TEAM <= (count) || i < (count));         \
+                                                     once = 0)
 
 #include "codelets/solver/kernels.h"
 
@@ -44,12 +52,13 @@ HC_DEVICE_INLINE int vote(const struct hc_work *w, int bits);
 #if defined(__OPENCL_VERSION__)
 #define HC_IN_PHASE(number) if (turn == (number))
 #define HC_END_PHASE
-#define HC_RUN_PHASES(count, function, ...) \
-    for (int phase = 0; phase < (count); phase++) { \
-        if (has_lane()) \
-            function(hc_thread() / HC_WARP, phase, __VA_ARGS__); \
-        hc_barrier(); \
-    }
+#define HC_RUN_PHASES(count, function, ...)                                                                            \
+    int phase = 0;                                                                                                     \
+    do {                                                                                                               \
+        if (has_lane())                                                                                                \
+            function(hc_thread() / HC_WARP, phase, __VA_ARGS__);                                                       \
+        hc_barrier();                                                                                                  \
+    } while (++phase < (count))
 #else
 #define HC_IN_PHASE(number) if (turn)
 #define HC_RUN_PHASES(count, function, ...) function(hc_thread() / HC_WARP, has_lane(), __VA_ARGS__)
@@ -154,25 +163,25 @@ HC_KERNEL(HC_TEAM *HC_GROUP_CELLS) solve_cells(HC_SOLVER_PARAMETERS HC_SCRATCH_P
     hc_place_slots(&w, (hc_slots)(hc_scratch + HC_BALLOT_BYTES / sizeof(double)) + own_lane());
     struct hc_control control = {0, 0, 0, 0, 0, 0, NO_CELL};
 
-    for (int lanes = CELL_ENDED; lanes;) {
-        if (lanes & CELL_ENDED) {
-            const bool ended = control.status > HC_RUNNING;
-            const int status = ended ? hc_final_status(&w, &control, 0) : HC_RUNNING;
-            hc_store_cell(&w, &control, 0, held, status == HC_SOLVED);
-            if (ended) {
-                report_cell(&control, status, &results[held]);
-                control.status = NO_CELL;
-            }
-            hc_barrier();
-            if (control.status == NO_CELL && (index = next_cell(&batch, wides, index)) < batch.count) {
-                held = batch.first + index;
-                hc_place_wide_slots(&w, wides + slots_of(index, batch.wide_slots));
-                begin_device_cell(&w, &control, held, reals + slots_of(index, batch.real_slots));
-                index += (int64_t)hc_group_count() * HC_GROUP_CELLS;
-            }
-        } else {
-            hc_step(&w, &control);
+    int lanes;
+    do {
+        const bool ended = control.status > HC_RUNNING;
+        const int status = ended ? hc_final_status(&w, &control, 0) : HC_RUNNING;
+        hc_store_cell(&w, &control, 0, held, status == HC_SOLVED);
+        if (ended) {
+            report_cell(&control, status, &results[held]);
+            control.status = NO_CELL;
         }
+        hc_barrier();
+        if (control.status == NO_CELL && (index = next_cell(&batch, wides, index)) < batch.count) {
+            held = batch.first + index;
+            hc_place_wide_slots(&w, wides + slots_of(index, batch.wide_slots));
+            begin_device_cell(&w, &control, held, reals + slots_of(index, batch.real_slots));
+            index += (int64_t)hc_group_count() * HC_GROUP_CELLS;
+        }
+        /* A cell can end as it begins, and must then see no step. */
         lanes = vote(&w, control.status > HC_RUNNING ? CELL_ENDED : control.status == HC_RUNNING ? CELL_RUNS : 0);
-    }
+        if (lanes == CELL_RUNS)
+            hc_step(&w, &control);
+    } while (lanes);
 }

@@ -9,13 +9,21 @@ enum { PIECE_WORDS = sizeof(struct hc_team_piece) / sizeof(int32_t) };
 struct packer {
     struct hc_plan *plan;
     GPtrArray *rounds; /* of the list in hand, each a GArray of pieces */
+    int32_t real_bytes;
     bool fits;
 };
 
+_Static_assert((uint16_t)HC_PIVOT_NONE == HC_MARK_NONE && (uint16_t)HC_PIVOT_INVERT == HC_MARK_INVERT, "marks differ");
+
+static uint16_t half(struct packer *packer, int32_t place)
+{
+    packer->fits &= place <= HC_MOST_OFFSET / packer->real_bytes;
+    return (uint16_t)(place < 0 ? place : place * packer->real_bytes);
+}
+
 static int32_t halves(struct packer *packer, int32_t low, int32_t high)
 {
-    packer->fits &= low < HC_MOST_PLACES && high < HC_MOST_PLACES;
-    return (int32_t)((uint32_t)high << 16 | (uint16_t)low);
+    return (int32_t)((uint32_t)half(packer, high) << 16 | half(packer, low));
 }
 
 static GArray *round_at(struct packer *packer, guint round)
@@ -31,8 +39,55 @@ static void add_piece(struct packer *packer, guint round, int32_t head, int32_t 
     const int32_t *words = hc_plan_words(packer->plan);
     struct hc_team_piece piece = {.head = head};
     for (int i = 0; i < HC_PIECE_TERMS; i++, word += width)
-        piece.terms[i] = word < end ? halves(packer, words[word], width == 2 ? words[word + 1] : 0) : -1;
+        piece.terms[i] = word < end ? halves(packer, words[word], width == 2 ? words[word + 1] : 0) : HC_NO_TERM;
     g_array_append_val(round_at(packer, round), piece);
+}
+
+/* Shared memory serves half a warp's doubles in a cycle, unless different places lie in one of its 16 banks. */
+enum { HALF_WARP = HC_TEAM_THREADS / 2, BANKS = 16, HALVES = 2 * PIECE_WORDS };
+
+static int cycles_of(const struct hc_team_piece *pieces, guint count)
+{
+    int cycles = 0;
+    for (int h = 0; h < HALVES; h++) {
+        uint16_t places[BANKS][HALF_WARP];
+        int depths[BANKS] = {0}, deepest = 0;
+        for (guint i = 0; i < count; i++) {
+            const uint16_t place = (uint32_t)(h < 2 ? pieces[i].head : pieces[i].terms[h / 2 - 1]) >> h % 2 * 16;
+            const int bank = place / sizeof(double) % BANKS;
+            int seen = 0;
+            while (seen < depths[bank] && places[bank][seen] != place)
+                seen++;
+            if (place <= HC_MOST_OFFSET && seen == depths[bank])
+                places[bank][depths[bank]++] = place;
+            deepest = MAX(deepest, depths[bank]);
+        }
+        cycles += deepest;
+    }
+    return cycles;
+}
+
+static void swap_pieces(struct hc_team_piece *a, struct hc_team_piece *b)
+{
+    const struct hc_team_piece held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* Swaps pieces between the halves of the warp wherever that saves a cycle. */
+static void deal_by_bank(struct hc_team_piece *pieces, guint count)
+{
+    int least = cycles_of(pieces, HALF_WARP) + cycles_of(pieces + HALF_WARP, count - HALF_WARP);
+    for (guint a = 0; a < HALF_WARP; a++) {
+        for (guint b = HALF_WARP; b < count; b++) {
+            swap_pieces(&pieces[a], &pieces[b]);
+            const int cycles = cycles_of(pieces, HALF_WARP) + cycles_of(pieces + HALF_WARP, count - HALF_WARP);
+            if (cycles < least)
+                least = cycles;
+            else
+                swap_pieces(&pieces[a], &pieces[b]);
+        }
+    }
 }
 
 static struct hc_rounds finish_rounds(struct packer *packer)
@@ -44,6 +99,8 @@ static struct hc_rounds finish_rounds(struct packer *packer)
         hc_plan_add_words(packer->plan, &(int32_t){0}, 1);
     for (guint round = 0; round < count + 2; round++) {
         const GArray *pieces = round_at(packer, round);
+        if (packer->real_bytes == sizeof(double) && pieces->len > HALF_WARP)
+            deal_by_bank((struct hc_team_piece *)pieces->data, pieces->len);
         starts[round] =
             hc_plan_add_words(packer->plan, (int32_t *)pieces->data, pieces->len * PIECE_WORDS) / PIECE_WORDS;
     }
@@ -81,10 +138,10 @@ static struct hc_rounds pack_levels(struct packer *packer, struct hc_elimination
     return finish_rounds(packer);
 }
 
-struct hc_plan *hc_pack_rounds(const struct hc_plan *serial, struct hc_team_plan *rounds)
+struct hc_plan *hc_pack_rounds(const struct hc_plan *serial, size_t real_bytes, struct hc_team_plan *rounds)
 {
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct packer packer = {hc_plan_for_teams(serial), list, true};
+    struct packer packer = {hc_plan_for_teams(serial), list, (int32_t)real_bytes, true};
     const struct hc_tables *t = &packer.plan->tables;
     rounds->rates = pack_lists(&packer, t->rates.count, t->rates.first, PRODUCTS);
     rounds->forcing = pack_lists(&packer, t->forcing.count, t->forcing.first, ADDED_SUMS);
@@ -93,7 +150,8 @@ struct hc_plan *hc_pack_rounds(const struct hc_plan *serial, struct hc_team_plan
     rounds->factor = pack_levels(&packer, t->factor);
     rounds->solve = pack_levels(&packer, t->solve);
     /* Every thread fetches ahead, whether or not the round has a piece for it. */
-    hc_plan_add_words(packer.plan, (int32_t[HC_TEAM_THREADS * PIECE_WORDS]){0}, HC_TEAM_THREADS * PIECE_WORDS);
+    enum { SPARE_WORDS = (HC_TEAM_THREADS + HC_PIECES_AHEAD) * PIECE_WORDS };
+    hc_plan_add_words(packer.plan, (int32_t[SPARE_WORDS]){0}, SPARE_WORDS);
     if (!packer.fits)
         g_clear_pointer(&packer.plan, hc_plan_free);
     return packer.plan;

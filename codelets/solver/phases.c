@@ -155,7 +155,8 @@ static int highest_first(gconstpointer a, gconstpointer b, gpointer data)
     return values[*(const int *)b].height - values[*(const int *)a].height;
 }
 
-/* Short phases pay for many barriers, and in long ones warps wait for one that follows a chain. So several are tried. */
+/* Short phases pay for many barriers, and in long ones warps wait for one that follows a chain. So several are tried.
+ */
 GArray *hc_share_eliminations(const struct hc_plan *plan, struct hc_eliminations eliminations, int places,
                               bool in_place, int warps)
 {

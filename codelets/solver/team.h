@@ -5,58 +5,82 @@
 #include "codelets/solver/batch.h"
 #include "mechanisms/kernel/work.h"
 
-enum piece_kind { PRODUCT, SUM, ELIMINATION };
+enum piece_kind { PRODUCT, SUM, FACTOR, SOLVE };
 
-HC_STEP_INLINE int low_half(int32_t word)
+HC_STEP_INLINE uint32_t low_half(int32_t word)
 {
-    return word & 0xffff;
+    return (uint32_t)word & 0xffff;
 }
 
-HC_STEP_INLINE int high_half(int32_t word)
+HC_STEP_INLINE uint32_t high_half(int32_t word)
 {
-    return word >> 16;
+    return (uint32_t)word >> 16;
 }
 
-/* A term that is absent becomes one that changes no bit, so that all the loads can be in flight at once. */
+HC_STEP_INLINE hc_slots at(hc_slots slots, uint32_t bytes)
+{
+    return (hc_slots)((HC_WORK char *)slots + bytes);
+}
+
 HC_STEP_INLINE void run_piece(const struct hc_work *w, enum piece_kind kind, struct hc_team_piece piece,
                               hc_slots results, hc_slots left, hc_slots right)
 {
-    const int target = low_half(piece.head), mark = high_half(piece.head);
-    hc_real value = kind == ELIMINATION || mark < 0 ? results[target] : kind == PRODUCT ? right[mark] : HC_R(-0.0);
-    const hc_real pivot = kind == ELIMINATION && mark >= 0 ? right[mark] : 1;
-    hc_real a[HC_PIECE_TERMS], b[HC_PIECE_TERMS];
+    const bool eliminates = kind == FACTOR || kind == SOLVE;
+    hc_slots target = at(results, low_half(piece.head));
+    const uint32_t mark = high_half(piece.head);
+    hc_real value = eliminates || mark == HC_MARK_NONE ? *target : kind == PRODUCT ? *at(right, mark) : HC_R(-0.0);
     HC_UNROLL
     for (int i = 0; i < HC_PIECE_TERMS; i++) {
         const int32_t term = piece.terms[i];
-        a[i] = term >= 0 ? left[low_half(term)] : kind == PRODUCT ? 1 : 0;
-        if (kind == SUM)
-            b[i] = term >= 0 ? w->reals[high_half(term)] : HC_R(-0.0);
+        if (term == HC_NO_TERM)
+            continue;
+        const hc_real a = *at(left, low_half(term));
+        if (kind == PRODUCT)
+            value *= a;
+        else if (kind == SUM)
+            value = hc_fma(*(HC_GLOBAL const hc_real *)((HC_GLOBAL const char *)w->reals + high_half(term)), a, value);
         else
-            b[i] = term >= 0 && kind == ELIMINATION ? right[high_half(term)] : 0;
+            value = hc_fnma(a, *at(right, high_half(term)), value);
     }
-    HC_UNROLL
-    for (int i = 0; i < HC_PIECE_TERMS; i++)
-        value = kind == PRODUCT ? value * a[i] : kind == SUM ? hc_fma(b[i], a[i], value) : hc_fnma(a[i], b[i], value);
-    results[target] = kind == ELIMINATION && mark == HC_PIVOT_INVERT ? 1 / value : value * pivot;
+    if (eliminates && mark <= HC_MOST_OFFSET)
+        value *= *at(right, mark);
+    *target = kind == FACTOR && mark == HC_MARK_INVERT ? 1 / value : value;
+}
+
+/* The pieces do not fit the L1 cache. A load can run only one round ahead, since its registers are copied at the end of
+ * that round; a prefetch has none. */
+HC_STEP_INLINE void fetch_early(HC_GLOBAL const struct hc_team_piece *piece)
+{
+#ifdef __CUDACC__
+    asm volatile("prefetch.global.L1 [%0];" : : "l"(__cvta_generic_to_global(piece)));
+#else
+    (void)piece;
+#endif
 }
 
 HC_STEP_INLINE void run_rounds(const struct hc_work *w, enum piece_kind kind, struct hc_rounds rounds, hc_slots results,
                                hc_slots left, hc_slots right)
 {
     HC_GLOBAL const struct hc_team_piece *pieces = (HC_GLOBAL const struct hc_team_piece *)w->words + hc_thread();
-    HC_GLOBAL const int32_t *starts = w->words + rounds.first;
-    int32_t start = starts[0], end = starts[1], round = 0;
-    struct hc_team_piece piece = pieces[start];
+    HC_GLOBAL const uint32_t *starts = (HC_GLOBAL const uint32_t *)w->words + rounds.first;
+    uint32_t end = starts[1];
+    bool busy = starts[0] + hc_thread() < end;
+    int left_to_do = rounds.count;
+    struct hc_team_piece piece = pieces[starts[0]];
+#ifdef __CUDACC__
+#pragma unroll 1 /* ptxas gives the loads of two copies one scoreboard, so that each waits for both */
+#endif
     do {
+        fetch_early(pieces + end + HC_PIECES_AHEAD);
         const struct hc_team_piece next = pieces[end];
-        const int32_t next_end = starts[round + 2];
-        if (start + hc_thread() < end)
+        const uint32_t next_end = (starts++)[2];
+        if (busy)
             run_piece(w, kind, piece, results, left, right);
         hc_team_barrier();
         piece = next;
-        start = end;
+        busy = end + hc_thread() < next_end;
         end = next_end;
-    } while (++round < rounds.count);
+    } while (--left_to_do);
 }
 
 /* The tables are the first member of the kernel's batch. */
@@ -78,12 +102,12 @@ HC_STEP_INLINE void factor(const struct hc_work *w, hc_vec shift)
     HC_EACH_ITEM (i, w->tables->unknowns)
         w->lu[w->words[w->tables->diagonal + i]] += shift;
     hc_team_barrier();
-    run_rounds(w, ELIMINATION, team_plan(w)->factor, w->lu, w->lu, w->lu);
+    run_rounds(w, FACTOR, team_plan(w)->factor, w->lu, w->lu, w->lu);
 }
 
 HC_STEP_INLINE void solve(const struct hc_work *w, hc_slots x)
 {
-    run_rounds(w, ELIMINATION, team_plan(w)->solve, x, x, w->lu);
+    run_rounds(w, SOLVE, team_plan(w)->solve, x, x, w->lu);
 }
 
 #endif

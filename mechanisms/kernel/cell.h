@@ -123,11 +123,9 @@ HC_STEP_INLINE void hc_store_cell(const struct hc_work *w, struct hc_control *co
 {
     const int species = w->tables->species;
     const double unit = *hc_wide_lane_of(w->carried, HC_UNIT, lane), per_unit = 1 / unit;
-    if (hc_mixed(w)) {
-        if (solved && hc_member() == 0)
-            hc_restore_invariants(w, lane, cell, unit);
-        hc_team_barrier();
-    }
+    if (hc_mixed(w) && solved && hc_member() == 0)
+        hc_restore_invariants(w, lane, cell, unit);
+    hc_team_barrier();
     if (!solved)
         return;
     write_cell(w, lane, 0, species, per_unit, w->concentrations, w->call->concentrations, cell);

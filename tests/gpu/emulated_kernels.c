@@ -27,8 +27,8 @@ static void run_thread(void *data)
     if (g_str_equal(launch->kernel, "set_up_cells"))
         kernel = set_up_cells;
 #endif
-    kernel(    *(const struct hc_batch *)launch->arguments[0].value, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5),
-        BUFFER(6), BUFFER(7), BUFFER(8));
+    kernel(*(const struct hc_batch *)launch->arguments[0].value, BUFFER(1), BUFFER(2), BUFFER(3), BUFFER(4), BUFFER(5),
+           BUFFER(6), BUFFER(7), BUFFER(8));
 }
 
 const struct emulated_image IMAGE = {run_thread};

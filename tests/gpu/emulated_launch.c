@@ -20,7 +20,8 @@ struct hc_queue {
     GModule *module; /* of the generated program that was loaded last */
 };
 
-/* Follows a generated kernel's text. The test's own symbols are hidden, so the module is handed the two that it needs. */
+/* Follows a generated kernel's text. The test's own symbols are hidden, so the module is handed the two that it needs.
+ */
 static const char harness[] =
     "void (*emulated_barrier)(void);\n"
     "void hc_barrier(void) { emulated_barrier(); }\n"
@@ -32,8 +33,12 @@ static const char harness[] =
 
 GArray *hc_devices_find(enum hc_worker_kind kind)
 {
-    const struct hc_device device = {
-        .kind = kind, .name = "emulation", .units = 1, .most_threads = 1024, .memory_bytes = 1 << 30, .shared_bytes = 48 << 10};
+    const struct hc_device device = {.kind = kind,
+                                     .name = "emulation",
+                                     .units = 1,
+                                     .most_threads = 1024,
+                                     .memory_bytes = 1 << 30,
+                                     .shared_bytes = 48 << 10};
     return g_array_append_val(g_array_new(FALSE, FALSE, sizeof device), device);
 }
 
@@ -72,7 +77,7 @@ bool hc_queue_load(struct hc_queue *queue, const struct hc_program *program, enu
         return program->images[precision] != NULL;
     g_autofree char *source = g_strconcat("#define hc_emulated (*emulated_thread)\n", program->text, hc_text_flush_h,
                                           "struct hc_emulated_thread hc_emulated;\n", harness, NULL);
-    g_autofree char *flags = g_strdup_printf("-Og -DHC_EMULATED -DHC_PRECISION=%d", precision == HC_SINGLE ? 32 : 64);
+    g_autofree char *flags = g_strdup_printf("-O0 -DHC_EMULATED -DHC_PRECISION=%d", precision == HC_SINGLE ? 32 : 64);
     g_clear_pointer(&queue->module, g_module_close);
     queue->module = hc_cache_compile(source, "run_generated", HC_ISA_SCALAR, flags, error);
     if (queue->module) {

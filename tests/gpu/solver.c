@@ -206,7 +206,7 @@ static void expect_refusal(const struct hc_solver *solver, enum hc_device_strate
 static void a_mechanism_too_large_for_a_team_takes_threads(void **state G_GNUC_UNUSED)
 {
     struct hc_mechanism *mechanism = new_mechanism(2);
-    for (int r = 0; r <= HC_MOST_PLACES; r++)
+    for (int r = 0; r <= HC_MOST_OFFSET / 2; r++)
         add_reaction(mechanism, "A", "B", hc_constant(mechanism->graph, 1));
     const struct hc_solver_options options = {.precision = HC_SINGLE, .executor = HC_EXECUTOR_TABLE};
     struct hc_solver *solver = new_solver(finished(mechanism), options);
@@ -234,7 +234,8 @@ static void a_team_passes_every_barrier(void **state G_GNUC_UNUSED)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(steady_rates), cmocka_unit_test(live_rates_and_fluxes),
-                                       cmocka_unit_test(more_cells_than_a_batch_holds), cmocka_unit_test(generated_kernels),
+                                       cmocka_unit_test(more_cells_than_a_batch_holds),
+                                       cmocka_unit_test(generated_kernels),
                                        cmocka_unit_test(a_mechanism_too_large_for_a_team_takes_threads)};
     const struct CMUnitTest brief_tests[] = {cmocka_unit_test(a_team_passes_every_barrier)};
     cmocka_set_test_filter(g_getenv("ONLY"));
