@@ -19,11 +19,10 @@ struct trial {
     void *cells, *results; /* device buffers */
 };
 
-static bool trial_start(struct trial *trial, const struct hc_solver *solver, struct hc_queue *queue, GError **error)
+static bool trial_start(struct trial *trial, const struct hc_solver *solver, struct hc_queue *queue, int64_t count, GError **error)
 {
     const struct hc_tables *tables = &solver->core->plan->tables;
-    const int64_t count = (int64_t)hc_queue_device(queue)->units * TRIAL_CELLS_PER_UNIT;
-    const int64_t values = count * tables->species, all = values + tables->input_count;
+    const int64_t values = (count + 63) / 64 * 64 * tables->species, all = values + tables->input_count;
     *trial = (struct trial){.queue = queue,
                             .call = {.concentrations = {0, 1, 64, 64 * (int64_t)tables->species, 64},
                                      .inputs = {values, 0, 1, 0, 64},
@@ -70,17 +69,17 @@ static GBytes *trial_run(const struct trial *trial, struct hc_device_solver *can
 
 /* The plainest strategy goes first, and the others must give its bits. A strategy that the mechanism is too large for
  * is no fault; the first that fails otherwise sets *fault. Returns false if none ran. */
-static bool race(const struct hc_solver *solver, struct hc_queue *queue, enum hc_device_strategy *winner,
+static bool race(const struct hc_solver *solver, struct hc_queue *queue, size_t count, enum hc_device_strategy *winner,
                  GError **fault)
 {
     struct trial trial;
     g_autoptr(GBytes) expected = NULL;
     double best = INFINITY;
-    const bool started = trial_start(&trial, solver, queue, fault);
+    const bool started = trial_start(&trial, solver, queue, (int64_t)count, fault);
     for (enum hc_device_strategy strategy = 0; started && strategy < HC_STRATEGIES; strategy++) {
         g_autoptr(GError) failure = NULL;
         double seconds = INFINITY;
-        struct hc_device_solver *candidate = hc_device_solver_new(solver, queue, trial.call.count, strategy, &failure);
+        struct hc_device_solver *candidate = hc_device_solver_new(solver, queue, count, strategy, &failure);
         g_autoptr(GBytes) written = candidate ? trial_run(&trial, candidate, &seconds, &failure) : NULL;
         hc_device_solver_free(candidate);
         if (written && !expected)
@@ -100,13 +99,13 @@ static bool race(const struct hc_solver *solver, struct hc_queue *queue, enum hc
 }
 
 /* All that the strategies' speeds depend on. */
-static char *name_of_choice(const struct hc_solver_core *core, const struct hc_device *device)
+static char *name_of_choice(const struct hc_solver_core *core, const struct hc_device *device, size_t count)
 {
     const struct hc_tables *t = &core->plan->tables;
     const struct hc_method *m = core->method;
-    g_autofree char *identity = g_strdup_printf("%s %d %s %d %s %d %d %d %d %d %d %d", PACKAGE_VERSION, device->kind,
+    g_autofree char *identity = g_strdup_printf("%s %d %s %d %s %d %d %d %d %d %d %d %u", PACKAGE_VERSION, device->kind,
                                                 device->name, device->units, core->plan->key, core->precision, m->mixed,
-                                                m->stages, m->arrays, m->norm, t->live.count, t->clock);
+                                                m->stages, m->arrays, m->norm, t->live.count, t->clock, g_bit_storage(count));
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
 }
 
@@ -122,7 +121,9 @@ static bool find_strategy(const char *name, size_t length, enum hc_device_strate
 static struct hc_device_solver *fastest(const struct hc_solver *solver, struct hc_queue *queue, size_t most_cells,
                                         char **notice)
 {
-    g_autofree char *name = name_of_choice(solver->core, hc_queue_device(queue));
+    const struct hc_device *device = hc_queue_device(queue);
+    const size_t count = CLAMP(most_cells, 1, (size_t)device->units * TRIAL_CELLS_PER_UNIT);
+    g_autofree char *name = name_of_choice(solver->core, device, count);
     g_autoptr(GBytes) kept = hc_device_cache_read(name, "fastest");
     enum hc_device_strategy strategy = HC_STRATEGY_THREAD;
     if (kept && find_strategy(g_bytes_get_data(kept, NULL), g_bytes_get_size(kept), &strategy)) {
@@ -131,7 +132,7 @@ static struct hc_device_solver *fastest(const struct hc_solver *solver, struct h
             return winner;
     }
     g_autoptr(GError) fault = NULL;
-    if (!race(solver, queue, &strategy, &fault))
+    if (!race(solver, queue, count, &strategy, &fault))
         return NULL;
     if (!fault)
         hc_device_cache_write(name, "fastest", hc_strategy_names[strategy], strlen(hc_strategy_names[strategy]));

@@ -1,5 +1,8 @@
 /* Each strategy gives a device the CPU's bits. One program runs this on OpenCL, and one in the host emulation. */
+#include <stdio.h>
+
 #include "codelets/solver/choice.h"
+#include "codelets/solver/compile.h"
 #include "tests/solver/mechanisms.h"
 #include "tests/unit.h"
 
@@ -189,10 +192,10 @@ static void more_cells_than_a_batch_holds(void **state G_GNUC_UNUSED)
 static void generated_kernels(void **state G_GNUC_UNUSED)
 {
     const int count = HC_CELL_THREADS + 37;
-    compare(&(struct trial){.seed = 1, .count = count, .sparseness = 2}, HC_STRATEGY_GENERATED, HC_DOUBLE);
-    compare(&(struct trial){3, true, true, true, "ros3", count, 5, "rms", false, false}, HC_STRATEGY_GENERATED,
+    compare(&(struct trial){.seed = 24, .count = count, .sparseness = 2}, HC_STRATEGY_GENERATED, HC_DOUBLE);
+    compare(&(struct trial){19, true, true, true, "ros3", count, 5, "rms", false, false}, HC_STRATEGY_GENERATED,
             HC_SINGLE);
-    compare(&(struct trial){.seed = 4, .live = true, .held = true, .mixed = true, .count = count, .sparseness = 7},
+    compare(&(struct trial){.seed = 7, .live = true, .held = true, .mixed = true, .count = count, .sparseness = 7},
             HC_STRATEGY_GENERATED, HC_DOUBLE);
 }
 
@@ -225,6 +228,58 @@ static void a_mechanism_too_large_for_a_team_takes_threads(void **state G_GNUC_U
     hc_model_free(mechanism);
 }
 
+static enum hc_device_strategy chosen_for(const struct hc_solver *solver)
+{
+    char *notice = NULL;
+    GError *error = NULL;
+    struct hc_device_solver *device = hc_device_solver_choose(solver, queue, 3, &notice, &error);
+    check(device != NULL, &error);
+    if (notice)
+        fail_msg("%s", notice);
+    const enum hc_device_strategy strategy = device->strategy;
+    hc_device_solver_free(device);
+    return strategy;
+}
+
+/* The name, less its extension, of the folder's one choice. The folder is left empty. */
+static char *take_choice(const char *folder)
+{
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    char *name = NULL;
+    for (const char *file; (file = g_dir_read_name(files));) {
+        g_autofree char *path = g_build_filename(folder, file, NULL);
+        if (g_str_has_suffix(file, ".fastest")) {
+            assert_null(name);
+            name = g_strndup(file, strcspn(file, "."));
+        }
+        remove(path);
+    }
+    assert_non_null(name);
+    return name;
+}
+
+static void the_fastest_strategy_is_kept(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_setenv("HETCHEM_CACHE", folder, TRUE);
+    g_setenv("HETCHEM_DEVICE_SOLVER", "fastest", TRUE);
+    struct hc_mechanism *mechanism = new_mechanism(2);
+    add_reaction(mechanism, "AA", "B", hc_constant(mechanism->graph, 1));
+    struct hc_solver *solver = new_solver(finished(mechanism), (struct hc_solver_options){.executor = HC_EXECUTOR_TABLE});
+    chosen_for(solver);
+    g_autofree char *name = take_choice(folder);
+    for (enum hc_device_strategy kept = HC_STRATEGY_THREAD; kept <= HC_STRATEGY_TEAM; kept++) {
+        hc_device_cache_write(name, "fastest", hc_strategy_names[kept], strlen(hc_strategy_names[kept]));
+        assert_int_equal(chosen_for(solver), kept);
+    }
+    g_free(take_choice(folder));
+    remove(folder);
+    g_unsetenv("HETCHEM_CACHE");
+    g_unsetenv("HETCHEM_DEVICE_SOLVER");
+    hc_solver_free(solver);
+    hc_model_free(mechanism);
+}
+
 static void a_team_passes_every_barrier(void **state G_GNUC_UNUSED)
 {
     compare(&(struct trial){.seed = 5, .live = true, .fluxes = true, .count = SPECIAL_CELLS, .sparseness = 1},
@@ -235,7 +290,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(steady_rates), cmocka_unit_test(live_rates_and_fluxes),
                                        cmocka_unit_test(more_cells_than_a_batch_holds),
-                                       cmocka_unit_test(generated_kernels),
+                                       cmocka_unit_test(generated_kernels), cmocka_unit_test(the_fastest_strategy_is_kept),
                                        cmocka_unit_test(a_mechanism_too_large_for_a_team_takes_threads)};
     const struct CMUnitTest brief_tests[] = {cmocka_unit_test(a_team_passes_every_barrier)};
     cmocka_set_test_filter(g_getenv("ONLY"));
