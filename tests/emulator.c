@@ -7,7 +7,7 @@
 
 #include "tests/unit.h"
 
-enum { STACK_BYTES = 512 << 10 };
+enum { STACK_BYTES = 256 << 10 };
 
 struct hc_emulated_thread hc_emulated;
 

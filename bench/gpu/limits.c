@@ -13,9 +13,15 @@ static bool launch(struct hc_device_trial *trial, GError **error)
     return hc_launch(hc_rig.queue, trial->data, error);
 }
 
+/* A tiny grid asks for a rehearsal. */
+static bool is_brief(const struct hc_bench *bench)
+{
+    return hc_rig.device.emulated || (bench->n && bench->n < 32);
+}
+
 static bool measure_peak(const struct hc_bench *bench, enum hc_precision precision, double *flops, GError **error)
 {
-    const int rounds = hc_rig.device.emulated ? 8 : 1024, factor = 1;
+    const int rounds = is_brief(bench) ? 8 : 1024, factor = 1;
     const size_t groups = 64 * (size_t)hc_rig.device.units, threads = groups * HC_LIMIT_THREADS;
     struct hc_device_trial trial = {.run = launch};
     trial.data = &(struct hc_launch){
@@ -40,7 +46,7 @@ static bool measure_peak(const struct hc_bench *bench, enum hc_precision precisi
 
 static bool measure_bandwidth(const struct hc_bench *bench, double *bandwidth, GError **error)
 {
-    const size_t bytes = hc_rig.device.emulated ? 8 << 20 : 512 << 20, count = bytes / sizeof(double);
+    const size_t bytes = is_brief(bench) ? 8 << 20 : 512 << 20, count = bytes / sizeof(double);
     g_autofree double *values = g_malloc(bytes);
     for (size_t i = 0; i < count; i++)
         values[i] = (double)i;

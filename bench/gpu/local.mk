@@ -4,3 +4,4 @@ libprogram_la_SOURCES += \
     bench/gpu/solver.c bench/gpu/sweeps.c bench/gpu/trial.c bench/gpu/trial.h bench/gpu/workers.c bench/gpu/workers.h
 PROGRAM_KERNELS += bench/gpu/shared_step
 DEVICE_KERNELS += bench/gpu/forcing.cu bench/gpu/limits.cu bench/gpu/operations.cu
+EXTRA_DIST += bench/gpu/model.py

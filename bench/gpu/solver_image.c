@@ -23,9 +23,9 @@ static void print_shape(const struct hc_solver_core *core, struct hc_group_shape
     struct hc_plan *packed =
         hc_pack_rounds(core->plan, core->precision == HC_SINGLE ? sizeof(float) : sizeof(double), &team);
     if (packed)
-        printf(", \"team_rounds\": [%d, %d, %d, %d, %d, %d], \"team_slots\": %d", team.rates.count, team.forcing.count,
-               team.partials.count, team.jacobian.count, team.factor.count, team.solve.count,
-               hc_plan_slots(t, core->method).count);
+        printf(", \"team_forcing\": %d, \"team_factor\": %d, \"team_solve\": %d, \"team_slots\": %d",
+               team.rates.count + team.forcing.count, team.partials.count + team.jacobian.count + team.factor.count,
+               team.solve.count, hc_plan_slots(t, core->method).count);
     hc_plan_free(packed);
     puts("}");
 }

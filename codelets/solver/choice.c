@@ -19,7 +19,8 @@ struct trial {
     void *cells, *results; /* device buffers */
 };
 
-static bool trial_start(struct trial *trial, const struct hc_solver *solver, struct hc_queue *queue, int64_t count, GError **error)
+static bool trial_start(struct trial *trial, const struct hc_solver *solver, struct hc_queue *queue, int64_t count,
+                        GError **error)
 {
     const struct hc_tables *tables = &solver->core->plan->tables;
     const int64_t values = (count + 63) / 64 * 64 * tables->species, all = values + tables->input_count;
@@ -103,9 +104,10 @@ static char *name_of_choice(const struct hc_solver_core *core, const struct hc_d
 {
     const struct hc_tables *t = &core->plan->tables;
     const struct hc_method *m = core->method;
-    g_autofree char *identity = g_strdup_printf("%s %d %s %d %s %d %d %d %d %d %d %d %u", PACKAGE_VERSION, device->kind,
-                                                device->name, device->units, core->plan->key, core->precision, m->mixed,
-                                                m->stages, m->arrays, m->norm, t->live.count, t->clock, g_bit_storage(count));
+    g_autofree char *identity =
+        g_strdup_printf("%s %d %s %d %s %d %d %d %d %d %d %d %u", PACKAGE_VERSION, device->kind, device->name,
+                        device->units, core->plan->key, core->precision, m->mixed, m->stages, m->arrays, m->norm,
+                        t->live.count, t->clock, g_bit_storage(count));
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
 }
 

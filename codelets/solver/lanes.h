@@ -147,6 +147,13 @@ HC_STEP_INLINE int64_t next_cell(const struct hc_batch *batch, HC_GLOBAL const d
     return index;
 }
 
+/* With counts that are not constants, so that its scans, which seldom run, are not unrolled. */
+HC_STEP_INLINE int final_status(struct hc_work w, const struct hc_batch *batch, struct hc_control *control)
+{
+    w.tables = &batch->tables;
+    return hc_final_status(&w, control, 0);
+}
+
 HC_KERNEL(HC_TEAM *HC_GROUP_CELLS) solve_cells(HC_SOLVER_PARAMETERS HC_SCRATCH_PARAMETER)
 {
     HC_SCRATCH_BEGIN;
@@ -166,7 +173,7 @@ HC_KERNEL(HC_TEAM *HC_GROUP_CELLS) solve_cells(HC_SOLVER_PARAMETERS HC_SCRATCH_P
     int lanes;
     do {
         const bool ended = control.status > HC_RUNNING;
-        const int status = ended ? hc_final_status(&w, &control, 0) : HC_RUNNING;
+        const int status = ended ? final_status(w, &batch, &control) : HC_RUNNING;
         hc_store_cell(&w, &control, 0, held, status == HC_SOLVED);
         if (ended) {
             report_cell(&control, status, &results[held]);

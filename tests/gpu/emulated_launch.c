@@ -77,7 +77,9 @@ bool hc_queue_load(struct hc_queue *queue, const struct hc_program *program, enu
         return program->images[precision] != NULL;
     g_autofree char *source = g_strconcat("#define hc_emulated (*emulated_thread)\n", program->text, hc_text_flush_h,
                                           "struct hc_emulated_thread hc_emulated;\n", harness, NULL);
-    g_autofree char *flags = g_strdup_printf("-O0 -DHC_EMULATED -DHC_PRECISION=%d", precision == HC_SINGLE ? 32 : 64);
+    /* Unoptimised and not inlined, it compiles in a moment. */
+    g_autofree char *flags =
+        g_strdup_printf("-Dalways_inline=unused -DHC_EMULATED -DHC_PRECISION=%d", precision == HC_SINGLE ? 32 : 64);
     g_clear_pointer(&queue->module, g_module_close);
     queue->module = hc_cache_compile(source, "run_generated", HC_ISA_SCALAR, flags, error);
     if (queue->module) {

@@ -33,4 +33,4 @@ bench_gpu_solver_image_LDADD = $(generator) libsolver.la
 EXTRA_bench_gpu_solver_image_DEPENDENCIES = $(generator)
 
 COMMAND_TESTS += tests/gpu/test_gpu_bench.py tests/gpu/test_solver_kernels.py
-EXTRA_DIST += tests/device_checks.py
+EXTRA_DIST += tests/device_checks.py tests/gpu/rehearse.py tests/gpu/stand_in_extras.cc

@@ -21,7 +21,14 @@ struct trial {
 };
 
 static struct hc_queue *queue;
-static bool brief; /* for a slow interpreter */
+static bool thorough; /* even where that takes long */
+static bool brief;    /* for a slow interpreter */
+
+/* PoCL takes seven seconds for each generated kernel. */
+static bool compiles_quickly(void)
+{
+    return thorough || !hc_queue_device(queue)->emulated;
+}
 
 static void check(bool succeeded, GError **error)
 {
@@ -193,6 +200,8 @@ static void generated_kernels(void **state G_GNUC_UNUSED)
 {
     const int count = HC_CELL_THREADS + 37;
     compare(&(struct trial){.seed = 24, .count = count, .sparseness = 2}, HC_STRATEGY_GENERATED, HC_DOUBLE);
+    if (!compiles_quickly())
+        return;
     compare(&(struct trial){19, true, true, true, "ros3", count, 5, "rms", false, false}, HC_STRATEGY_GENERATED,
             HC_SINGLE);
     compare(&(struct trial){.seed = 7, .live = true, .held = true, .mixed = true, .count = count, .sparseness = 7},
@@ -265,7 +274,8 @@ static void the_fastest_strategy_is_kept(void **state G_GNUC_UNUSED)
     g_setenv("HETCHEM_DEVICE_SOLVER", "fastest", TRUE);
     struct hc_mechanism *mechanism = new_mechanism(2);
     add_reaction(mechanism, "AA", "B", hc_constant(mechanism->graph, 1));
-    struct hc_solver *solver = new_solver(finished(mechanism), (struct hc_solver_options){.executor = HC_EXECUTOR_TABLE});
+    struct hc_solver *solver =
+        new_solver(finished(mechanism), (struct hc_solver_options){.executor = HC_EXECUTOR_TABLE});
     chosen_for(solver);
     g_autofree char *name = take_choice(folder);
     for (enum hc_device_strategy kept = HC_STRATEGY_THREAD; kept <= HC_STRATEGY_TEAM; kept++) {
@@ -290,10 +300,11 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(steady_rates), cmocka_unit_test(live_rates_and_fluxes),
                                        cmocka_unit_test(more_cells_than_a_batch_holds),
-                                       cmocka_unit_test(generated_kernels), cmocka_unit_test(the_fastest_strategy_is_kept),
+                                       cmocka_unit_test(generated_kernels),
                                        cmocka_unit_test(a_mechanism_too_large_for_a_team_takes_threads)};
+    const struct CMUnitTest choice_tests[] = {cmocka_unit_test(the_fastest_strategy_is_kept)};
     const struct CMUnitTest brief_tests[] = {cmocka_unit_test(a_team_passes_every_barrier)};
-    cmocka_set_test_filter(g_getenv("ONLY"));
+    thorough = argc > 1 && g_str_equal(argv[1], "thorough");
     brief = argc > 1 && g_str_equal(argv[1], "brief");
     const enum hc_worker_kind kind = argc > 1 && g_str_equal(argv[1], "cuda") ? HC_CUDA : HC_OPENCL;
     g_autoptr(GArray) devices = hc_devices_find(kind);
@@ -303,8 +314,9 @@ int main(int argc, char **argv)
         print_error("%s\n", error ? error->message : "there is no such device");
         return 1;
     }
-    const int failures =
-        brief ? cmocka_run_group_tests(brief_tests, NULL, NULL) : cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = brief ? cmocka_run_group_tests(brief_tests, NULL, NULL) : cmocka_run_group_tests(tests, NULL, NULL);
+    if (!brief && compiles_quickly())
+        failures += cmocka_run_group_tests(choice_tests, NULL, NULL);
     hc_queue_free(queue);
     return failures;
 }

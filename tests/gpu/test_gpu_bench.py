@@ -32,8 +32,10 @@ def assert_sharing_costs_steps(rows):
 
 @needs_opencl
 def test_solver_strategies(bench):
-    rows = bench("gpu-solver", "--opencl", "--mechanism", "radm2", "--precision", "double", "--count", 5)
-    assert checks(rows) == [("team", BITS), ("thread", BITS), ("operations", BITS), ("shared-step", CLOSE)]
+    """PoCL is slow to compile the generated one, which tests/gpu/solver.c checks."""
+    options = "--mechanism", "radm2", "--precision", "double", "--count", 5
+    rows = bench("gpu-solver", "--opencl", *options, "--strategy", "thread,team,operations,shared-step")
+    assert checks(rows) == [("thread", BITS), ("team", BITS), ("operations", BITS), ("shared-step", CLOSE)]
     assert_sharing_costs_steps(rows)
 
 

@@ -131,6 +131,15 @@ def test_a_rank_opens_no_gpu_but_its_own(hetchem, stand_in, tmp_path, ranks, gpu
     assert masks and sorted(filter(None, masks)) == opened
 
 
+def test_without_nvrtc_another_solver_runs_and_a_note_says_so(hetchem, stand_in):
+    settings = stand_in | {"HETCHEM_DEVICE_SOLVER": "fastest", "HETCHEM_NVRTC": "absent.so"}
+    result = hetchem("-n", 4, "--mechanism", "chapman", "--duration", 1, "--cpus", 0, "--output", "none", env=settings)
+    notes = re.findall(
+        r"note: the generated solver is not used.*NVRTC is missing.*solver runs", result.stdout + result.stderr
+    )
+    assert len(notes) == 1
+
+
 def test_an_old_driver_is_named(hetchem, stand_in):
     result = hetchem(*TINY, "--gpus", 1, status=2, env=stand_in | {"STAND_IN_FAIL": "driver"})
     assert "driver is absent, or too old for CUDA" in result.stderr
