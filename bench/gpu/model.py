@@ -127,9 +127,8 @@ def model_team(options: argparse.Namespace, shape: dict[str, int], cubin: Path) 
     rounds = shape["forcings"] * shape["team_forcing"] + shape["team_factor"]
     rounds += (shape["stages"] + 1) * shape["team_solve"]
     cells = min(SHARED_BYTES // (shape["team_slots"] * 8 + 1024), REGISTERS // 32 // (-(-registers // 8) * 8))
-    print(
-        f"team, double: {registers} registers, {cells} cells, {rounds} rounds of {min(lengths)} to {max(lengths)} instructions"
-    )
+    print(f"team, double: {registers} registers, {cells} cells,")
+    print(f"  {rounds} rounds a step, of {min(lengths)} to {max(lengths)} instructions")
     latency = rounds * (STRAIGHT * length + BARRIER) + ORDINARY * PLAIN_STEP
     report_speed("bound by latency or issue", max(latency / cells, (rounds * length + PLAIN_STEP) / 4), shape, options)
 
