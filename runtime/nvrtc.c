@@ -39,11 +39,11 @@ static bool load(struct nvrtc *nvrtc, GError **error)
 }
 
 /* NVRTC has the C library's functions, but none of its headers. */
+static const char integers[] = "typedef unsigned short uint16_t; typedef int int32_t; typedef unsigned uint32_t;\n"
+                               "typedef long int64_t; typedef unsigned long uint64_t;\n";
 static const char *const header_names[] = {"math.h", "stdint.h", "stddef.h", "stdbool.h", "string.h"};
 static const char *const headers[] = {
-    "#define INFINITY __int_as_float(0x7f800000)\n#define NAN __int_as_float(0x7fc00000)\n",
-    "typedef unsigned short uint16_t; typedef int int32_t; typedef unsigned uint32_t;\n"
-    "typedef long int64_t; typedef unsigned long uint64_t;\n",
+    "#define INFINITY __int_as_float(0x7f800000)\n#define NAN __int_as_float(0x7fc00000)\n", integers,
     "typedef long ptrdiff_t;\n", "", ""};
 
 GBytes *hc_nvrtc_compile(const char *text, int architecture, enum hc_precision precision, char **report, GError **error)

@@ -245,7 +245,7 @@ static enum hc_device_strategy chosen_for(const struct hc_solver *solver)
     check(device != NULL, &error);
     if (notice)
         fail_msg("%s", notice);
-    const enum hc_device_strategy strategy = device->strategy;
+    const enum hc_device_strategy strategy = device ? device->strategy : HC_STRATEGIES;
     hc_device_solver_free(device);
     return strategy;
 }
