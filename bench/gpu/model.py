@@ -18,6 +18,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 MULTIPROCESSORS, HERTZ, REGISTERS, SHARED_BYTES, BYTES_A_SECOND = 132, 1.755e9, 65536, 228 << 10, 3e12
 # In cycles: an instruction of straight code and of ordinary code, a barrier with the load after it, device memory.
 STRAIGHT, ORDINARY, BARRIER, MEMORY = 2, 4, 100, 600
+ISSUED = 2  # instructions a cycle where many warps compete, of a possible 4
 BUSY_LANES = 0.85
 RATE_OPERATION = 40  # instructions of the interpreter for each operation of the rate constants
 PLAIN_STEP = 5000  # instructions of a team's step outside its rounds
@@ -69,8 +70,8 @@ def phases_of(code: Code, warps: int, phases: int) -> list[list[list[str]]]:
 
 
 def set_up_cycles(shape: dict[str, int]) -> float:
-    """For one cell's rate constants: 32 cells to a warp, and two instructions a cycle."""
-    return shape["rate_operations"] * RATE_OPERATION / 32 / 2
+    """For one cell's rate constants, with 32 cells to a warp."""
+    return shape["rate_operations"] * RATE_OPERATION / 32 / ISSUED
 
 
 def report_speed(label: str, cycles: float, shape: dict[str, int], options: argparse.Namespace) -> None:
@@ -130,7 +131,7 @@ def model_team(options: argparse.Namespace, shape: dict[str, int], cubin: Path) 
     print(f"team, double: {registers} registers, {cells} cells,")
     print(f"  {rounds} rounds a step, of {min(lengths)} to {max(lengths)} instructions")
     latency = rounds * (STRAIGHT * length + BARRIER) + ORDINARY * PLAIN_STEP
-    report_speed("bound by latency or issue", max(latency / cells, (rounds * length + PLAIN_STEP) / 4), shape, options)
+    report_speed("bound by latency or issue", max(latency / cells, (rounds * length + PLAIN_STEP) / ISSUED), shape, options)
 
 
 def model_gas(options: argparse.Namespace, cubin: Path) -> None:
@@ -141,6 +142,7 @@ def model_gas(options: argparse.Namespace, cubin: Path) -> None:
     groups = REGISTERS // 64 // (-(-registers // 8) * 8)
     print(f"one fluid, single: {registers} registers, {groups} groups, {len(loop)} instructions a briquette and warp")
     briquette = ORDINARY * len(loop) + BARRIER * count(code.lines[loop.start : loop.stop], "BAR") + MEMORY
+    briquette = max(briquette, groups * 2 * len(loop) // ISSUED)
     for tile in (32, 64, 128):
         cycles = (tile / 4 + 2) * briquette + ORDINARY * (len(code.lines) - len(loop))
         sweep = cycles / (groups * 16 * tile) / MULTIPROCESSORS / HERTZ
