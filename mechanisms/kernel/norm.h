@@ -233,7 +233,7 @@ HC_STEP_INLINE hc_vec largest_ratio(const struct hc_work *w, const struct hc_tot
 HC_STEP_INLINE hc_vec root_mean_square(const struct hc_work *w, const struct hc_totals *totals)
 {
     const int species = w->tables->species;
-    hc_slots ratios = hc_state(w, HC_STATE_ERROR);
+    HC_WORK const hc_vec *const ratios = hc_state(w, HC_STATE_ERROR);
     hc_vec squares = HC_TEAM == 1 ? totals->squares : hc_splat(0);
     hc_team_barrier();
     for (int i = 0; HC_TEAM > 1 && i < species; i++)

@@ -17,6 +17,18 @@ SOURCE = Path(__file__).resolve().parents[2]
 TOOLS = "bash sh env cat cksum cmp cut dirname find grep mkdir mktemp rm sed tee timeout"
 FLAGS = ["-shared", "-fPIC", "-w", "-ffp-contract=off", f"-I{SOURCE}", f"-I{SOURCE}/include"]
 SANITIZER = '#!/bin/sh\nwhile [ "$1" != hetchem ]; do shift; done\nexec "$@"\n'
+PLAIN_CUDA = """
+#include <hetchem/vector/device.h>
+#define __device__
+#define __global__
+#define __forceinline__ inline
+#define __launch_bounds__(threads)
+struct double3 { double x, y, z; };
+struct first_axis { unsigned x; };
+#define threadIdx first_axis{unsigned(hc_thread())}
+#define blockIdx first_axis{unsigned(hc_group())}
+#define blockDim first_axis{unsigned(hc_group_size())}
+"""
 ENTER = """
 root=$1
 shift
@@ -26,13 +38,14 @@ exec chroot "$root" /usr/bin/env -i PATH=/usr/bin HOME=/tmp "$@"
 """
 
 
-def build_kernels(stem, text, kernels, *options):
+def build_kernels(stem, text, kernels):
     """Builds STEM.fatbin.so, where the stem ends with the precision, unless it is up to date."""
     bits = stem.name[-2:]
     lines = ['#include "tests/run/cuda_stand_in.h"', "#include <hetchem/vector/flush.h>", "#include <math.h>"]
     lines += ["#define HC_EMULATED", f"#define HC_PRECISION {bits}"]
     lines += ['extern "C" { extern struct hc_emulated_thread hc_emulated; void hc_barrier(void); }']
-    lines += ["template <typename T> T atomicAdd(T *sum, T term) { return *sum += term; }", text]
+    lines += ["template <typename T> T atomicAdd(T *sum, T term) { return *sum += term; }"]
+    lines += [text if "HC_EMULATED" in text else PLAIN_CUDA + text]
     for kernel in kernels:
         lines += [f'extern "C" bound_kernel bind_{kernel}(void **arguments) {{']
         lines += [f"auto bound = bind_arguments({kernel}, arguments);"]
@@ -41,7 +54,7 @@ def build_kernels(stem, text, kernels, *options):
     if not (library.exists() and source.read_text() == code):
         library.unlink(missing_ok=True)
         source.write_text(code)
-        subprocess.run(["g++", *FLAGS, *options, source, "-o", library], check=True)
+        subprocess.run(["g++", *FLAGS, "-Dalways_inline=unused", source, "-o", library], check=True)
 
 
 def build_stand_in(build, folder):
@@ -55,7 +68,7 @@ def build_stand_in(build, folder):
         embedded = fatbin.with_name(fatbin.name[: -len("f64.fatbin")] + "text.c").read_text()
         text = bytes(int(digits, 8) for digits in re.findall(r"\\(\d{3})", embedded)).decode()
         kernels = sorted(set(re.findall(r"entry function '(\w+)'", Path(f"{fatbin}.txt").read_text())))
-        build_kernels(folder / fatbin.stem, text, kernels, "-Dalways_inline=unused")
+        build_kernels(folder / fatbin.stem, text, kernels)
         shutil.copy(fatbin, folder)
     (folder / "lib").mkdir(exist_ok=True)
     for library in libraries_of(folder / "stand_in.so"):
@@ -114,7 +127,7 @@ def main():
                 stem, text = asked.with_suffix(""), asked.read_text()
                 asked.unlink()
                 try:
-                    build_kernels(stem, text, ["solve_cells"], "-Dalways_inline=unused")
+                    build_kernels(stem, text, ["solve_cells"])
                 finally:
                     Path(f"{stem}.fatbin").write_text(stem.name)
             time.sleep(0.1)
