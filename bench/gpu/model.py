@@ -131,7 +131,9 @@ def model_team(options: argparse.Namespace, shape: dict[str, int], cubin: Path) 
     print(f"team, double: {registers} registers, {cells} cells,")
     print(f"  {rounds} rounds a step, of {min(lengths)} to {max(lengths)} instructions")
     latency = rounds * (STRAIGHT * length + BARRIER) + ORDINARY * PLAIN_STEP
-    report_speed("bound by latency or issue", max(latency / cells, (rounds * length + PLAIN_STEP) / ISSUED), shape, options)
+    report_speed(
+        "bound by latency or issue", max(latency / cells, (rounds * length + PLAIN_STEP) / ISSUED), shape, options
+    )
 
 
 def model_gas(options: argparse.Namespace, cubin: Path) -> None:

@@ -233,11 +233,12 @@ HC_STEP_INLINE hc_vec largest_ratio(const struct hc_work *w, const struct hc_tot
 HC_STEP_INLINE hc_vec root_mean_square(const struct hc_work *w, const struct hc_totals *totals)
 {
     const int species = w->tables->species;
-    HC_WORK const hc_vec *const ratios = hc_state(w, HC_STATE_ERROR);
     hc_vec squares = HC_TEAM == 1 ? totals->squares : hc_splat(0);
     hc_team_barrier();
-    for (int i = 0; HC_TEAM > 1 && i < species; i++)
-        squares = hc_fma(HC_SLOT(ratios, i), HC_SLOT(ratios, i), squares);
+    for (int i = 0; HC_TEAM > 1 && i < species; i++) {
+        const hc_vec ratio = HC_SLOT(hc_state(w, HC_STATE_ERROR), i);
+        squares = hc_fma(ratio, ratio, squares);
+    }
     hc_team_barrier();
     return hc_sqrt(squares / (hc_real)(species ? species : 1));
 }
