@@ -16,6 +16,8 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 TOOLS = "bash sh env cat cksum cmp cut dirname find grep mkdir mktemp rm sed tee timeout"
 FLAGS = ["-shared", "-fPIC", "-w", "-ffp-contract=off", f"-I{SOURCE}", f"-I{SOURCE}/include"]
+# Unoptimised and not inlined, kernels compile in a moment.
+KERNEL_FLAGS = ["-Dalways_inline=unused", *(f"-D{a}_cmpxchg=__sync_val_compare_and_swap" for a in ("atom", "atomic"))]
 SANITIZER = '#!/bin/sh\nwhile [ "$1" != hetchem ]; do shift; done\nexec "$@"\n'
 PLAIN_CUDA = """
 #include <hetchem/vector/device.h>
@@ -54,7 +56,7 @@ def build_kernels(stem, text, kernels):
     if not (library.exists() and source.read_text() == code):
         library.unlink(missing_ok=True)
         source.write_text(code)
-        subprocess.run(["g++", *FLAGS, "-Dalways_inline=unused", source, "-o", library], check=True)
+        subprocess.run(["g++", *FLAGS, *KERNEL_FLAGS, source, "-o", library], check=True)
 
 
 def build_stand_in(build, folder):

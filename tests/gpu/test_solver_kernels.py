@@ -19,7 +19,7 @@ def test_oclgrind_finds_no_race_in_a_team(tmp_path):
         ("codelets/solver/solver_team.cu", 1),
         ("codelets/solver/solver_thread.cu", 2),
         ("bench/gpu/operations.cu", 6),
-        ("bench/gpu/forcing.cu", 3),
+        ("bench/gpu/forcing.cu", 4),
         ("bench/gpu/limits.cu", 2),
     ],
 )
