@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -27,3 +28,13 @@ MPI_ENVIRONMENT |= {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "self,vader"}
 def launcher(ranks):
     """What precedes a command that is to run on so many ranks. None runs it alone."""
     return [*MPIRUN, "-n", str(ranks)] if ranks else []
+
+
+def build_policy(source, folder):
+    """Builds a policy as examples/policy does, for the build's StarPU, and returns the environment that loads it."""
+    libraries = subprocess.check_output(["ldd", BUILD / "hetchem"], text=True)
+    version, place = re.search(r"libstarpu-(1\.\d)\S* => (\S+)/", libraries).groups()
+    (folder / "home.c").write_text(source)
+    make = ["make", "-s", "-f", SOURCE / "examples/policy/Makefile", f"STARPU=starpu-{version}"]
+    subprocess.run(make, cwd=folder, env=os.environ | {"PKG_CONFIG_PATH": f"{place}/pkgconfig"}, check=True)
+    return {"STARPU_SCHED_LIB": str(folder / "libhome.so")}

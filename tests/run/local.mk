@@ -20,4 +20,4 @@ endif
 EXTRA_DIST += tests/run/test_run_on_cuda.py
 EXTRA_DIST += tests/run/conftest.py tests/run/cluster_faults.c tests/run/cuda_stand_in.cc tests/run/cuda_stand_in.h
 RUNTIME_TESTS += tests/run/test_same_bits.py tests/run/test_run_on_devices.py
-EXTRA_DIST += tests/run/parcels.py
+EXTRA_DIST += tests/run/parcels.py tests/run/turns.c

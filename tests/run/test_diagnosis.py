@@ -3,15 +3,14 @@
 import json
 import os
 import re
-import subprocess
 from collections import Counter
 
 import pytest
-from built import BUILD, SOURCE, WITH_OPENCL
+from built import SOURCE, WITH_OPENCL, build_policy
 
 SMALL = ("-n", "16x8x4", "--mechanism", "chapman", "--duration", 1200)
 SOD = ("flow", "sod", "-n", "48x4x4", "--steps", 4)
-EXAMPLE = SOURCE / "examples/policy"
+EXAMPLE = SOURCE / "examples/policy/home.c"
 
 with_opencl = pytest.mark.skipif(not WITH_OPENCL, reason="built without OpenCL")
 with_two_cores = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is only one core")
@@ -101,31 +100,9 @@ def test_the_trace_has_transfers(run, tmp_path):
     assert set(report["use"]) == {"devices"} and report["use"]["devices"]["transfers"] > 0
 
 
-def build_policy(sources, folder):
-    """Builds a home.c for the StarPU of the build, and returns the environment that loads it."""
-    library = re.search(
-        r"libstarpu-(1\.\d)\S* => (\S+)/", subprocess.check_output(["ldd", BUILD / "hetchem"], text=True)
-    )
-    subprocess.run(
-        [
-            "make",
-            "-s",
-            "-f",
-            EXAMPLE / "Makefile",
-            f"VPATH={sources}",
-            f"STARPU=starpu-{library[1]}",
-            "CFLAGS=-Wall -Wextra",
-        ],
-        cwd=folder,
-        env=os.environ | {"PKG_CONFIG_PATH": f"{library[2]}/pkgconfig"},
-        check=True,
-    )
-    return {"STARPU_SCHED_LIB": str(folder / "libhome.so")}
-
-
 @pytest.fixture(scope="module")
 def policy(tmp_path_factory):
-    return build_policy(EXAMPLE, tmp_path_factory.mktemp("policy"))
+    return build_policy(EXAMPLE.read_text(), tmp_path_factory.mktemp("policy"))
 
 
 def test_a_users_policy_runs_and_gives_the_same_bits(hetchem, run, reference, policy):
@@ -140,11 +117,8 @@ def test_a_users_policy_runs_and_gives_the_same_bits(hetchem, run, reference, po
 
 def test_it_is_the_users_code_that_schedules(hetchem, tmp_path):
     """A policy that leaves with a status of its own as it gets its first task."""
-    source = (EXAMPLE / "home.c").read_text()
-    (tmp_path / "home.c").write_text(
-        "#include <unistd.h>\n" + source.replace("starpu_push_task_end(task)", "_exit(42)")
-    )
-    hetchem(*SMALL, env=build_policy(tmp_path, tmp_path), status=42)
+    source = "#include <unistd.h>\n" + EXAMPLE.read_text().replace("starpu_push_task_end(task)", "_exit(42)")
+    hetchem(*SMALL, env=build_policy(source, tmp_path), status=42)
 
 
 def test_tune_tries_a_users_policy(hetchem, policy):

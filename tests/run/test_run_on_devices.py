@@ -1,7 +1,7 @@
 """Runs with devices give the cores' bits, shown on PoCL."""
 
 import pytest
-from built import WITH_CUDA, WITH_OPENCL
+from built import SOURCE, WITH_CUDA, WITH_OPENCL, build_policy
 
 JOB = ("-n", "13x9x4", "--duration", 1200, "--species", "O3,NO,NO2,PAN,OH,XN")
 
@@ -16,6 +16,11 @@ def pocl(devices=1):
     }
 
 
+@pytest.fixture(scope="module")
+def turns(tmp_path_factory):
+    return build_policy((SOURCE / "tests/run/turns.c").read_text(), tmp_path_factory.mktemp("turns"))
+
+
 def busy_workers(finished):
     """The rank and kind of each worker that solved chemistry."""
     return sorted((row["rank"], row["kind"]) for row in finished.report["workers"] if row["chemistry_seconds"] > 0)
@@ -24,12 +29,12 @@ def busy_workers(finished):
 @with_opencl
 @pytest.mark.parametrize("precision", ["double", "mixed", "single"])
 @pytest.mark.parametrize(("ranks", "cpus", "devices"), [(1, 1, 1), (2, 1, 1), (1, 0, 2)])
-def test_opencl_gives_the_cores_bits(run, reference, precision, ranks, cpus, devices):
+def test_opencl_gives_the_cores_bits(run, reference, turns, precision, ranks, cpus, devices):
     job = (*JOB, "--precision", precision)
-    workers = ("--cpus", cpus, "--opencl", devices, *(("--scheduler", "eager") if cpus else ()))
-    finished = run(*job, "--tile", 4, *workers, ranks=ranks, env=pocl(devices))
+    workers = ("--cpus", cpus, "--opencl", devices, *(("--scheduler", "turns") if cpus else ()))
+    finished = run(*job, "--tile", 4, *workers, ranks=ranks, env=pocl(devices) | turns)
     assert finished.same_as(reference(*job))
-    assert finished.report["scheduler"] == ("eager" if cpus else "dmda")
+    assert finished.report["scheduler"] == ("turns" if cpus else "dmda")
     kinds = ["cpu"] * cpus + ["opencl"] * devices
     assert busy_workers(finished) == [(rank, kind) for rank in range(ranks) for kind in kinds]
 
