@@ -4,15 +4,17 @@
 
 #include "atmosphere/timeline.h"
 #include "base/keys.h"
-#include "formats/dates.h"
+#include "formats/dataset.h"
 #include "runtime/job.h"
 #include "runtime/sum.h"
+
+enum { MOST_FILES = 20000 };
 
 static void free_field(void *data)
 {
     struct hc_case_field *field = data;
     g_hash_table_unref(field->cache);
-    hc_gridded_free(field->source);
+    hc_sequence_free(field->source);
     g_array_unref(field->checks);
     g_free(field->name);
     g_free(field);
@@ -23,19 +25,33 @@ GPtrArray *hc_case_fields_new(void)
     return g_ptr_array_new_with_free_func(free_field);
 }
 
+static GPtrArray *list_files(const struct hc_yaml *node, GError **error)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (int i = 0; i < hc_item_count(node) && !*error; i++)
+        if (!hc_add_matches(paths, hc_yaml_text(hc_item(node, i), "", error)))
+            hc_yaml_refuse(error, hc_item(node, i), "no file matches %s", hc_item(node, i)->text);
+    if (node && (paths->len < 1 || paths->len > MOST_FILES))
+        hc_yaml_refuse(error, node, "a field needs from 1 to %d files", MOST_FILES);
+    return paths;
+}
+
 struct hc_case_field *hc_case_field_open(GPtrArray *fields, const struct hc_air *air, const struct hc_yaml *map,
                                          struct hc_gridded_request request, enum hc_case_field_use use, GError **error)
 {
     const struct hc_yaml *file = hc_yaml_require(map, "file", error), *chosen = hc_yaml_find(map, "record");
-    request.path = hc_yaml_text(file, NULL, error);
-    request.file_units = hc_yaml_text(hc_yaml_find(map, "units"), NULL, error);
-    request.neighbour = fields->len ? ((struct hc_case_field *)fields->pdata[fields->len - 1])->source : NULL;
+    g_autoptr(GPtrArray) paths = list_files(file, error);
+    request.levels = HC_LEVELS_UNSAID;
+    hc_read_choice(hc_yaml_find(map, "levels"), "levels", HC_NAMES("upward", "downward"), &request.levels, error);
+    request.variable = g_intern_string(request.variable);
+    request.file_units = g_intern_string(hc_yaml_text(hc_yaml_find(map, "units"), NULL, error));
+    request.neighbour = fields->len ? ((struct hc_case_field *)fields->pdata[fields->len - 1])->source->open : NULL;
     double record = 0;
     hc_read_numbers(chosen, "record", HC_COUNT, 1, 1, &record, error);
     if (*error)
         return NULL;
     g_autoptr(GError) cause = NULL;
-    struct hc_gridded *source = hc_gridded_open(air, &request, &cause);
+    struct hc_sequence *source = hc_sequence_open(air, g_steal_pointer(&paths), request, &cause);
     if (!source) {
         hc_yaml_refuse(error, file, "%s", cause->message);
         return NULL;
@@ -44,9 +60,9 @@ struct hc_case_field *hc_case_field_open(GPtrArray *fields, const struct hc_air 
     *field = (struct hc_case_field){air,
                                     source,
                                     file->place,
-                                    g_strconcat(request.path, ": ", request.variable, NULL),
+                                    g_strconcat(hc_item(file, 0)->text, ": ", request.variable, NULL),
                                     use,
-                                    chosen || source->dates ? (int)record - 1 : 0,
+                                    chosen || source->records > 1 ? (int)record - 1 : 0,
                                     .index = (int)fields->len,
                                     .checks = g_array_new(FALSE, FALSE, sizeof(struct hc_record_check)),
                                     .cache = g_hash_table_new_full(NULL, NULL, NULL, g_atomic_rc_box_release)};
@@ -92,7 +108,7 @@ const double *hc_case_field_read(struct hc_case_field *field, int record, GError
     values = g_atomic_rc_box_alloc(count * sizeof(double));
     g_hash_table_insert(field->cache, GINT_TO_POINTER(record), values);
     g_autoptr(GError) cause = NULL;
-    if (!hc_gridded_read(field->source, record, field->box, values, &cause))
+    if (!hc_sequence_read(field->source, record, field->box, values, &cause))
         hc_refuse(error, field->place, "%s", cause->message);
     for (size_t i = 0; i < count && !*error; i++)
         if (!(values[i] >= 0 && isfinite(values[i])))
@@ -236,7 +252,7 @@ bool hc_case_fields_check(const GPtrArray *fields, const struct hc_tiles *tiles,
     for (guint i = 0; i < fields->len; i++) {
         struct hc_case_field *field = fields->pdata[i];
         if (field->record >= 0 || field->use == HC_FILE_AT_START)
-            hc_gridded_rest(field->source);
+            hc_gridded_rest(field->source->open);
     }
     return true;
 }

@@ -3,7 +3,7 @@
 #ifndef ATMOSPHERE_CASE_FIELD_H
 #define ATMOSPHERE_CASE_FIELD_H
 
-#include "atmosphere/gridded.h"
+#include "atmosphere/sequence.h"
 
 enum hc_case_field_use {
     HC_FILE_HELD,         /* a record holds from its date to the next */
@@ -13,7 +13,7 @@ enum hc_case_field_use {
 
 struct hc_case_field {
     const struct hc_air *air;
-    struct hc_gridded *source;
+    struct hc_sequence *source;
     struct hc_place place; /* in the case */
     char *name;            /* the file and the variable */
     enum hc_case_field_use use;
@@ -30,8 +30,8 @@ struct hc_case_field {
 /* A list that frees its fields. */
 GPtrArray *hc_case_fields_new(void);
 
-/* Opens a variable of the map's `file`, heeding its `units` and `record`, and adds it to the list. Of the request it
- * takes the variable, the units and the molar mass. Returns NULL on an error. */
+/* Opens a variable of the map's `file` or files, heeding its `units`, `levels` and `record`, and adds it to the list.
+ * Of the request it takes the variable, the units and the molar mass. Returns NULL on an error. */
 struct hc_case_field *hc_case_field_open(GPtrArray *fields, const struct hc_air *air, const struct hc_yaml *map,
                                          struct hc_gridded_request request, enum hc_case_field_use use, GError **error);
 

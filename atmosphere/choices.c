@@ -1,31 +1,18 @@
 #include "atmosphere/choices.h"
 
-#include <glob.h>
-
 #include "base/keys.h"
 #include "formats/dataset.h"
 #include "formats/units.h"
 
 enum { MOST_FILES = 20000 };
 
-static void add_files(GPtrArray *files, const char *pattern, const struct hc_yaml *node, GError **error)
-{
-    glob_t found = {0};
-    if (g_file_test(pattern, G_FILE_TEST_EXISTS) || !strpbrk(pattern, "*?["))
-        g_ptr_array_add(files, g_strdup(pattern));
-    else if (glob(pattern, 0, NULL, &found) != 0)
-        hc_yaml_refuse(error, node, "no weather file matches %s", pattern);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        g_ptr_array_add(files, g_strdup(found.gl_pathv[i]));
-    globfree(&found);
-}
-
 static char **list_files(const struct hc_keys *keys)
 {
     GPtrArray *files = g_ptr_array_new();
     const struct hc_yaml *node = hc_key(keys, "files");
     for (int i = 0; i < hc_item_count(node) && !*keys->error; i++)
-        add_files(files, hc_yaml_text(hc_item(node, i), "", keys->error), hc_item(node, i), keys->error);
+        if (!hc_add_matches(files, hc_yaml_text(hc_item(node, i), "", keys->error)))
+            hc_yaml_refuse(keys->error, hc_item(node, i), "no weather file matches %s", hc_item(node, i)->text);
     if (files->len < 1 || files->len > MOST_FILES)
         hc_yaml_refuse(keys->error, keys->map, "weather needs from 1 to %d files, under `files` or after --met",
                        MOST_FILES);

@@ -138,17 +138,42 @@ static bool is_model_level(const struct hc_variable *vertical)
     return false;
 }
 
+/* Levels that are not pressures. Heights rise from the ground, and sigma and hybrid values fall, whatever `positive`
+ * says. Of numbered levels only that tells. */
+static bool find_direction(struct hc_file_field *field, GError **error)
+{
+    const struct hc_variable *vertical = &field->vertical;
+    const int last = field->lengths[HC_ROLE_Z] - 1;
+    g_autofree double *values = hc_variable_read(vertical, NULL, NULL, error);
+    if (!values)
+        return false;
+    bool numbered = true, fractions = true;
+    for (int z = 0; z <= last; z++) {
+        numbered = numbered && values[z] == floor(values[z]) && (z == 0 || fabs(values[z] - values[z - 1]) == 1);
+        fractions = fractions && values[z] >= 0 && values[z] <= 1.1;
+    }
+    const bool heights = field->vertical_units && hc_units_factor(field->vertical_units, "m", &(double){0});
+    const bool falls = !heights && !numbered && (field->of_model || fractions);
+    const bool down = hc_variable_says(vertical, "positive", "down"), up = hc_variable_says(vertical, "positive", "up");
+    field->direction_is_known |= heights || falls || down || up;
+    field->top_first = falls || down ? values[0] < values[last] : (heights || up) && values[0] > values[last];
+    return true;
+}
+
 static bool read_levels(struct hc_file_field *field, GHashTable *units, GError **error)
 {
     double pascals;
+    const int place = field->places[HC_ROLE_Z];
+    /* WRF and CMAQ count from the ground. */
+    field->direction_is_known = field->lengths[HC_ROLE_Z] == 1 ||
+                                name_fits("^(z|lay.*|bottom_top.*|.*zdim)$", field->variable.dimensions[place]);
     if (!coordinate_for(field, HC_ROLE_Z, &field->vertical))
         return true;
     field->vertical_units = hc_units_of(&field->vertical, units);
     field->of_model = is_model_level(&field->vertical);
-    if (!field->vertical_units || field->of_model || !hc_units_factor(field->vertical_units, "Pa", &pascals)) {
-        field->top_first = hc_variable_says(&field->vertical, "positive", "down");
-        return true;
-    }
+    if (!field->vertical_units || field->of_model || !hc_units_factor(field->vertical_units, "Pa", &pascals))
+        return find_direction(field, error);
+    field->direction_is_known = true;
     g_autofree double *values = hc_variable_read(&field->vertical, NULL, NULL, error);
     const int count = field->lengths[HC_ROLE_Z];
     if (!values)
@@ -197,10 +222,29 @@ static double *dates_in_numbers(const struct hc_variable *clock, int count, GHas
     g_autofree char *units = hc_units_of(clock, given);
     g_autofree char *calendar = hc_variable_text(clock, "calendar");
     g_autofree double *dates = hc_variable_read(clock, NULL, NULL, error);
-    const bool in_digits = units ? g_str_has_prefix(units, IN_DIGITS) : g_str_equal(clock->name, "date");
+    const bool in_digits = (units && g_str_has_prefix(units, IN_DIGITS)) ||
+                           (g_str_equal(clock->name, "date") && !(units && strstr(units, " since ")));
     const bool decoded =
         dates && (in_digits ? decode_digits(dates, count) : units && hc_decode_dates(units, calendar, dates, count));
     return decoded ? g_steal_pointer(&dates) : NULL;
+}
+
+/* CMAQ's TFLAG has a day and a time of day for each record and each variable. */
+static bool read_tflag(struct hc_file_field *field, GError **error)
+{
+    struct hc_variable flags;
+    const int count = field->lengths[HC_ROLE_TIME];
+    if (!hc_variable_named(field->variable.dataset, "TFLAG", &flags) || flags.is_text || flags.rank != 3 ||
+        flags.lengths[0] != (size_t)count || flags.lengths[2] != 2)
+        return true;
+    g_autofree double *pairs = hc_variable_read(&flags, (size_t[]){0, 0, 0}, (size_t[]){count, 1, 2}, error);
+    g_autofree double *dates = g_new(double, count);
+    for (int i = 0; i < count; i++)
+        if (!pairs || isnan(dates[i] = hc_date_of_ordinal(pairs[2 * i], pairs[2 * i + 1])))
+            return pairs != NULL;
+    field->dates = g_steal_pointer(&dates);
+    field->clock = flags;
+    return true;
 }
 
 /* The first of the usual names that gives dates. A forecast's `time` is when it began, so valid_time comes before. */
@@ -213,7 +257,7 @@ static bool read_dates(struct hc_file_field *field, GHashTable *units, GError **
         if (field->dates || *error || !hc_variable_named(field->variable.dataset, *name, &clock))
             continue;
         size_t size = 1;
-        for (int i = 0; i < clock.rank - clock.is_text; i++)
+        for (int i = 0; i < clock.rank - (clock.is_text && !clock.has_strings); i++)
             size *= clock.lengths[i];
         if (size != (size_t)count)
             continue;
@@ -254,7 +298,7 @@ bool hc_file_field_open(struct hc_file_field *field, const struct hc_variable *v
 {
     *field = (struct hc_file_field){.variable = *variable};
     return assign_roles(field, error) && read_horizontal(field, error) && read_levels(field, units, error) &&
-           read_dates(field, units, error);
+           read_tflag(field, error) && read_dates(field, units, error);
 }
 
 void hc_file_field_clear(struct hc_file_field *field)

@@ -19,9 +19,9 @@ struct hc_file_field {
 
     struct hc_variable vertical; /* the coordinate of z; its name is NULL if there is none */
     char *vertical_units;
-    double *levels; /* in Pa and descending, if those units are of pressure; else NULL */
-    bool of_model;  /* whether they are a model's own, which follow the ground */
-    bool top_first; /* in the file */
+    double *levels;                     /* in Pa and descending, if those units are of pressure; else NULL */
+    bool of_model;                      /* whether they are a model's own, which follow the ground */
+    bool top_first, direction_is_known; /* in the file */
 
     struct hc_variable clock; /* the coordinate of time, likewise */
     double *dates;            /* NULL if it has none that can be read */

@@ -82,11 +82,23 @@ static bool convert_mean(struct hc_gridded_source *source, const char *units, co
     return true;
 }
 
-static bool settle_units(struct hc_gridded_source *source, const struct hc_gridded_request *request, GError **error)
+static enum hc_period period_of(const char *units)
 {
+    return g_regex_match_simple("month", units, G_REGEX_CASELESS | G_REGEX_RAW, 0)                       ? HC_MONTH
+           : g_regex_match_simple("(?<![a-z_])(years?|yr)\\b", units, G_REGEX_CASELESS | G_REGEX_RAW, 0) ? HC_YEAR
+                                                                                                         : HC_NO_PERIOD;
+}
+
+static bool settle_units(struct hc_gridded *gridded, const struct hc_gridded_request *request, GError **error)
+{
+    struct hc_gridded_source *source = gridded->source;
     const struct hc_variable *variable = &source->field.variable;
     g_autofree char *units = request->file_units ? g_strdup(request->file_units) : hc_units_of(variable, NULL);
     bool of_mass = false;
+    if (units && hc_units_have_ton(units))
+        return hc_variable_refuse(error, variable, "is in \"%.80s\", and " HC_WHICH_TON ", in the case's `units`",
+                                  units);
+    gridded->period = units && !request->units ? period_of(units) : HC_NO_PERIOD;
     if (units && (request->units ? convert_mean(source, units, request, &of_mass)
                                  : convert_emission(source, units, request->molar_mass, &of_mass)))
         return !of_mass || request->molar_mass > 0 ||
@@ -145,15 +157,27 @@ static bool settle_grid(struct hc_gridded_source *source, GError **error)
                                   "has %dx%d columns, and the run %dx%d; it needs the run's grid, or a dimension each "
                                   "of latitudes and longitudes",
                                   has[HC_X], has[HC_Y], air->cells[HC_X], air->cells[HC_Y]);
+    const struct hc_variable file = {.dataset = source->dataset, .id = HC_FILE_ITSELF};
+    const double width = hc_variable_number(&file, "XCELL", hc_variable_number(&file, "DX", NAN));
+    if (air->kind == HC_GRID_PROJECTED && fabs(width / air->spacing[HC_X] - 1) > 0.01)
+        return hc_variable_refuse(error, &source->field.variable, "has cells %g m wide, and the run %g m", width,
+                                  air->spacing[HC_X]);
     return check_places(source, error);
 }
 
 /* Layers are not interpolated, so pressures or heights that the file gives must be the run's. */
-static bool settle_layers(struct hc_gridded *gridded, GError **error)
+static bool settle_layers(struct hc_gridded *gridded, enum hc_level_order order, GError **error)
 {
     const struct hc_air *air = gridded->source->air;
-    const struct hc_file_field *field = &gridded->source->field;
+    struct hc_file_field *field = &gridded->source->field;
     const int count = field->lengths[HC_ROLE_Z];
+    if (order != HC_LEVELS_UNSAID && !field->levels)
+        field->top_first = order == HC_LEVELS_DOWNWARD;
+    else if (!field->direction_is_known)
+        return hc_variable_refuse(error, &field->variable,
+                                  "does not say whether %s starts on the ground or at the top; add `levels: upward` or "
+                                  "`levels: downward` beside its file",
+                                  field->variable.dimensions[field->places[HC_ROLE_Z]]);
     gridded->layers = MIN(count, air->cells[HC_Z]);
     if (count > gridded->layers && (gridded->source->kind != MEAN || air->kind == HC_GRID_BOX))
         return hc_variable_refuse(error, &field->variable, "has %d layers, and the run only %d", count,
@@ -174,17 +198,19 @@ static bool settle_layers(struct hc_gridded *gridded, GError **error)
     return !*error;
 }
 
-/* An emission is a mean over a time, which inventories often date by its middle. */
 static bool settle_dates(struct hc_gridded *gridded, GError **error)
 {
     struct hc_file_field *field = &gridded->source->field;
     gridded->end = NAN;
     gridded->records = field->lengths[HC_ROLE_TIME];
-    if (gridded->records == 1)
-        return true;
-    if (gridded->source->kind != MEAN && !hc_file_field_date_by_bounds(field, &gridded->end, error))
+    /* A lone record can do without its bounds. */
+    if (gridded->source->kind != MEAN &&
+        !hc_file_field_date_by_bounds(field, &gridded->end, gridded->records > 1 ? error : NULL) &&
+        gridded->records > 1)
         return false;
     gridded->dates = field->dates;
+    gridded->dated_by_start =
+        !isnan(gridded->end) || field->clock.is_text || g_strcmp0(field->clock.name, "TFLAG") == 0;
     for (int i = 1; i < gridded->records; i++)
         if (!field->dates || field->dates[i] <= field->dates[i - 1])
             return hc_variable_refuse(error, &field->variable,
@@ -214,8 +240,8 @@ struct hc_gridded *hc_gridded_open(const struct hc_air *air, const struct hc_gri
     source->air = air;
     source->dataset = hc_dataset_open(request->path, error);
     if (source->dataset && find_variable(source->dataset, request->variable, &variable, error) &&
-        hc_file_field_open(&source->field, &variable, NULL, error) && settle_units(source, request, error) &&
-        settle_grid(source, error) && settle_layers(gridded, error) && settle_dates(gridded, error) &&
+        hc_file_field_open(&source->field, &variable, NULL, error) && settle_units(gridded, request, error) &&
+        settle_grid(source, error) && settle_layers(gridded, request->levels, error) && settle_dates(gridded, error) &&
         (source->kind != MEAN || source->field.lengths[HC_ROLE_SECTOR] == 1 ||
          hc_variable_refuse(error, &variable, "has sectors, and only emissions add up"))) {
         const struct hc_gridded_source *like = request->neighbour ? request->neighbour->source : NULL;

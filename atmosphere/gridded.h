@@ -4,6 +4,9 @@
 #define ATMOSPHERE_GRIDDED_H
 
 #include "atmosphere/air.h"
+#include "formats/dates.h"
+
+enum hc_level_order { HC_LEVELS_UPWARD, HC_LEVELS_DOWNWARD, HC_LEVELS_UNSAID };
 
 struct hc_gridded_request {
     const char *path, *variable;
@@ -12,14 +15,18 @@ struct hc_gridded_request {
     double molar_mass;      /* mol s-1 into each cell, from moles, molecules or, if this is not 0 (kg mol-1), mass; */
                             /* for each unit of area or for each of the file's cells. It is 0 outside the file */
 
+    int levels; /* enum hc_level_order: what to believe of the file's */
+
     const struct hc_gridded *neighbour; /* NULL, or an open field of the same air that may have the same grid */
 };
 
 struct hc_gridded {
-    int layers;    /* 1 for a field on the ground; else the lowest so many of the run's */
-    int records;   /* at least 1 */
-    double *dates; /* ascending, in s since 1970 as hc_air.start is; NULL if there is one record, which always holds */
-    double end;    /* of an emission's last record, or NaN if the file does not say */
+    int layers;            /* 1 for a field on the ground; else the lowest so many of the run's */
+    int records;           /* at least 1 */
+    double *dates;         /* ascending, in s since 1970 as hc_air.start is; NULL if a lone record has none */
+    double end;            /* of an emission's last record, or NaN if the file does not say */
+    bool dated_by_start;   /* by its bounds, or as WRF and CMAQ do */
+    enum hc_period period; /* that an emission's units name */
     struct hc_gridded_source *source;
 };
 

@@ -73,8 +73,14 @@ static bool is_used(const struct hc_weather *weather, int quantity)
 
 /* ---- The map and the layers */
 
-static bool check_coordinates(const struct hc_file_field *field, bool layered, GError **error)
+static const double *levels_of(const struct hc_part *part)
 {
+    return (const double *)part->levels->data;
+}
+
+static bool check_coordinates(const struct hc_part *part, bool layered, GError **error)
+{
+    const struct hc_file_field *field = &part->field;
     const struct hc_variable *vertical = &field->vertical;
     if (!field->on_sphere || !field->coordinates[0].even)
         return hc_variable_refuse(error, &field->variable,
@@ -92,7 +98,7 @@ static bool check_coordinates(const struct hc_file_field *field, bool layered, G
             error, vertical,
             "is in \"%.80s\", and a run needs pressure levels; if they are in hPa, " HC_SETTLED_BY("units: {%s: hPa}"),
             field->vertical_units ? field->vertical_units : "", vertical->name);
-    if (field->levels[0] > 1.2e5 || field->levels[0] <= 2000)
+    if (field->levels[0] > 1.2e5 || (field->levels[0] <= 2000 && !part->is_above))
         return hc_variable_refuse(
             error, vertical,
             "is labelled \"%.80s\", which puts its lowest level at %g hPa; if it is in %s, " HC_SETTLED_BY(
@@ -157,11 +163,11 @@ static bool align(const struct hc_map *map, struct hc_part *part, const struct h
     return true;
 }
 
-static bool choose_layers(struct hc_weather *weather, const struct hc_file_field *model,
-                          const struct hc_choices *choices, GError **error)
+static bool choose_layers(struct hc_weather *weather, const struct hc_part *model, const struct hc_choices *choices,
+                          GError **error)
 {
-    const double *levels = model->levels;
-    const int count = model->lengths[HC_ROLE_Z];
+    const double *levels = levels_of(model);
+    const int count = (int)model->levels->len;
     int layers = choices->layers.node ? (int)choices->layers.ends[0] : count;
     if (layers > count)
         return hc_yaml_refuse(error, choices->layers.node, "%s has only %d levels", weather->files[0], count);
@@ -184,26 +190,29 @@ static bool choose_layers(struct hc_weather *weather, const struct hc_file_field
 
 static bool lay_out(struct hc_weather *weather, const struct hc_choices *choices, GError **error)
 {
-    const struct hc_file_field *model = &hc_records_part(&weather->series[U], 0)->field;
+    const struct hc_part *wind = hc_records_part(&weather->series[U], 0);
+    for (guint i = 1; wind->is_above; i++)
+        wind = hc_records_part(&weather->series[U], i);
+    const struct hc_file_field *model = &wind->field;
     for (int axis = 0; axis < 2; axis++)
         if (choices->columns[axis].node)
             return hc_yaml_refuse(error, choices->columns[axis].node,
                                   "x and y count WRF's columns; cut %s by latitude and longitude", weather->files[0]);
-    if (!check_coordinates(model, true, error) ||
+    if (!check_coordinates(wind, true, error) ||
         !cut_coordinate(&weather->map, 0, model, &choices->degrees[0], error) ||
         !cut_coordinate(&weather->map, 1, model, &choices->degrees[1], error) ||
-        !choose_layers(weather, model, choices, error))
+        !choose_layers(weather, wind, choices, error))
         return false;
     hc_map_measure_rows(&weather->map);
     for (int quantity = 0; quantity < QUANTITIES; quantity++) {
         struct hc_part *part;
         for (guint i = 0; is_used(weather, quantity) && (part = hc_records_part(&weather->series[quantity], i)); i++) {
             const struct hc_file_field *field = &part->field;
-            if (!check_coordinates(field, quantity != SURFACE, error) || !align(&weather->map, part, model, error))
+            if (!check_coordinates(part, quantity != SURFACE, error) || !align(&weather->map, part, model, error))
                 return false;
-            const double highest = quantity == SURFACE ? 0 : field->levels[field->lengths[HC_ROLE_Z] - 1];
+            const double highest = quantity == SURFACE ? 0 : levels_of(part)[part->levels->len - 1];
             const double *levels = weather->levels;
-            if (quantity <= TEMPERATURE &&
+            if (quantity <= TEMPERATURE && !part->is_above &&
                 (highest > 1.001 * levels[weather->layers - 1] || field->levels[0] < 0.999 * levels[0]))
                 return hc_variable_refuse(error, &field->variable,
                                           "spans only %g to %g hPa, and the run %g to %g; give it the levels of %s or, "
@@ -229,7 +238,21 @@ struct profile {
     double *logs;
     int count, x, y, level;
     bool falls_short; /* of the highest layer's level */
+    bool over_ice;    /* of a relative humidity, where it is cold */
 };
+
+/* ECMWF's is. Its files name it as their centre, or else were written by its converter. */
+static bool is_over_ice(const struct hc_variable *humidity)
+{
+    const struct hc_variable file = {.dataset = humidity->dataset, .id = HC_FILE_ITSELF};
+    for (const char *const *name = HC_NAMES("GRIB_centre", "institution", "history"); *name; name++) {
+        g_autofree char *text = hc_variable_text(&file, *name);
+        if (text && g_regex_match_simple("ecmw?f|European Centre for Medium|grib_to_netcdf", text,
+                                         G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
+}
 
 /* Up to the first level at or above the highest layer's. */
 static bool read_profile(const struct hc_weather *weather, int quantity, double date, struct hc_box box,
@@ -238,17 +261,19 @@ static bool read_profile(const struct hc_weather *weather, int quantity, double 
     const struct hc_entry *entry = hc_records_at(&weather->series[quantity], date, error);
     if (!entry)
         return false;
-    const struct hc_file_field *field = &entry->part->field;
-    const double highest = 1.001 * weather->levels[weather->layers - 1];
+    const double *levels = levels_of(entry->part), highest = 1.001 * weather->levels[weather->layers - 1];
     int count = 1;
-    while (count < field->lengths[HC_ROLE_Z] && field->levels[count - 1] > highest)
+    while (count < (int)entry->part->levels->len && levels[count - 1] > highest)
         count++;
-    *profile = (struct profile){.levels = field->levels, .logs = g_new(double, count), .count = count};
-    profile->falls_short = field->levels[count - 1] > highest;
+    *profile = (struct profile){.levels = levels, .logs = g_new(double, count), .count = count};
+    profile->falls_short = levels[count - 1] > highest;
     for (int level = 0; level < count; level++)
-        profile->logs[level] = hc_log(field->levels[level]);
+        profile->logs[level] = hc_log(levels[level]);
     box.cells[2] = count;
-    return hc_records_read(&weather->series[quantity], date, box, &profile->read, error);
+    if (!hc_records_read(&weather->series[quantity], date, box, &profile->read, error))
+        return false;
+    profile->over_ice = quantity == RELATIVE && is_over_ice(&entry->part->field.variable);
+    return true;
 }
 
 /* Skips fill values below the ground, or just above it, where the makers of monthly means mask them too. */
@@ -283,10 +308,25 @@ static double value_at(struct profile *profile, double log_pressure)
     return below + (above - below) * (logs[level] - log_pressure) / (logs[level] - logs[level + 1]);
 }
 
-/* In kg kg-1, with Bolton's (1980) saturation pressure over water. */
-static double specific_of(double relative, double temperature, double pressure)
+/* In Pa, by Bolton (1980). */
+static double saturation_over_water(double temperature)
 {
-    const double saturation = 611.2 * hc_exp(17.67 * (temperature - 273.15) / (temperature - 29.65));
+    return 611.2 * hc_exp(17.67 * (temperature - 273.15) / (temperature - 29.65));
+}
+
+/* In Pa, as ECMWF has it: over ice below -23 C, over water above 0 C, and blended by a square between. */
+static double saturation_of_mixed_phase(double temperature)
+{
+    const double water = 611.21 * hc_exp(17.502 * (temperature - 273.16) / (temperature - 32.19));
+    const double ice = 611.21 * hc_exp(22.587 * (temperature - 273.16) / (temperature + 0.7));
+    const double warmth = CLAMP((temperature - 250.16) / 23, 0, 1);
+    return ice + (water - ice) * warmth * warmth;
+}
+
+/* In kg kg-1. */
+static double specific_of(double relative, bool over_ice, double temperature, double pressure)
+{
+    const double saturation = (over_ice ? saturation_of_mixed_phase : saturation_over_water)(temperature);
     const double vapour = MIN(relative * saturation, 0.1 * pressure);
     return WATER_TO_AIR * vapour / (pressure - (1 - WATER_TO_AIR) * vapour);
 }
@@ -299,11 +339,11 @@ static double specific_humidity(struct profile *profiles, const struct hc_patch_
     struct profile *given = profiles[SPECIFIC].count ? &profiles[SPECIFIC] : &profiles[RELATIVE];
     if (!given->count) {
         const double relative = cell->pressure < 1e4 ? 0 : 0.77 * (cell->pressure / ground - 0.02) / 0.98;
-        return MAX(specific_of(relative, cell->temperature, cell->pressure), DRIEST);
+        return MAX(specific_of(relative, false, cell->temperature, cell->pressure), DRIEST);
     }
     const double value = value_at(given, log_pressure), beyond = cell->pressure / given->levels[given->count - 1];
     const double specific =
-        given == &profiles[SPECIFIC] ? value : specific_of(value, cell->temperature, cell->pressure);
+        given == &profiles[SPECIFIC] ? value : specific_of(value, given->over_ice, cell->temperature, cell->pressure);
     return given->falls_short && beyond < 0.999 ? MAX(specific * beyond * beyond * beyond, DRIEST) : MAX(specific, 0);
 }
 

@@ -2,6 +2,7 @@ libprogram_la_SOURCES += \
     atmosphere/air.c atmosphere/air.h atmosphere/analytic.c atmosphere/analytic.h \
     atmosphere/choices.c atmosphere/choices.h atmosphere/coordinate.c atmosphere/coordinate.h atmosphere/field.c \
     atmosphere/field.h atmosphere/gridded.c atmosphere/gridded.h atmosphere/levels.c atmosphere/map.c atmosphere/map.h \
-    atmosphere/overlap.c atmosphere/overlap.h atmosphere/potential.c atmosphere/potential.h atmosphere/series.c \
+    atmosphere/overlap.c atmosphere/overlap.h atmosphere/potential.c atmosphere/potential.h \
+    atmosphere/sequence.c atmosphere/sequence.h atmosphere/series.c \
     atmosphere/series.h atmosphere/timeline.c atmosphere/timeline.h atmosphere/weather.c atmosphere/weather.h \
     atmosphere/case_field.c atmosphere/case_field.h atmosphere/sites.c atmosphere/sites.h atmosphere/wrf.c

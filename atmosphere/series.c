@@ -15,7 +15,9 @@ static int rank_of(const struct hc_quantity *quantity, const struct hc_variable 
 {
     enum { MORE_THAN_NAMES = 100 };
     if (!quantity->names)
-        return g_str_equal(variable->name, quantity->key) ? 0 : INT_MAX;
+        return g_str_equal(variable->name, quantity->key)             ? 0
+               : g_strcmp0(variable->name, quantity->second_key) == 0 ? 1
+                                                                      : INT_MAX;
     int place = 0;
     while (quantity->names[place] && g_ascii_strcasecmp(variable->name, quantity->names[place]) != 0)
         place++;
@@ -146,6 +148,7 @@ static void free_part(void *pointer)
     struct hc_part *part = pointer;
     hc_file_field_clear(&part->field);
     g_free(part->units);
+    g_clear_pointer(&part->levels, g_array_unref);
     g_free(part);
 }
 
@@ -167,6 +170,9 @@ bool hc_records_add(struct hc_records *series, struct hc_dataset *dataset, const
         return true;
     if (field->lengths[HC_ROLE_SECTOR] > 1 || (!series->quantity->layered && field->lengths[HC_ROLE_Z] > 1))
         hc_variable_refuse(error, &variable, "has too many dimensions for the %s", series->quantity->what);
+    if (field->levels)
+        part->levels =
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(double)), field->levels, field->lengths[HC_ROLE_Z]);
     add_entries(series, part, choices, error);
     return true;
 }
@@ -198,6 +204,39 @@ static int by_date(const void *one, const void *other)
     return (a->date > b->date) - (a->date < b->date);
 }
 
+static int by_date_and_height(const void *one, const void *other)
+{
+    const double *a = ((const struct hc_entry *)one)->part->field.levels,
+                 *b = ((const struct hc_entry *)other)->part->field.levels;
+    return by_date(one, other) || !a || !b ? by_date(one, other) : (*a < *b) - (*a > *b);
+}
+
+static bool lies_above(const struct hc_part *upper, const struct hc_part *lower)
+{
+    const struct hc_file_field *high = &upper->field, *low = &lower->field;
+    const int records = low->lengths[HC_ROLE_TIME];
+    bool above = upper->levels && lower->levels && high->lengths[HC_ROLE_TIME] == records &&
+                 high->levels[0] < low->levels[low->lengths[HC_ROLE_Z] - 1] && !high->dates == !low->dates;
+    for (int i = 0; above && low->dates && i < records; i++)
+        above = high->dates[i] == low->dates[i];
+    return above;
+}
+
+/* The entries must be in order of date and height. */
+static void stack_levels(struct hc_records *series)
+{
+    for (guint i = series->entries->len - 1; i > 0; i--) {
+        struct hc_entry *lower = &g_array_index(series->entries, struct hc_entry, i - 1), *upper = lower + 1;
+        if (lower->record != upper->record || !lies_above(upper->part, lower->part))
+            continue;
+        if (!lower->part->above)
+            g_array_append_vals(lower->part->levels, upper->part->levels->data, upper->part->levels->len);
+        lower->part->above = upper->part;
+        upper->part->is_above = true;
+        g_array_remove_index(series->entries, i);
+    }
+}
+
 static bool ends_its_file(const struct hc_entry *entry)
 {
     return entry->record > 0 && entry->record == entry->part->field.lengths[HC_ROLE_TIME] - 1;
@@ -207,7 +246,9 @@ bool hc_records_settle(struct hc_records *series, const struct hc_choices *choic
 {
     if (!series->parts)
         return refuse_missing(series->quantity, choices, error);
-    for (guint i = 0; i < series->parts->len && series->parts->len > 1; i++) {
+    g_array_sort(series->entries, by_date_and_height);
+    stack_levels(series);
+    for (guint i = 0; i < series->parts->len && series->parts->len > 1 && series->entries->len > 1; i++) {
         const struct hc_file_field *field = &hc_records_part(series, i)->field;
         if (!field->dates && series->quantity->fixed) {
             g_array_set_size(series->entries, 1);
@@ -219,7 +260,6 @@ bool hc_records_settle(struct hc_records *series, const struct hc_choices *choic
                                       hc_records_part(series, i == 0)->field.variable.dataset->path,
                                       series->quantity->what);
     }
-    g_array_sort(series->entries, by_date);
     for (guint i = series->entries->len - 1; i > 0; i--) {
         const struct hc_entry *before = &g_array_index(series->entries, struct hc_entry, i - 1), *after = before + 1;
         if (before->date != after->date)
@@ -292,31 +332,54 @@ static bool refuse_value(const struct hc_quantity *quantity, const struct hc_rea
                               quantity->most, quantity->units[0], advice);
 }
 
+/* The layers of one file. */
+static bool read_part(const struct hc_quantity *quantity, struct hc_entry entry, struct hc_box box, double *to,
+                      GError **error)
+{
+    const struct hc_part *part = entry.part;
+    for (int axis = 0; axis < 2; axis++)
+        box.origin[axis] += part->shift[axis];
+    g_autofree double *values = hc_file_field_read(&part->field, entry.record, box, error);
+    for (size_t i = 0; values && i < hc_box_cells(box); i++) {
+        if (!plausible(quantity, part->conversion, values[i]))
+            return refuse_value(quantity, &(struct hc_reading){&entry, box, values}, i, error);
+        to[i] = part->conversion.scale * values[i] + part->conversion.offset;
+    }
+    return values != NULL;
+}
+
 bool hc_records_read(const struct hc_records *series, double date, struct hc_box box, struct hc_reading *reading,
                      GError **error)
 {
     *reading = (struct hc_reading){.entry = hc_records_at(series, date, error), .box = box};
     if (!reading->entry)
         return false;
-    const struct hc_part *part = reading->entry->part;
+    struct hc_entry entry = *reading->entry;
     for (int axis = 0; axis < 2; axis++)
-        reading->box.origin[axis] += part->shift[axis];
-    double *values = reading->values = hc_file_field_read(&part->field, reading->entry->record, reading->box, error);
-    const size_t count = values ? hc_box_cells(box) : 0;
-    for (size_t i = 0; i < count; i++)
-        if (!plausible(series->quantity, part->conversion, values[i]))
-            return refuse_value(series->quantity, reading, i, error);
-    for (size_t i = 0; i < count; i++)
-        values[i] = part->conversion.scale * values[i] + part->conversion.offset;
-    return values != NULL;
+        reading->box.origin[axis] += entry.part->shift[axis];
+    double *to = reading->values = g_new(double, hc_box_cells(box));
+    for (int left = box.cells[2]; left > 0;
+         left -= box.cells[2], to += hc_box_cells(box), entry.part = entry.part->above) {
+        box.cells[2] = entry.part->above ? MIN(left, entry.part->field.lengths[HC_ROLE_Z]) : left;
+        if (!read_part(series->quantity, entry, box, to, error))
+            return false;
+    }
+    return true;
 }
 
 bool hc_reading_refuse(const struct hc_reading *reading, size_t index, const char *advice, GError **error)
 {
-    const struct hc_file_field *field = &reading->entry->part->field;
-    g_autofree char *place = hc_file_field_place(field, reading->entry->record, reading->box, index);
-    return hc_variable_refuse(error, &field->variable, "has a fill value %s; %schoose a window or dates without it",
-                              place, advice);
+    const struct hc_part *part = reading->entry->part;
+    struct hc_box box = reading->box;
+    const size_t columns = (size_t)box.cells[0] * box.cells[1];
+    for (; part->above && index >= columns * part->field.lengths[HC_ROLE_Z]; part = part->above) {
+        index -= columns * part->field.lengths[HC_ROLE_Z];
+        for (int axis = 0; axis < 2; axis++)
+            box.origin[axis] += part->above->shift[axis] - part->shift[axis];
+    }
+    g_autofree char *place = hc_file_field_place(&part->field, reading->entry->record, box, index);
+    return hc_variable_refuse(error, &part->field.variable,
+                              "has a fill value %s; %schoose a window or dates without it", place, advice);
 }
 
 bool hc_reading_is_whole(const struct hc_reading *reading, GError **error)

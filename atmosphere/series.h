@@ -16,6 +16,7 @@ struct hc_quantity {
     bool needs_no_label; /* whether the wanted units hold where a file names none */
     const char *standard_name;
     const char *const *names; /* the usual ones, best first; NULL for the key alone */
+    const char *second_key;   /* without names: what serves where the key is absent, or NULL */
 };
 
 /* What one file holds of it. */
@@ -24,6 +25,11 @@ struct hc_part {
     char *units;
     struct hc_conversion conversion;
     int shift[2]; /* from a column of the run to the field's */
+
+    /* Files that hold other pressure levels of the same dates are stacked, and the lowest has the entries. */
+    struct hc_part *above;
+    bool is_above;
+    GArray *levels; /* Pa, as doubles: its own and all those above; NULL if they are not pressures */
 };
 
 struct hc_entry {

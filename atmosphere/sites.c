@@ -62,7 +62,8 @@ static void add_remark(struct hc_sites *sites, char *remark)
     sites->remark = g_strconcat(before ? before : "", before ? "; " : "", added, NULL);
 }
 
-/* An unknown column of words is a comment. One of numbers could be a rate or a height under the wrong name. */
+/* An unknown column is a comment. But one of numbers could be a height under the wrong name or, among sources, a rate.
+ */
 static bool pass_over(struct hc_sites *sites, int column, GError **error)
 {
     const struct hc_csv *table = sites->table;
@@ -71,7 +72,8 @@ static bool pass_over(struct hc_sites *sites, int column, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
         hc_spelling_offer(&spelling, headings[i].name);
     bool matters = g_strcmp0(spelling.nearest, "profile") == 0;
-    for (size_t row = 0; row < table->lines->len; row++) {
+    const bool numbers_matter = sites->knows || g_strcmp0(spelling.nearest, "height") == 0;
+    for (size_t row = 0; row < table->lines->len && numbers_matter; row++) {
         const char *cell = hc_csv_text_at(table, row, column);
         matters |= g_ascii_isdigit(cell[strspn(cell, "+-.,")]);
     }
@@ -84,8 +86,7 @@ static bool pass_over(struct hc_sites *sites, int column, GError **error)
                          "column %d is unknown: %s%s (to pass over it, give the case `ignore: [%s]`)", column + 1,
                          cause ? cause->message : name, hint, name);
     }
-    add_remark(sites,
-               g_strdup_printf("%s: the column %s holds no numbers, and is passed over", table->header.file, name));
+    add_remark(sites, g_strdup_printf("%s: the column %s is passed over", table->header.file, name));
     return true;
 }
 

@@ -5,8 +5,9 @@
 #include "atmosphere/weather.h"
 #include "formats/dates.h"
 
-#define WRF_GRAVITY 9.81 /* m s-2, in its geopotential */
-#define BASE_THETA 300   /* K */
+#define WRF_GRAVITY 9.81            /* m s-2, in its geopotential */
+#define BASE_THETA 300              /* K */
+#define VAPOUR_TO_DRY (461.6 / 287) /* its gas constants */
 
 enum { U, V, THETA, P, PB, PH, PHB, VAPOUR, LATITUDE, LONGITUDE, FACTOR, FACTOR_X, FACTOR_Y, QUANTITIES };
 enum { LAYERED = LATITUDE, LATITUDE_LONGITUDE_PROJECTION = 6 };
@@ -14,7 +15,14 @@ enum { LAYERED = LATITUDE, LATITUDE_LONGITUDE_PROJECTION = 6 };
 static const struct hc_quantity quantities[QUANTITIES] = {
     [U] = {"U", "wind along x", {"m/s"}, -250, 250, .layered = true, .needs_no_label = true},
     [V] = {"V", "wind along y", {"m/s"}, -250, 250, .layered = true, .needs_no_label = true},
-    [THETA] = {"T", "potential temperature less 300 K", {"K"}, -120, 5000, .layered = true, .needs_no_label = true},
+    [THETA] = {"T",
+               "potential temperature less 300 K",
+               {"K"},
+               -120,
+               5000,
+               .layered = true,
+               .needs_no_label = true,
+               .second_key = "THM"},
     [P] = {"P", "perturbation pressure", {"Pa"}, -5e4, 5e4, .layered = true, .needs_no_label = true},
     [PB] = {"PB", "base pressure", {"Pa"}, 1, 1.2e5, .layered = true, .needs_no_label = true},
     [PH] = {"PH", "perturbation geopotential", {"m2 s-2"}, -2e5, 2e5, .layered = true, .needs_no_label = true},
@@ -293,6 +301,17 @@ static bool fill_column(const struct hc_reading *read, int x, int y, struct hc_p
     return true;
 }
 
+/* THM is the moist potential temperature, unless the file says that the model did not use that. */
+static void make_dry(struct hc_reading *theta, const struct hc_reading *vapour)
+{
+    const struct hc_variable *variable = &theta->entry->part->field.variable;
+    const struct hc_variable file = {.dataset = variable->dataset, .id = HC_FILE_ITSELF};
+    if (!g_str_equal(variable->name, "THM") || hc_variable_number(&file, "USE_THETA_M", 1) == 0)
+        return;
+    for (size_t i = 0; i < hc_box_cells(theta->box); i++)
+        theta->values[i] = (theta->values[i] + BASE_THETA) / (1 + VAPOUR_TO_DRY * vapour->values[i]) - BASE_THETA;
+}
+
 static bool read_record(const struct hc_weather *weather, int record, struct hc_box inside, struct hc_patch *patch,
                         GError **error)
 {
@@ -305,6 +324,8 @@ static bool read_record(const struct hc_weather *weather, int record, struct hc_
         }
         read_whole(weather, quantity, record, box, &read[quantity], error);
     }
+    if (!*error)
+        make_dry(&read[THETA], &read[VAPOUR]);
     const struct hc_box box = patch->box;
     for (int y = box.origin[1]; y < box.origin[1] + box.cells[1]; y++)
         for (int x = box.origin[0]; x < box.origin[0] + box.cells[0] && !*error; x++)

@@ -1,6 +1,7 @@
 #include "formats/dataset.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -123,6 +124,20 @@ bool hc_dataset_has_dimension(const struct hc_dataset *dataset, const char *name
     return nc_inq_dimid(dataset->id, name, &(int){0}) == NC_NOERR;
 }
 
+bool hc_add_matches(GPtrArray *paths, const char *pattern)
+{
+    if (g_file_test(pattern, G_FILE_TEST_EXISTS) || !strpbrk(pattern, "*?[")) {
+        g_ptr_array_add(paths, g_strdup(pattern));
+        return true;
+    }
+    glob_t found = {0};
+    const bool matches = glob(pattern, 0, NULL, &found) == 0;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
+    globfree(&found);
+    return matches;
+}
+
 bool hc_variable_at(struct hc_dataset *dataset, int id, struct hc_variable *variable)
 {
     char name[NC_MAX_NAME + 1];
@@ -131,7 +146,9 @@ bool hc_variable_at(struct hc_dataset *dataset, int id, struct hc_variable *vari
     if (nc_inq_varndims(dataset->id, id, &rank) || rank > HC_MOST_DIMENSIONS ||
         nc_inq_var(dataset->id, id, name, &type, NULL, dimensions, NULL))
         return false;
-    *variable = (struct hc_variable){dataset, id, g_intern_string(name), type == NC_CHAR, .rank = rank};
+    *variable = (struct hc_variable){
+        dataset,     id, g_intern_string(name), type == NC_CHAR || type == NC_STRING, .has_strings = type == NC_STRING,
+        .rank = rank};
     for (int i = 0; i < rank; i++) {
         if (nc_inq_dim(dataset->id, dimensions[i], name, &variable->lengths[i]))
             return false;
@@ -222,7 +239,10 @@ static void unpack(const struct hc_variable *variable, double *values, size_t co
 {
     nc_type type = NC_DOUBLE;
     nc_inq_vartype(variable->dataset->id, variable->id, &type);
-    double marks[1 + MOST_MARKS] = {hc_variable_number(variable, "_FillValue", default_fill(type))};
+    /* Packing spreads the values over all the integers, the default fill included. */
+    const bool is_packed =
+        type != NC_FLOAT && type != NC_DOUBLE && hc_variable_number(variable, "scale_factor", 0) != 0;
+    double marks[1 + MOST_MARKS] = {hc_variable_number(variable, "_FillValue", is_packed ? NAN : default_fill(type))};
     const size_t mark_count = 1 + numbers_of(variable, "missing_value", marks + 1);
     for (size_t i = 0; i < mark_count && type == NC_FLOAT; i++)
         marks[i] = (float)marks[i];
@@ -275,21 +295,37 @@ double *hc_variable_read(const struct hc_variable *variable, const size_t *start
     return g_steal_pointer(&values);
 }
 
+static int read_strings(const struct hc_variable *variable, size_t count, GStrvBuilder *rows)
+{
+    g_autofree char **strings = g_new0(char *, count);
+    const int code = nc_get_var_string(variable->dataset->id, variable->id, strings);
+    for (size_t i = 0; i < count && !code; i++)
+        g_strv_builder_add(rows, strings[i] ? strings[i] : "");
+    return code ? code : nc_free_string(count, strings);
+}
+
+static int read_characters(const struct hc_variable *variable, size_t count, GStrvBuilder *rows)
+{
+    const size_t width = variable->rank ? variable->lengths[variable->rank - 1] : 1;
+    g_autofree char *text = g_malloc0(count);
+    const int code = nc_get_var_text(variable->dataset->id, variable->id, text);
+    for (size_t first = 0; first < count && !code; first += width) {
+        g_autofree char *row = g_strndup(text + first, width);
+        g_strv_builder_add(rows, row);
+    }
+    return code;
+}
+
 char **hc_variable_rows(const struct hc_variable *variable, GError **error)
 {
-    const size_t size = whole_size(variable, error), width = variable->rank ? variable->lengths[variable->rank - 1] : 1;
+    const size_t size = whole_size(variable, error);
     if (!size)
         return NULL;
-    g_autofree char *text = g_malloc0(size);
-    const int code = nc_get_var_text(variable->dataset->id, variable->id, text);
-    if (code) {
+    g_autoptr(GStrvBuilder) rows = g_strv_builder_new();
+    const int code = (variable->has_strings ? read_strings : read_characters)(variable, size, rows);
+    if (code)
         hc_variable_refuse(error, variable, "cannot be read: %s", nc_strerror(code));
-        return NULL;
-    }
-    char **rows = g_new0(char *, size / width + 1);
-    for (size_t i = 0; i < size / width; i++)
-        rows[i] = g_strndup(text + i * width, width);
-    return rows;
+    return code ? NULL : g_strv_builder_end(rows);
 }
 
 bool hc_variable_refuse(GError **error, const struct hc_variable *variable, const char *format, ...)

@@ -18,12 +18,15 @@ void hc_dataset_free(struct hc_dataset *dataset);
 void hc_dataset_rest(struct hc_dataset *dataset);
 bool hc_dataset_has_dimension(const struct hc_dataset *dataset, const char *name);
 
+/* Adds the path or, if no file has that name, those that match it as a shell's pattern. False if none does. */
+bool hc_add_matches(GPtrArray *paths, const char *pattern);
+
 /* Names are interned. */
 struct hc_variable {
     struct hc_dataset *dataset;
     int id; /* HC_FILE_ITSELF for the holder of the global attributes */
     const char *name;
-    bool is_text;
+    bool is_text, has_strings; /* text without strings has its characters along the last dimension */
     int rank;
     const char *dimensions[HC_MOST_DIMENSIONS];
     size_t lengths[HC_MOST_DIMENSIONS];
@@ -41,7 +44,7 @@ double hc_variable_number(const struct hc_variable *variable, const char *attrib
 
 /* Unpacked values in the file's order, to be freed, with NaN for fill values. NULL for start and count reads all. */
 double *hc_variable_read(const struct hc_variable *variable, const size_t *start, const size_t *count, GError **error);
-/* The rows of an array of characters, to be freed. */
+/* The rows of a text, to be freed. */
 char **hc_variable_rows(const struct hc_variable *variable, GError **error);
 
 /* Like hc_fail, for bad input, with "file: variable " before the message. */

@@ -97,3 +97,25 @@ bool hc_decode_dates(const char *units, const char *calendar, double *values, si
     }
     return true;
 }
+
+struct hc_date_span hc_period_round(enum hc_period period, double date)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((gint64)floor(date));
+    const int year = g_date_time_get_year(time), month = period == HC_MONTH ? g_date_time_get_month(time) : 1;
+    return (struct hc_date_span){midnight(year, month, 1), after_months(year, month, 1, period == HC_MONTH ? 1 : 12)};
+}
+
+double hc_mean_period(enum hc_period period)
+{
+    double seconds = NAN;
+    return hc_units_factor(period == HC_MONTH ? "month" : "year", "s", &seconds) ? seconds : NAN;
+}
+
+double hc_date_of_ordinal(double day, double clock)
+{
+    const double in_year = fmod(day, 1000);
+    const double seconds = 3600 * floor(clock / 1e4) + 60 * floor(fmod(clock, 1e4) / 100) + fmod(clock, 100);
+    return in_year >= 1 && in_year <= 366 && seconds >= 0 && seconds <= DAY
+               ? midnight(floor(day / 1000), 1, 1) + (in_year - 1) * DAY + seconds
+               : NAN;
+}

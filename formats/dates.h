@@ -19,4 +19,18 @@ struct hc_date_text hc_spell_date(double date);
  * calendar give no Gregorian dates. */
 bool hc_decode_dates(const char *units, const char *calendar, double *values, size_t count);
 
+enum hc_period { HC_NO_PERIOD, HC_MONTH, HC_YEAR };
+
+struct hc_date_span {
+    double start, end;
+};
+
+/* The calendar's month or year that holds a date. */
+struct hc_date_span hc_period_round(enum hc_period period, double date);
+/* In s, as UDUNITS has it. */
+double hc_mean_period(enum hc_period period);
+
+/* From the digits YYYYDDD and HHMMSS. NaN if there is no such day. */
+double hc_date_of_ordinal(double day, double clock);
+
 #endif

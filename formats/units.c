@@ -52,3 +52,8 @@ bool hc_units_factor(const char *from, const char *to, double *factor)
     *factor = conversion.scale;
     return true;
 }
+
+bool hc_units_have_ton(const char *units)
+{
+    return g_regex_match_simple("(?<!metric_|short_|long_)tons?(?![a-z])", units, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}

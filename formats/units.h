@@ -14,4 +14,8 @@ bool hc_units_convert(const char *from, const char *to, struct hc_conversion *co
 /* Also false if the conversion needs an offset. */
 bool hc_units_factor(const char *from, const char *to, double *factor);
 
+/* Whether it has a plain ton, which is 1,000 kg to most who write it, but 907 kg to UDUNITS and in US inventories. */
+bool hc_units_have_ton(const char *units);
+#define HC_WHICH_TON "a ton may be 1,000 kg or 907; write tonne or short_ton in its place"
+
 #endif

@@ -71,7 +71,7 @@ bool hc_model_check_files(struct hc_model *model, GError **error)
     const struct hc_checkpoint *checkpoint = &model->checkpoint;
     g_autoptr(GPtrArray) named = hc_tree_inputs(model->setting.tree);
     for (guint i = 0; i < named->len; i++)
-        hc_model_reads(model, named->pdata[i]);
+        (void)hc_add_matches(model->inputs, named->pdata[i]); /* its reader has refused a pattern with none */
     g_auto(GStrv) included = hc_mechanism_list(model->mechanism, HC_LIST_FILES);
     for (char **path = included; *path; path++)
         hc_model_reads(model, *path);

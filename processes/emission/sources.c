@@ -99,11 +99,33 @@ static GArray *read_shares(const struct reading *reading, const struct hc_yaml *
     return shares;
 }
 
+/* A lone record holds throughout. Two of one variable, dated within a year, are more likely meant to follow each other.
+ */
+static void check_lone_record(const struct hc_emissions *emissions, const struct hc_source *source,
+                              const struct hc_yaml *entry, GError **error)
+{
+    const struct hc_sequence *own = source->field->source;
+    for (guint i = 0; i < emissions->areas->len && own->records == 1; i++) {
+        const struct hc_source *earlier = &g_array_index(emissions->areas, struct hc_source, i);
+        const struct hc_sequence *other = earlier->field ? earlier->field->source : NULL;
+        if (!other || other->records > 1 || earlier->species != source->species ||
+            !g_str_equal(other->request.variable, own->request.variable))
+            continue;
+        const double apart = fabs(other->dates[0] - own->dates[0]);
+        if (apart > 0 && apart <= 366 * 86400)
+            hc_yaml_refuse(error, entry,
+                           "%s is dated %s, and %s is dated %s, yet both would emit throughout; list the files in one "
+                           "entry so that they follow one another, or add `record: 1` here if they add up",
+                           source->field->name, hc_spell_date(own->dates[0]).text, earlier->field->name,
+                           hc_spell_date(other->dates[0]).text);
+    }
+}
+
 static void read_file(const struct reading *reading, const struct hc_yaml *entry, GError **error)
 {
-    const struct hc_keys keys =
-        hc_keys_open(entry, "an emission from a file",
-                     (const char *[]){"file", "species", "units", "record", "scale", "profile", "height", NULL}, error);
+    const struct hc_keys keys = hc_keys_open(
+        entry, "an emission from a file",
+        (const char *[]){"file", "species", "units", "levels", "record", "scale", "profile", "height", NULL}, error);
     const struct hc_source common = read_common(reading, &keys);
     g_autoptr(GArray) shares = read_shares(reading, hc_yaml_require(entry, "species", error), error);
     for (guint i = 0; i < shares->len && !*error; i++) {
@@ -117,6 +139,8 @@ static void read_file(const struct reading *reading, const struct hc_yaml *entry
         if (source.field && source.field->source->layers > 1 && hc_key(&keys, "height"))
             hc_yaml_refuse(error, hc_key(&keys, "height"), "%s has layers of its own, and so takes no height",
                            source.field->name);
+        if (source.field && !hc_key(&keys, "record"))
+            check_lone_record(reading->emissions, &source, entry, error);
         g_array_append_val(reading->emissions->areas, source);
     }
 }
@@ -164,6 +188,8 @@ static double point_unit(const struct hc_yaml *units, const struct share *share,
     double factor = 1;
     if (!units && share->molar_mass > 0)
         hc_yaml_refuse(error, share->node, "a molar mass needs units of mass beside `points`, such as `units: kg/h`");
+    if (hc_units_have_ton(text))
+        hc_yaml_refuse(error, units, HC_WHICH_TON);
     if (!units || hc_units_factor(text, "mol s-1", &factor))
         return factor;
     if (!hc_units_factor(text, "kg s-1", &factor))
@@ -308,8 +334,8 @@ bool hc_emissions_read(struct hc_emissions *emissions, GError **error)
     for (int i = 0; i < hc_item_count(entries) && !*error; i++) {
         const struct hc_yaml *entry = hc_item(entries, i);
         hc_keys_open(entry, "an emission",
-                     (const char *[]){"file", "points", "flux", "species", "units", "record", "ignore", "scale",
-                                      "profile", "height", NULL},
+                     (const char *[]){"file", "points", "flux", "species", "units", "levels", "record", "ignore",
+                                      "scale", "profile", "height", NULL},
                      error);
         if (hc_yaml_find(entry, "points"))
             read_points(&reading, entry, error);

@@ -58,7 +58,8 @@ static struct hc_start read_start(const struct fitting *fitting, const char *nam
     if (hc_yaml_find(map, "heights") || hc_yaml_find(map, "values"))
         return (struct hc_start){.profile = read_profile(map, name, error)};
     const struct hc_keys keys = hc_keys_open(
-        map, name, (const char *[]){"file", "variable", "units", "record", "molar_mass", "heights", NULL}, error);
+        map, name, (const char *[]){"file", "variable", "units", "levels", "record", "molar_mass", "heights", NULL},
+        error);
     const struct hc_gridded_request request = {.variable = hc_yaml_text(hc_key(&keys, "variable"), name, error),
                                                .units = "1",
                                                .molar_mass = hc_key_molar_mass(&keys)};

@@ -106,8 +106,8 @@ static struct hc_rate_input read_light(const struct lighting *lighting, const ch
         hc_read_numbers(value, name, HC_NOT_NEGATIVE, 3, 3, fit, error);
         return (struct hc_rate_input){HC_CLEAR_SKY, fit[0], fit[1], fit[2], NULL};
     }
-    const struct hc_keys keys =
-        hc_keys_open(value, name, (const char *[]){"file", "variable", "units", "record", "scale", NULL}, error);
+    const struct hc_keys keys = hc_keys_open(
+        value, name, (const char *[]){"file", "variable", "units", "levels", "record", "scale", NULL}, error);
     struct hc_rate_input input = {.quantity = HC_FROM_FILE, .factor = 1};
     hc_key_number(&keys, "scale", HC_NOT_NEGATIVE, &input.factor);
     const struct hc_gridded_request request = {.variable = hc_yaml_text(hc_key(&keys, "variable"), name, error),

@@ -1,0 +1,161 @@
+#include "atmosphere/sequence.h"
+
+#include <math.h>
+
+#include "formats/dates.h"
+
+enum { HOUR = 3600, DAY = 24 * HOUR };
+
+struct place {
+    double date;
+    guint file;
+    int record;
+    bool ends_file; /* and does not also begin it */
+};
+
+static struct place *place_at(const struct hc_sequence *sequence, guint index)
+{
+    return &g_array_index(sequence->places, struct place, index);
+}
+
+static bool open_file(struct hc_sequence *sequence, guint file, GError **error)
+{
+    if (sequence->open && sequence->open_file == file)
+        return true;
+    struct hc_gridded_request request = sequence->request;
+    request.path = sequence->paths->pdata[file];
+    request.neighbour = sequence->open ? sequence->open : request.neighbour;
+    struct hc_gridded *opened = hc_gridded_open(sequence->air, &request, error);
+    if (!opened)
+        return false;
+    hc_gridded_free(sequence->open);
+    sequence->open = opened;
+    sequence->open_file = file;
+    return true;
+}
+
+static bool add_records(struct hc_sequence *sequence, guint file, GError **error)
+{
+    const struct hc_gridded *open = sequence->open;
+    const char *path = sequence->paths->pdata[file], *variable = sequence->request.variable;
+    if (file > 0 && open->layers != sequence->layers)
+        return hc_fail(error, HC_BAD_INPUT, "%s: %s has %d layers, and %d in %s", path, variable, open->layers,
+                       sequence->layers, (char *)sequence->paths->pdata[0]);
+    if (sequence->paths->len > 1 && !open->dates)
+        return hc_fail(error, HC_BAD_INPUT,
+                       "%s: %s has no date, so the files cannot follow one another; if they add up, give each an entry "
+                       "of its own",
+                       path, variable);
+    sequence->layers = open->layers;
+    sequence->end = fmax(sequence->end, open->end);
+    for (int record = 0; record < open->records; record++)
+        g_array_append_vals(sequence->places,
+                            &(struct place){open->dates ? open->dates[record] : NAN, file, record,
+                                            record && record == open->records - 1},
+                            1);
+    return true;
+}
+
+static int by_date(const void *one, const void *other)
+{
+    const struct place *a = one, *b = other;
+    return a->date != b->date ? (a->date > b->date) - (a->date < b->date) : b->ends_file - a->ends_file;
+}
+
+/* A file often ends with the record that begins the next. */
+static bool put_in_order(struct hc_sequence *sequence, GError **error)
+{
+    g_array_sort(sequence->places, by_date);
+    for (guint i = sequence->places->len - 1; i > 0; i--) {
+        const struct place *before = place_at(sequence, i - 1), *after = before + 1;
+        if (before->date != after->date)
+            continue;
+        if (!before->ends_file || after->record > 0)
+            return hc_fail(error, HC_BAD_INPUT,
+                           "%s: %s has a record for %s, and so has %s; if they add up, give each an entry of its own",
+                           (char *)sequence->paths->pdata[after->file], sequence->request.variable,
+                           hc_spell_date(after->date).text, (char *)sequence->paths->pdata[before->file]);
+        g_array_remove_index(sequence->places, i - 1);
+    }
+    sequence->records = (int)sequence->places->len;
+    sequence->dates = g_new(double, sequence->records);
+    for (int i = 0; i < sequence->records; i++)
+        sequence->dates[i] = place_at(sequence, i)->date;
+    return true;
+}
+
+/* Records that lie one in each month or year, and at least most of one apart, stand for those months or years. */
+static bool start_with_calendar(struct hc_sequence *sequence, enum hc_period period)
+{
+    double *dates = sequence->dates;
+    for (int i = 1; i < sequence->records; i++) {
+        const struct hc_date_span before = hc_period_round(period, dates[i - 1]);
+        if (hc_period_round(period, dates[i]).start != before.end ||
+            dates[i] - dates[i - 1] < 0.85 * (before.end - before.start))
+            return false;
+    }
+    sequence->end = hc_period_round(period, dates[sequence->records - 1]).end;
+    for (int i = 0; i < sequence->records; i++)
+        dates[i] = hc_period_round(period, dates[i]).start;
+    return true;
+}
+
+/* An emission is a mean over a period, which inventories often date by its middle. */
+static void find_starts(struct hc_sequence *sequence)
+{
+    double *dates = sequence->dates;
+    if (start_with_calendar(sequence, HC_MONTH) || start_with_calendar(sequence, HC_YEAR))
+        return;
+    const double length = dates[1] - dates[0];
+    bool centred = length >= HOUR && fmod(DAY, length) == 0 && fabs(fmod(dates[0], length)) == length / 2;
+    for (int i = 2; i < sequence->records; i++)
+        centred = centred && dates[i] - dates[i - 1] == length;
+    for (int i = 0; i < sequence->records && centred; i++)
+        dates[i] -= length / 2;
+}
+
+struct hc_sequence *hc_sequence_open(const struct hc_air *air, GPtrArray *paths, struct hc_gridded_request request,
+                                     GError **error)
+{
+    struct hc_sequence *sequence = g_new(struct hc_sequence, 1);
+    *sequence = (struct hc_sequence){.end = NAN,
+                                     .air = air,
+                                     .request = request,
+                                     .paths = paths,
+                                     .places = g_array_new(FALSE, FALSE, sizeof(struct place))};
+    bool dated_by_start = false;
+    for (guint file = 0; file < paths->len && open_file(sequence, file, error) && add_records(sequence, file, error);
+         file++)
+        dated_by_start = dated_by_start || sequence->open->dated_by_start;
+    if (*error || !put_in_order(sequence, error)) {
+        hc_sequence_free(sequence);
+        return NULL;
+    }
+    if (!request.units && !dated_by_start && sequence->records > 1)
+        find_starts(sequence);
+    return sequence;
+}
+
+void hc_sequence_free(struct hc_sequence *sequence)
+{
+    hc_gridded_free(sequence->open);
+    g_ptr_array_unref(sequence->paths);
+    g_array_unref(sequence->places);
+    g_free(sequence->dates);
+    g_free(sequence);
+}
+
+bool hc_sequence_read(struct hc_sequence *sequence, int record, struct hc_box box, double *values, GError **error)
+{
+    const struct place *place = place_at(sequence, record);
+    if (!open_file(sequence, place->file, error) || !hc_gridded_read(sequence->open, place->record, box, values, error))
+        return false;
+    /* An amount for a month or a year is for that record's own, and not for the mean one of UDUNITS. */
+    const enum hc_period period = sequence->open->period;
+    if (period == HC_NO_PERIOD || isnan(place->date))
+        return true;
+    const struct hc_date_span own = hc_period_round(period, place->date);
+    for (size_t i = 0; i < (size_t)sequence->layers * box.cells[HC_X] * box.cells[HC_Y]; i++)
+        values[i] *= hc_mean_period(period) / (own.end - own.start);
+    return true;
+}
