@@ -4,7 +4,7 @@
 #include "runtime/workers.h"
 
 /* At an open end, the face's place holds the sums of what has crossed. */
-enum { STATE = HC_AFTER_FACES, FLUX, INFLOW };
+enum { STATE = HC_AFTER_FACES, FLUX, INFLOW, LOW_INFLOW, HIGH_INFLOW };
 
 struct sweeping {
     struct hc_sweep sweep;
@@ -16,10 +16,9 @@ static struct hc_sweep_arrays arrays_of(const struct hc_sweep *sweep, void *cons
 {
     struct hc_sweep_arrays arrays = {.state = buffers[STATE], .flux = buffers[FLUX], .inflow = buffers[INFLOW]};
     for (int side = HC_LOW; side <= HC_HIGH; side++) {
-        if (sweep->boundary[side] == HC_NEIGHBOUR)
-            arrays.halo[side] = buffers[HC_LOW_FACE + side];
-        else
-            arrays.crossed[side] = buffers[HC_LOW_FACE + side];
+        const bool neighbour = sweep->boundary[side] == HC_NEIGHBOUR;
+        arrays.halo[side] = buffers[(neighbour ? HC_LOW_FACE : LOW_INFLOW) + side];
+        arrays.crossed[side] = neighbour ? NULL : buffers[HC_LOW_FACE + side];
     }
     return arrays;
 }
@@ -142,10 +141,15 @@ static void sweep_task(const struct hc_tile *tile, struct hc_task *task, void *c
     task->data[STATE] = (struct hc_access){tile->state.handle, STARPU_RW};
     task->data[FLUX] = (struct hc_access){advector->flux->each[tile->index].handle, STARPU_R};
     task->data[INFLOW] = (struct hc_access){advector->inflow.handle, STARPU_R};
-    for (int side = HC_LOW; side <= HC_HIGH; side++)
-        if (pass->sweeping.sweep.boundary[side] == HC_OPEN)
-            task->data[HC_LOW_FACE + side] = (struct hc_access){
-                advector->crossed[hc_pass_axis(pass->number)][side]->each[tile->index].handle, STARPU_RW};
+    for (int side = HC_LOW, axis = hc_pass_axis(pass->number); side <= HC_HIGH; side++) {
+        if (pass->sweeping.sweep.boundary[side] != HC_OPEN)
+            continue;
+        task->data[HC_LOW_FACE + side] =
+            (struct hc_access){advector->crossed[axis][side]->each[tile->index].handle, STARPU_RW};
+        if (advector->tracers.varying_inflows)
+            task->data[LOW_INFLOW + side] =
+                (struct hc_access){advector->beyond[axis][side]->each[tile->index].handle, STARPU_R};
+    }
 }
 
 static void submit(struct hc_advector *advector, struct pass pass)

@@ -15,6 +15,7 @@ struct hc_advector {
     /* Beside each tile's state (ppm/briquette.h, ppm/sweep.h): */
     const struct hc_tile_stores *flux;
     const struct hc_tile_stores *crossed[3][2]; /* at the grid's open ends */
+    const struct hc_tile_stores *beyond[3][2];  /* there too, if any inflow varies */
 
     /* Made by hc_advector_start: */
     struct hc_store inflow;

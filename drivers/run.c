@@ -7,6 +7,7 @@
 #define PROCESSES(X) \
     X(air)        /* the grid, the times and the weather */ \
     X(species)    /* the mechanism, the first values and the rates' inputs */ \
+    X(inflow)     /* where it is not the same everywhere */ \
     X(advection) \
     X(renewal)    /* of the fields that follow the air and the sun */ \
     X(emission) \

@@ -194,3 +194,9 @@ void hc_checkpoint_tell_stop(const struct hc_checkpoint *checkpoint, const char 
         fprintf(stderr, "stopped at %s by %s; --restart %s goes on from there\n", moment,
                 g_str_equal(checkpoint->schedule.stopped_by, "SIGTERM") ? "SIGTERM" : "--wall-limit", checkpoint->path);
 }
+
+bool hc_checkpoint_is_of_first_release(const struct hc_checkpoint *checkpoint)
+{
+    g_autofree char *norm = checkpoint->saved ? hc_setting_get(checkpoint->saved, "--norm", NULL) : NULL;
+    return checkpoint->saved && !norm;
+}

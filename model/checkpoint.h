@@ -54,4 +54,7 @@ bool hc_checkpoint_write(struct hc_checkpoint *checkpoint, const struct hc_tiles
 /* If the session was stopped early, says why and how to go on: on standard error, even under --quiet. */
 void hc_checkpoint_tell_stop(const struct hc_checkpoint *checkpoint, const char *moment);
 
+/* Whether the run restarts from a checkpoint of version 0.1.0. It can tell until the chemistry has started. */
+bool hc_checkpoint_is_of_first_release(const struct hc_checkpoint *checkpoint);
+
 #endif

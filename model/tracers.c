@@ -48,8 +48,12 @@ bool hc_tracers_start(struct hc_model *model, GError **error)
     advector->fields = model->state_fields;
     advector->tracers.tracers = hc_tracer_count(model);
     g_autofree void *inflow = g_new(double, hc_tracer_count(model));
-    for (int i = 0; i < hc_tracer_count(model); i++)
-        hc_value_set(model->build.precision, inflow, i, hc_tracer_at(model, i)->inflow);
+    for (int i = 0; i < hc_tracer_count(model); i++) {
+        const struct hc_tracer *tracer = hc_tracer_at(model, i);
+        advector->tracers.varying_inflows += tracer->inflow_varies;
+        hc_value_set(model->build.precision, inflow, i,
+                     tracer->inflow_varies ? -advector->tracers.varying_inflows : tracer->inflow);
+    }
     return hc_advector_start(advector, inflow, error);
 }
 

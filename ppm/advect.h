@@ -40,7 +40,7 @@ struct hc_advection {
     struct hc_end low, high;
     HC_GLOBAL const hc_real *flux, *inflow;
     hc_real scale;
-    int tracers;
+    int tracers, varying_inflows;
     int fields;                         /* in a halo */
     int first, count;                   /* the group's fields */
     unsigned skipped;                   /* a bit for each of them that PPB moves */
@@ -79,6 +79,7 @@ HC_INLINE struct hc_advection hc_advection_of(struct hc_sweep sweep, struct hc_p
     a.scale = (hc_real)sweep.scale;
     a.fields = hc_sweep_fields(sweep);
     a.tracers = sweep.tracers;
+    a.varying_inflows = sweep.varying_inflows;
     a.skipped = 0;
     a.first = HC_FIRST_TRACER;
     a.count = 0;
@@ -135,6 +136,13 @@ HC_INLINE void hc_add_crossing(const struct hc_advection *a, struct hc_end end, 
     hcd_store(sum, hcd_load(sum) + hc_widen(entering) * hc_widen(q));
 }
 
+HC_INLINE hc_vec hc_inflow_of(const struct hc_advection *a, HC_GLOBAL const hc_real *halo, int field, int lane)
+{
+    const hc_real value = a->inflow[field - HC_FIRST_TRACER];
+    return value >= 0 ? hc_splat(value)
+                      : hc_load(halo + (a->pencil.index * a->varying_inflows - 1 - (int)value) * HC_PLANE + lane);
+}
+
 /* Cells beyond an open end hold the inflow where air enters. Their parabolas are flat, and so is the last cell's
  * where air leaves: either way, the face carries just the value beyond it. */
 HC_INLINE void hc_open_end(const struct hc_advection *a, struct hc_stream *streams, int slot, int cell, int lane)
@@ -144,8 +152,7 @@ HC_INLINE void hc_open_end(const struct hc_advection *a, struct hc_stream *strea
     const hc_mask enters = hc_greater(entering, hc_splat(0));
     const bool counted = end.crossed && (cell == -1 || cell == a->pencil.cells);
     HC_EACH_TRACER (t, a) {
-        const hc_vec inflow = hc_splat(a->inflow[a->first + t - HC_FIRST_TRACER]);
-        streams[t].q[slot] = hc_select(enters, inflow, streams[t].q[slot]);
+        streams[t].q[slot] = hc_select(enters, hc_inflow_of(a, end.halo, a->first + t, lane), streams[t].q[slot]);
         if (counted && !(a->skipped >> t & 1))
             hc_add_crossing(a, end, a->first + t, lane, entering, streams[t].q[slot]);
     }

@@ -41,7 +41,7 @@ HC_INLINE struct hc_carried hc_read_moments(const struct hc_advection *a, struct
             flat && k != HC_MEAN ? hc_splat(0) : hc_load(from.first + hc_moment_field(tracer, k) * from.stride);
     hc_vec *of = read.moments.of;
     if (flat && boundary == HC_OPEN)
-        of[HC_MEAN] = hc_splat(a->inflow[tracer.mean - HC_FIRST_TRACER]);
+        of[HC_MEAN] = hc_inflow_of(a, cell < 0 ? a->low.halo : a->high.halo, tracer.mean, lane);
     read.moments = hc_constrained(read.moments, hc_constraint(of[HC_MEAN], of[HC_S], of[HC_SS], tracer.ceiling));
     return read;
 }

@@ -29,6 +29,10 @@ struct hc_sweep {
     int uneven;      /* whether to interpolate in air mass along this axis, as for layers, and not in cell number */
     int resting[2];  /* pass 5 may leave alone the rows of briquettes from the first of these up to the second */
 
+    /* The inflow of so many tracers varies from place to place. For the k-th, the table of inflows has -1 - k, and an
+     * open end's halo has the values as [pencil][k][lane]. */
+    int varying_inflows;
+
     int ppb_count;
     int ppb[HC_MOST_PPB_TRACERS]; /* the tracers, numbered from 0 and each once, that move by PPB and not by PPM */
     double ceiling;               /* PPB keeps them between 0 and this, which may be infinite */

@@ -53,23 +53,52 @@ static void store_column(const struct job *job, int x, int y, const double *valu
     }
 }
 
+/* At an end of the grid, only the cells that touch it are filled. */
+static struct hc_box filled_box(const struct job *job)
+{
+    const struct hc_field *target = job->moment->filling.target;
+    const int *cells = job->shape.cells;
+    struct hc_box box = {.cells = {cells[HC_X], cells[HC_Y], cells[HC_Z]}};
+    if (target->extent == HC_EXTENT_END) {
+        box.origin[target->axis] = target->side == HC_HIGH ? cells[target->axis] - 1 : 0;
+        box.cells[target->axis] = 1;
+    }
+    return box;
+}
+
+static void store_end(const struct job *job, int x, int y, const double *values, void *store)
+{
+    const int axis = job->moment->filling.target->axis, count = job->moment->filling.count;
+    const struct hc_box box = filled_box(job);
+    for (int z = box.origin[HC_Z]; z < box.origin[HC_Z] + box.cells[HC_Z]; z++) {
+        const size_t first =
+            (size_t)hc_pencil_of(job->shape, axis, x, y, z) * count * HC_PLANE + hc_lane_of(axis, x, y, z);
+        for (size_t item = 0; item < (size_t)count; item++)
+            hc_value_set(job->moment->precision, store, first + item * HC_PLANE,
+                         values[item * job->shape.cells[HC_Z] + z]);
+    }
+}
+
 void hc_fill_on_cpu(void *const buffers[], const void *arguments)
 {
     const struct job *job = arguments;
     const struct moment *moment = job->moment;
-    const int *cells = job->shape.cells, levels = cells[HC_Z];
-    g_autofree struct hc_air_cell *air = g_new(struct hc_air_cell, levels);
+    const struct hc_box box = filled_box(job);
+    const int levels = job->shape.cells[HC_Z];
+    g_autofree struct hc_air_cell *air = g_new0(struct hc_air_cell, levels);
     g_autofree double *values = g_new0(double, (size_t)moment->filling.count *levels);
-    for (int i = 0; i < cells[HC_X] * cells[HC_Y]; i++) {
-        const int x = job->origin[HC_X] + i % cells[HC_X], y = job->origin[HC_Y] + i / cells[HC_X];
+    for (int i = 0; i < box.cells[HC_X] * box.cells[HC_Y]; i++) {
+        const int at[2] = {box.origin[HC_X] + i % box.cells[HC_X], box.origin[HC_Y] + i / box.cells[HC_X]};
+        const int x = job->origin[HC_X] + at[HC_X], y = job->origin[HC_Y] + at[HC_Y];
         const struct hc_air_column site = hc_air_column(moment->view.air, x, y);
-        for (int z = 0; z < levels; z++)
+        for (int z = box.origin[HC_Z]; z < box.origin[HC_Z] + box.cells[HC_Z]; z++)
             air[z] = hc_air_cell(&moment->view, (int[]){x, y, z});
         const double cos_zenith = hc_cosine_between(moment->sun, hc_zenith_at(site.latitude, site.longitude));
         const struct sampled_column sampled = {{x, y, levels, site, air, cos_zenith, moment->time, moment->seconds},
                                                moment->samples};
         moment->filling.fill(moment->filling.context, &sampled.column, values);
-        store_column(job, i % cells[HC_X], i / cells[HC_X], values, buffers[0]);
+        (moment->filling.target->extent == HC_EXTENT_END ? store_end : store_column)(job, at[HC_X], at[HC_Y], values,
+                                                                                     buffers[0]);
     }
     g_atomic_rc_box_release_full(job->moment, clear_moment);
 }
@@ -95,6 +124,8 @@ bool hc_fill_submit(const struct hc_model *model, struct hc_filling filling, dou
 
     const bool in_state = filling.target->extent == HC_EXTENT_STATE;
     HC_EACH_TILE (tile, model->tiles) {
+        if (!hc_field_store(filling.target, tile)->handle)
+            continue;
         const struct job job = {g_atomic_rc_box_acquire(moment),
                                 hc_tile_shape(tile, in_state ? model->state_fields : filling.target->spec.count),
                                 {tile->box.origin[HC_X], tile->box.origin[HC_Y]}};

@@ -8,7 +8,8 @@ struct hc_filling {
     const struct hc_codelet *codelet;                                                  /* from HC_FILL_CODELET */
     void (*fill)(const void *context, const struct hc_column *column, double *values); /* as in struct hc_field_spec */
     const void *context;
-    const struct hc_field *target; /* its store gets so many fields, from the first on */
+    const struct hc_field
+        *target; /* its store gets so many fields, from the first on; at an end, its cells alone are given */
     int first, count;
     bool for_output;  /* the store is a struct hc_copy's */
     unsigned sampled; /* a bit for each enum hc_case_field_use whose files `fill` reads */

@@ -71,9 +71,6 @@ void hc_record_mechanism(struct hc_settings *settings, const struct hc_mechanism
 static void upgrade_defaults(struct hc_model *model)
 {
     const struct hc_checkpoint *checkpoint = &model->checkpoint;
-    g_autofree char *saved_norm = hc_setting_get(checkpoint->saved, "--norm", NULL);
-    if (saved_norm)
-        return;
     const struct hc_decimal one_molecule = hc_spell_number(1 / hc_mechanism_unit(model->mechanism));
     const struct {
         const char *option, *then, *now;
@@ -105,6 +102,6 @@ void hc_record_rates(struct hc_model *model, const struct hc_chemistry *chemistr
     hc_setting_digest(settings, "mechanism's rate constants", digest_rates(model, chemistry, typical_inputs));
     if (model->solver.atol == 0)
         hc_setting_text(settings, "--atol", CELLS_OWN_ATOL);
-    if (model->checkpoint.saved)
+    if (hc_checkpoint_is_of_first_release(&model->checkpoint))
         upgrade_defaults(model);
 }

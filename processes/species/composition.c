@@ -14,49 +14,15 @@ struct fitting {
     const struct hc_yaml **given; /* each tracer's entry in `initial` */
 };
 
-static double read_fraction(const struct hc_yaml *value, const char *name, GError **error)
+/* On the ground. */
+static double lowest_value(const struct hc_start *start)
 {
-    double ppb = 0;
-    hc_read_measures(value, name, "ppb", HC_NOT_NEGATIVE, 1, &ppb, error);
-    if (ppb > 1e9)
-        hc_yaml_refuse(error, value, "%.80s is in ppb, and %g of them is more than all the air", name, ppb);
-    return ppb * PPB;
+    return start->profile->len ? g_array_index(start->profile, double, 1) : 0;
 }
 
-static GArray *read_profile(const struct hc_yaml *map, const char *name, GError **error)
-{
-    hc_keys_open(map, name, (const char *[]){"heights", "values", NULL}, error);
-    const struct hc_yaml *heights = hc_yaml_require(map, "heights", error);
-    const struct hc_yaml *values = hc_yaml_require(map, "values", error);
-    if (hc_item_count(heights) != hc_item_count(values) || !hc_item_count(heights))
-        hc_yaml_refuse(error, map, "%.80s needs as many values as heights, and at least one", name);
-    GArray *profile = g_array_new(FALSE, FALSE, sizeof(double));
-    for (int i = 0; i < hc_item_count(heights) && !*error; i++) {
-        double pair[2] = {0, read_fraction(hc_item(values, i), name, error)};
-        hc_read_measures(hc_item(heights, i), "a height", "m", HC_NOT_NEGATIVE, 1, pair, error);
-        if (i > 0 && pair[0] <= g_array_index(profile, double, profile->len - 2))
-            hc_yaml_refuse(error, hc_item(heights, i), "the heights must ascend");
-        g_array_append_vals(profile, pair, 2);
-    }
-    return profile;
-}
-
-/* Linear between its heights, and constant beyond them. */
-static double profile_at(const GArray *profile, double height)
-{
-    const double *pair = (const double *)profile->data, *last = pair + profile->len - 2;
-    while (pair < last && pair[2] <= height)
-        pair += 2;
-    if (pair == last || height <= pair[0])
-        return pair[1];
-    return pair[1] + (pair[3] - pair[1]) * ((height - pair[0]) / (pair[2] - pair[0]));
-}
-
-static struct hc_start read_start(const struct fitting *fitting, const char *name, const struct hc_yaml *map,
+static struct hc_start read_field(const struct fitting *fitting, const char *name, const struct hc_yaml *map,
                                   GError **error)
 {
-    if (hc_yaml_find(map, "heights") || hc_yaml_find(map, "values"))
-        return (struct hc_start){.profile = read_profile(map, name, error)};
     const struct hc_keys keys = hc_keys_open(
         map, name, (const char *[]){"file", "variable", "units", "levels", "record", "molar_mass", "heights", NULL},
         error);
@@ -73,7 +39,10 @@ static bool read_fixed_gas(struct fitting *fitting, const struct hc_yaml *key, c
 {
     const bool is_gas = hc_mechanism_declares(fitting->mechanism, key->text) ||
                         g_strv_contains((const char *[]){"O2", "N2", "CH4", "H2", NULL}, key->text);
-    const double fraction = read_fraction(value, key->text, error);
+    const struct hc_start start =
+        hc_is_profile(value) ? hc_read_profile(value, key->text, error) : (struct hc_start){0};
+    g_autoptr(GArray) profile = start.profile;
+    const double fraction = profile ? lowest_value(&start) : hc_read_fraction(value, key->text, error);
     if (!is_gas || (fraction == 0 && hc_is_built_in(value)))
         return false;
     int id;
@@ -85,7 +54,8 @@ static bool read_fixed_gas(struct fitting *fitting, const struct hc_yaml *key, c
 static bool read_initial(const struct hc_yaml *key, const struct hc_yaml *value, void *context, GError **error)
 {
     struct fitting *fitting = context;
-    if (hc_tracer_index(fitting->model, key->text) < 0 && !value->items && read_fixed_gas(fitting, key, value, error))
+    const bool may_be_fixed = hc_is_built_in(value) || !value->items;
+    if (hc_tracer_index(fitting->model, key->text) < 0 && may_be_fixed && read_fixed_gas(fitting, key, value, error))
         return true;
     const int species = hc_read_tracer(fitting->model, key, error);
     if (species < 0 || (species < hc_mechanism_species_count(fitting->mechanism) &&
@@ -94,10 +64,16 @@ static bool read_initial(const struct hc_yaml *key, const struct hc_yaml *value,
     if (fitting->given[species] && !hc_is_built_in(fitting->given[species]))
         return hc_yaml_refuse(error, key, "%.80s is given twice; keep one", key->text);
     fitting->given[species] = value;
-    if (value->kind == HC_YAML_MAP)
-        fitting->composition->starts[species] = read_start(fitting, key->text, value, error);
-    else
-        fitting->composition->background[species] = read_fraction(value, key->text, error);
+    struct hc_start *start = &fitting->composition->starts[species];
+    double *background = &fitting->composition->background[species];
+    g_clear_pointer(&start->profile, g_array_unref); /* the built-in one, under another spelling */
+    *start = hc_is_profile(value)         ? hc_read_profile(value, key->text, error)
+             : value->kind == HC_YAML_MAP ? read_field(fitting, key->text, value, error)
+                                          : (struct hc_start){0};
+    /* Checkpoints record this, and those of 0.1.0 have 0 for a map. */
+    *background = value->kind == HC_YAML_MAP ? 0
+                  : start->profile           ? lowest_value(start)
+                                             : hc_read_fraction(value, key->text, error);
     return true;
 }
 
@@ -127,9 +103,14 @@ static bool read_inflow(const struct hc_yaml *key, const struct hc_yaml *value, 
 {
     const struct fitting *fitting = context;
     const int species = hc_read_tracer(fitting->model, key, error);
-    if (species >= 0)
-        hc_tracer_at(fitting->model, species)->inflow = read_fraction(value, key->text, error);
-    return species >= 0;
+    if (species < 0)
+        return false;
+    struct hc_start *inflow = &fitting->composition->inflows[species];
+    g_clear_pointer(&inflow->profile, g_array_unref);
+    *inflow = hc_is_profile(value) ? hc_read_profile(value, key->text, error) : (struct hc_start){0};
+    hc_tracer_at(fitting->model, species)->inflow =
+        inflow->profile ? lowest_value(inflow) : hc_read_fraction(value, key->text, error);
+    return true;
 }
 
 static void settle_inflow(struct fitting *fitting, GError **error)
@@ -142,16 +123,20 @@ static void settle_inflow(struct fitting *fitting, GError **error)
     if (!open)
         hc_model_ignores(fitting->model, "boundary", "no air flows into the grid");
     for (int i = 0; i < composition->tracers; i++) {
-        const struct hc_start *start = &composition->starts[i];
-        hc_tracer_at(fitting->model, i)->inflow =
-            open && (start->field || start->profile) ? NAN : composition->background[i];
+        struct hc_start *inflow = &composition->inflows[i];
+        *inflow = composition->starts[i];
+        inflow->profile = inflow->profile ? g_array_ref(inflow->profile) : NULL;
+        hc_tracer_at(fitting->model, i)->inflow = composition->background[i];
     }
     hc_read_entries(composition->boundary, "boundary", read_inflow, fitting, error);
-    for (int i = 0; i < composition->tracers; i++)
-        if (isnan(hc_tracer_at(fitting->model, i)->inflow))
-            hc_yaml_refuse(error, fitting->given[i],
-                           "air that flows in needs one value for this species; add `boundary: {%s: PPB}`",
-                           hc_tracer_at(fitting->model, i)->name);
+    for (int i = 0; i < composition->tracers && open; i++) {
+        hc_tracer_at(fitting->model, i)->inflow_varies = hc_start_varies(&composition->inflows[i]);
+        if (composition->inflows[i].field)
+            hc_yaml_refuse(
+                error, fitting->given[i],
+                "air that flows in needs one value for this species, or a profile; add `boundary: {%s: PPB}`",
+                hc_tracer_at(fitting->model, i)->name);
+    }
 }
 
 static void note_fit(const struct fitting *fitting, const GPtrArray *own_values)
@@ -177,6 +162,7 @@ bool hc_composition_read(struct hc_composition *composition, struct hc_model *mo
     composition->background = g_new0(double, count);
     composition->city = g_new0(double, count);
     composition->starts = g_new0(struct hc_start, count);
+    composition->inflows = g_new0(struct hc_start, count);
     composition->emission = g_new0(double, count);
     g_autofree const struct hc_yaml **given = g_new0(const struct hc_yaml *, count);
     struct fitting fitting = {composition, model, atmosphere, composition->mechanism, &composition->spec, given};
@@ -207,10 +193,7 @@ void hc_composition_fill(const void *context, const struct hc_column *column, do
         values[z] = cell->air;
         for (int i = 0; i < composition->tracers; i++) {
             const struct hc_start *start = &composition->starts[i];
-            const double value = start->field      ? hc_column_sample(column, start->field, z)
-                                 : start->profile  ? profile_at(start->profile, cell->height)
-                                 : start->is_water ? cell->water
-                                                   : composition->background[i];
+            const double value = hc_start_varies(start) ? hc_start_at(start, column, z) : composition->background[i];
             values[(size_t)(HC_FIRST_TRACER + i) * column->levels + z] = value + dome * composition->city[i];
         }
     }

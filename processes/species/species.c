@@ -199,8 +199,11 @@ static bool start(void *state, struct hc_model *model, GError **error)
 static void clear(void *state)
 {
     struct hc_composition *self = state;
-    for (int i = 0; i < self->tracers; i++)
+    for (int i = 0; i < self->tracers; i++) {
         g_clear_pointer(&self->starts[i].profile, g_array_unref);
+        g_clear_pointer(&self->inflows[i].profile, g_array_unref);
+    }
+    g_free(self->inflows);
     g_free(self->background);
     g_free(self->city);
     g_free(self->starts);

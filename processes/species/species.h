@@ -4,13 +4,7 @@
 #define PROCESSES_SPECIES_SPECIES_H
 
 #include "processes/species/rate_inputs.h"
-
-/* A start that is not the same everywhere. */
-struct hc_start {
-    struct hc_case_field *field; /* in mol mol-1 */
-    GArray *profile;             /* double: a height in m and its mol mol-1, and so on upwards */
-    bool is_water;               /* the air's own */
-};
+#include "processes/species/start.h"
 
 struct hc_composition {
     /* Its options: */
@@ -27,6 +21,7 @@ struct hc_composition {
     int tracers;
     double *background, *city; /* mol mol-1 at the start, and the city's excess */
     struct hc_start *starts;   /* in place of the background, unless all zeros */
+    struct hc_start *inflows;  /* likewise */
     double *emission;          /* mol s-1 from the city */
 };
 
