@@ -35,7 +35,7 @@ def budget(path):
 @each_command
 def test_it_goes_on_under_the_corrected_defaults_and_says_so(hetchem, tmp_path, name):
     result = hetchem(*COMMANDS[name][0], "--restart", f"{name}.ck", "--checkpoint", f"{name}.ck")
-    assert "corrected defaults: --norm max (was rms), --controller eager (was standard)" in result.stderr
+    assert "corrected defaults: --norm max (was rms), --method rodas4 (was rodas3), --controller eager" in result.stderr
     whole, half = variables(tmp_path / f"{name}.nc"), variables(RELEASED / f"{name}.nc")
     for key, values in variables(RELEASED / f"unbroken-{name}.nc").items():
         np.testing.assert_array_equal(whole[key][: len(half[key])], half[key], err_msg=key)
@@ -70,7 +70,7 @@ def test_the_old_settings_may_be_asked_for_and_others_are_refused(hetchem, refus
     restart = (*COMMANDS[name][0], "--restart", f"{name}.ck")
     assert "--atol" in refused(*restart, "--atol", 2)
     assert "--rtol" in refused(*restart, "--rtol", 1e-4)
-    old = ("--norm", "rms", "--controller", "standard", "--atol", 1, "--first-step", 1)
+    old = ("--method", "rodas3", "--norm", "rms", "--controller", "standard", "--atol", 1, "--first-step", 1)
     assert "corrected defaults" not in hetchem(*restart, *old).stderr
     ozone = variables(RELEASED / f"unbroken-{name}.nc")["O3"]
     np.testing.assert_allclose(variables(tmp_path / f"{name}.nc")["O3"], ozone, rtol=1e-6)

@@ -115,7 +115,7 @@ def test_other_settings_are_refused_by_name(hetchem, refused, tmp_path):
         ("-n 5x5x6", "has -n 5x5x5, and this run has 5x5x6"),
         ("--precision single", "--precision double"),
         ("--step 300", "--step 600"),
-        ("--method ros3", "--method rodas3"),
+        ("--method ros3", "--method rodas4"),
         ("--rtol 1e-4", "--rtol 0.001"),
         ("--atol 2", "--atol from each cell"),
         ("--norm rms", "--norm max"),
@@ -138,7 +138,7 @@ def test_other_settings_are_refused_by_name(hetchem, refused, tmp_path):
     assert "command run" in refused("flow", "sod", "--restart", "a.ck")
 
     write_mechanism(tmp_path, rate="1.0E-3*SUN*FAST", comment="{ the same, written otherwise }")
-    hetchem(*case, "--rtol", "1e-3", "--method", "rodas3", "--executor", "table", "--every", 600, "--duration", 1800)
+    hetchem(*case, "--rtol", "1e-3", "--method", "rodas4", "--executor", "table", "--every", 600, "--duration", 1800)
 
 
 def test_another_mechanism_or_flow_is_refused(hetchem, refused):
