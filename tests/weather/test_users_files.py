@@ -84,8 +84,20 @@ def test_cmaq_emissions_are_dated_by_tflag(study):
         for name, size in {"TSTEP": 25, "DATE-TIME": 2, "LAY": 1, "VAR": 1, "ROW": 8, "COL": 8}.items():
             file.createDimension(name, size)
         hours = np.arange(25)
-        put(file, "TFLAG", ("TSTEP", "VAR", "DATE-TIME"), np.c_[2020183 + hours // 24, hours % 24 * 10000][:, None], "i4")
-        put(file, "CO", ("TSTEP", "LAY", "ROW", "COL"), np.where(hours < 10, 5, 1)[:, None, None, None], units="moles/s         ")
+        put(
+            file,
+            "TFLAG",
+            ("TSTEP", "VAR", "DATE-TIME"),
+            np.c_[2020183 + hours // 24, hours % 24 * 10000][:, None],
+            "i4",
+        )
+        put(
+            file,
+            "CO",
+            ("TSTEP", "LAY", "ROW", "COL"),
+            np.where(hours < 10, 5, 1)[:, None, None, None],
+            units="moles/s         ",
+        )
     study(wrf(), "emissions: [{file: e.ncf, species: [CO]}]")
     assert emitted() == approx(64 * 3600, rel=2e-3)
 
@@ -95,7 +107,15 @@ def test_a_field_whose_levels_may_run_downward_is_not_read_upside_down(study):
         put(file, "lev", ("lev",), np.arange(1, 10), long_name="model_level_number")
         put(file, "lat", ("lat",), np.arange(45, 56), units="degrees_north")
         put(file, "lon", ("lon",), np.arange(13), units="degrees_east")
-        put(file, "O3", ("lev", "lat", "lon"), 1e-9 * np.reshape([2500, 900, 200, 90, 60, 50, 40, 35, 30], (9, 1, 1)), units="mol mol-1")
+        put(
+            file,
+            "O3",
+            ("lev", "lat", "lon"),
+            1e-9 * np.reshape([2500, 900, 200, 90, 60, 50, 40, 35, 30], (9, 1, 1)),
+            units="mol mol-1",
+        )
+    unbounded = "initial: {O3: {file: o3.nc, levels: downward}}"
+    assert "`boundary: {O3: PPB}`" in study(era5(), unbounded, species="O3", status=2).stderr
     case = "boundary: {O3: 40}\ninitial: {O3: {file: o3.nc%s}}"
     assert "levels: downward" in study(era5(), case % "", species="O3", status=2).stderr
     study(era5(), case % ", levels: downward", species="O3")
@@ -191,7 +211,9 @@ def test_listed_files_may_share_the_record_between_them_but_no_other(study):
     assert emitted() == approx(7 * WRF_AREA / 1e6, rel=2e-3)
     assert "and so has" in study(wrf(), "emissions: [{file: [a.nc, a.nc], species: [CO]}]", status=2).stderr
     over = ("--report", "b.nc")
-    assert "will not write" in study(wrf(), 'emissions: [{file: "[ab].nc", species: [CO]}]', flags=over, status=2).stderr
+    assert (
+        "will not write" in study(wrf(), 'emissions: [{file: "[ab].nc", species: [CO]}]', flags=over, status=2).stderr
+    )
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,16 @@ def put(file, name, dimensions, values, kind="f4", **attributes):
 
 def wrf(name="wrf.nc", moist=False, times_as_strings=False):
     """8 x 8 x 4 cells of 10 km at 0 N, 10 E on 2020-07-01 12:00, with a potential temperature of 300 K."""
-    sizes = dict(Time=1, DateStrLen=19, west_east=8, west_east_stag=9, south_north=8, south_north_stag=9,
-                 bottom_top=4, bottom_top_stag=5)
+    sizes = dict(
+        Time=1,
+        DateStrLen=19,
+        west_east=8,
+        west_east_stag=9,
+        south_north=8,
+        south_north_stag=9,
+        bottom_top=4,
+        bottom_top_stag=5,
+    )
     t, z, y, x = "Time", "bottom_top", "south_north", "west_east"
     heights, degrees = 500.0 * np.arange(5)[:, None, None], (np.arange(8) - 3.5) * 0.08993
     with netCDF4.Dataset(name, "w") as file:
