@@ -187,7 +187,7 @@ static bool settle_layers(struct hc_gridded *gridded, enum hc_level_order order,
     if (count == 1 || !(of_heights || field->levels))
         return true;
     g_autofree double *heights = of_heights ? hc_variable_read(&field->vertical, NULL, NULL, error) : NULL;
-    for (int z = 0; z < gridded->layers && !*error; z++) {
+    for (int z = 0; z < gridded->layers && (heights || field->levels) && !*error; z++) {
         const double given = heights ? metres * heights[field->top_first ? count - 1 - z : z] : field->levels[z];
         const double own = heights ? (z + 0.5) * air->spacing[HC_Z] : air->levels ? air->levels[z] : 0;
         if (!(fabs(given - own) <= 1e-3 * own))

@@ -193,7 +193,7 @@ bool hc_plan_invariants(struct hc_plan *plan, const struct hc_network *network, 
     for (int i = 0; i < network->species; i++) {
         g_autoptr(GArray) species = g_array_new(FALSE, FALSE, sizeof(int));
         g_autoptr(GPtrArray) group = sums[i] ? take_group(&basis, i, species) : NULL;
-        if (species->len < 2) /* a species that nothing changes keeps its bits */
+        if (!group || species->len < 2) /* a species that nothing changes keeps its bits */
             continue;
         invariants->most_linked = MAX(invariants->most_linked, (int32_t)group->len);
         if (group->len <= MOST_LINKED) {
