@@ -189,6 +189,8 @@ bool hc_model_declare(struct hc_model *model, GError **error)
     HC_EACH_OPTION (option, hc_solver_option_table)
         if (!model->mechanism && hc_option_value(option, &model->solver) != &model->solver.precision)
             hc_model_ignores(model, option->flag, "the case has no chemistry");
+    if (!model->mechanism && model->solver.mixed)
+        hc_model_note(model, "mixed precision has no effect, since the case has no chemistry; it runs in double");
     return true;
 }
 

@@ -81,14 +81,14 @@ def test_a_users_mechanism_in_c_and_fortran_with_no_flag_for_the_processor(hetch
     assert (status, species, name, *map(float, values)) == ("0", "NO2", "HEIGHT", expected["NO2"][0], 1e10)
 
 
-def test_saprc99_in_single_precision_for_this_processor(hetchem, tmp_path):
-    hetchem("generate", "saprc99", "--name", "own", "--input", "TEMP", "--precision", "single")
+def test_saprc99_in_mixed_precision_for_this_processor(hetchem, tmp_path):
+    hetchem("generate", "saprc99", "--name", "own", "--input", "TEMP", "--precision", "mixed")
     output_of(*STRICT_C, "-O1", "-march=native", "-c", "own.c", cwd=tmp_path)
     initial = columns_of(hetchem("box", "--mechanism", "saprc99", "--duration", 0).stdout)
     species = json.loads(hetchem("check", "saprc99", "--json").stdout)["variable_species"]
     cells = {name: initial[name] * 20 for name in species} | {"TEMP": list(range(270, 310, 2))}
     write_cells(tmp_path / "cells.csv", cells)
-    box = hetchem("box", "--mechanism", "saprc99", "--cells", "cells.csv", "--precision", "single", *TIMES)
+    box = hetchem("box", "--mechanism", "saprc99", "--cells", "cells.csv", "--precision", "mixed", *TIMES)
     expected = columns_of(box.stdout)
     assert run_host(tmp_path, cells) == (species, [[0, *(expected[name][c] for name in species)] for c in range(20)])
 
