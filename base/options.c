@@ -12,7 +12,7 @@ static bool parse_number(const struct hc_option *option, const char *name, const
     if (!(option->range == HC_POSITIVE ? hc_parse_positive : hc_parse_number)(name, text, &value, error))
         return false;
     if (!hc_in_range(value, option->range))
-        return hc_refuse(error, HC_NOWHERE, "%s must be %s, not %s", name, hc_range_text(option->range), text);
+        return hc_fail(error, HC_BAD_INPUT, "%s must be %s, not %s", name, hc_range_text(option->range), text);
     for (int i = 0; i < MAX(option->count, 1); i++)
         values[i] = value;
     return true;
@@ -23,11 +23,11 @@ static bool parse_integer(const struct hc_option *option, const char *name, cons
 {
     double number;
     if (!hc_parse_number(name, text, &number, NULL) || number != floor(number))
-        return hc_refuse(error, HC_NOWHERE, "%s needs a whole number from %d to %d, not '%s'", name, option->least,
-                         option->most, text);
+        return hc_fail(error, HC_BAD_INPUT, "%s needs a whole number from %d to %d, not '%s'", name, option->least,
+                       option->most, text);
     if (number < option->least || number > option->most)
-        return hc_refuse(error, HC_NOWHERE, "%s must be a whole number from %d to %d, not '%s'", name, option->least,
-                         option->most, text);
+        return hc_fail(error, HC_BAD_INPUT, "%s must be a whole number from %d to %d, not '%s'", name, option->least,
+                       option->most, text);
     *value = (int)number;
     return true;
 }
@@ -158,7 +158,7 @@ bool hc_option_one_file(const char *name, const char *text, void *path, GError *
 {
     char **given = path;
     if (*given && !g_str_equal(*given, text))
-        return hc_refuse(error, HC_NOWHERE, "%s takes one file, but is given both '%s' and '%s'", name, *given, text);
+        return hc_fail(error, HC_BAD_INPUT, "%s takes one file, but is given both '%s' and '%s'", name, *given, text);
     if (!*given)
         *given = g_strdup(text);
     return true;
@@ -180,7 +180,7 @@ char *hc_split_assignment(const char *option, const char *text, const char **val
 {
     const char *sign = *text ? find_equals_sign(text) : NULL;
     if (!sign || sign == text) {
-        hc_refuse(error, HC_NOWHERE, "%s needs NAME=VALUE, not '%s'", option, text);
+        hc_fail(error, HC_BAD_INPUT, "%s needs NAME=VALUE, not '%s'", option, text);
         return NULL;
     }
     *value = sign + 1;

@@ -92,7 +92,7 @@ static const struct hc_option *find_option(const char *name, GError **error)
         }
     }
     g_autofree char *hint = hc_spelling_hint(&spelling);
-    hc_refuse(error, HC_NOWHERE, "there is no option %.80s%s", name, hint);
+    hc_fail(error, HC_BAD_INPUT, "there is no option %.80s%s", name, hint);
     return NULL;
 }
 
@@ -101,7 +101,7 @@ bool hc_solver_apply_settings(struct hc_solver_options *options, GError **error)
     for (const char *const *setting = options->settings; setting && *setting; setting++) {
         g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
         if (g_strv_length(parts) != 2)
-            return hc_refuse(error, HC_NOWHERE, "a setting needs NAME=VALUE, not '%.80s'", *setting);
+            return hc_fail(error, HC_BAD_INPUT, "a setting needs NAME=VALUE, not '%.80s'", *setting);
         const struct hc_option *option = find_option(g_strstrip(parts[0]), error);
         if (!option || !hc_option_parse(option, parts[0], g_strstrip(parts[1]), options, error))
             return false;

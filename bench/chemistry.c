@@ -226,7 +226,7 @@ static bool time_length(struct generated_trial *own, const struct hc_bench *benc
     own->trial.seconds = hc_bench_time(bench, reset, solve_generated, own);
     own->free(own->solver);
     g_module_close(module);
-    return own->trial.status == HC_OK || hc_refuse(error, HC_NOWHERE, "the solver of %d lanes failed", lanes);
+    return own->trial.status == HC_OK || hc_fail(error, HC_BAD_INPUT, "the solver of %d lanes failed", lanes);
 }
 
 /* The library is built at one length, a register's. Generated solvers are timed at 1, and from half that to 4 times. */

@@ -82,7 +82,7 @@ static bool parse(struct hc_bench *bench, int *argc, char ***argv, GError **erro
     if (!bench->one_precision)
         bench->solver.precision = HC_DOUBLE;
     if (bench->seconds > 3600)
-        return hc_refuse(error, HC_NOWHERE, "--seconds is from 0 to 3600");
+        return hc_fail(error, HC_BAD_INPUT, "--seconds is from 0 to 3600");
     struct hc_error cause;
     return hc_error_import(hc_isa_choose(&bench->isa, &cause), &cause, error);
 }

@@ -53,8 +53,8 @@ bool hc_bench_transport(struct hc_bench *bench, GError **error)
         /* Each tracer and the air are read and written, and the air's flux is read. */
         const double bytes = (precision == HC_SINGLE ? 4 : 8) * (2 + 3.0 / bench->tracers);
         if (rate == 0)
-            return hc_refuse(error, HC_NOWHERE, "%d tracers on a grid of side %d do not fit in memory", bench->tracers,
-                             n);
+            return hc_fail(error, HC_BAD_INPUT, "%d tracers on a grid of side %d do not fit in memory", bench->tracers,
+                           n);
         hc_bench_row(bench, columns, (double)n, (double)bench->tracers, hc_precision_name(precision), rate / 1e6,
                      100 * NOMINAL_FLOPS * rate / hc_bench_peak(bench, precision),
                      100 * bytes * rate / hc_bench_bandwidth(bench));

@@ -20,7 +20,7 @@ bool hc_bench_flow(struct hc_bench *bench, GError **error)
                 continue;
             const double sweeps = hc_bench_gas(bench->isa, precision, n, fluids), flops = hc_bench_gas_flops(fluids);
             if (sweeps == 0)
-                return hc_refuse(error, HC_NOWHERE, "a gas on a grid of side %d does not fit in memory", n);
+                return hc_fail(error, HC_BAD_INPUT, "a gas on a grid of side %d does not fit in memory", n);
             hc_bench_row(bench, columns, (double)n, (double)fluids, hc_precision_name(precision), sweeps / 3e6, flops,
                          flops * sweeps / 1e9, 100 * flops * sweeps / hc_bench_peak(bench, precision));
         }

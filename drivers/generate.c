@@ -97,23 +97,22 @@ static bool parse(struct order *order, int argc, char **argv, GError **error)
     if (!hc_parse_command(usage, sets, &argc, &argv, error))
         return false;
     if (argc != 2)
-        return hc_refuse(error, HC_NOWHERE,
-                         "generate needs one mechanism, as in `hetchem generate saprc99 --input TEMP`");
+        return hc_fail(error, HC_BAD_INPUT,
+                       "generate needs one mechanism, as in `hetchem generate saprc99 --input TEMP`");
     order->request.spec.source = g_strdup(argv[1]);
     if (order->kpp && (order->cache || order->named_inputs || order->rate_constants || order->fluxes ||
                        request->species_rtol || request->species_atol))
-        return hc_refuse(
-            error, HC_NOWHERE,
-            "--kpp takes none of --cache, --input, --rate-constants, --fluxes and the species' tolerances; "
-            "the host gives RCONST, ATOL and RTOL");
+        return hc_fail(error, HC_BAD_INPUT,
+                       "--kpp takes none of --cache, --input, --rate-constants, --fluxes and the species' tolerances; "
+                       "the host gives RCONST, ATOL and RTOL");
     if (order->cache)
         return (!order->name && !order->folder) ||
-               hc_refuse(error, HC_NOWHERE,
-                         "--cache writes no source, so it takes neither --name nor --output; "
-                         "HETCHEM_CACHE names the cache's folder");
+               hc_fail(error, HC_BAD_INPUT,
+                       "--cache writes no source, so it takes neither --name nor --output; "
+                       "HETCHEM_CACHE names the cache's folder");
     if (order->isas)
-        return hc_refuse(error, HC_NOWHERE,
-                         "--isa goes with --cache; generated source suits whatever it is compiled for");
+        return hc_fail(error, HC_BAD_INPUT,
+                       "--isa goes with --cache; generated source suits whatever it is compiled for");
     return order->name ? check_name(order->name, error) : name_after_source(order, error);
 }
 
@@ -161,7 +160,7 @@ static bool choose_inputs(struct order *order, GError **error)
         add_unsupplied(order, probe, HC_LIST_FIXED_SPECIES, order->built_in);
     }
     hc_mechanism_free(probe);
-    return status == HC_OK || hc_refuse(error, HC_NOWHERE, "--input: %s", cause.message);
+    return status == HC_OK || hc_fail(error, HC_BAD_INPUT, "--input: %s", cause.message);
 }
 
 static bool create_solver(struct order *order, GError **error)
@@ -219,23 +218,23 @@ static void print_names(const char *label, const GPtrArray *names, guint first)
 static bool may_replace(const struct hc_mechanism *mechanism, const char *path, GError **error)
 {
     if (hc_is_mechanism_file(mechanism, path))
-        return hc_refuse(error, HC_NOWHERE, "%s is part of the mechanism, and would be overwritten", path);
+        return hc_fail(error, HC_BAD_INPUT, "%s is part of the mechanism, and would be overwritten", path);
     g_autofree char *text = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
         return true;
     text[strcspn(text, "\n")] = '\0';
     return strstr(text, "ritten by hetchem ") ||
-           hc_refuse(error, HC_NOWHERE,
-                     "%s is not a generated file, and would be overwritten; give another --name or "
-                     "--output",
-                     path);
+           hc_fail(error, HC_BAD_INPUT,
+                   "%s is not a generated file, and would be overwritten; give another --name or "
+                   "--output",
+                   path);
 }
 
 /* files has each name and then its text. They are all whole before any takes its name. */
 static bool write_files(const struct order *order, char **files, GError **error)
 {
     if (order->folder && g_mkdir_with_parents(order->folder, 0777) != 0)
-        return hc_refuse(error, HC_NOWHERE, "cannot make the folder '%s': %s", order->folder, g_strerror(errno));
+        return hc_fail(error, HC_BAD_INPUT, "cannot make the folder '%s': %s", order->folder, g_strerror(errno));
     const size_t count = g_strv_length(files) / 2;
     g_auto(GStrv) paths = g_new0(char *, count + 1);
     g_autofree struct hc_destination *destinations = g_new0(struct hc_destination, count);

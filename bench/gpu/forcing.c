@@ -196,8 +196,8 @@ static bool time_case(const struct hc_chemistry_case *c, GError **error)
 {
     const struct hc_solver_core *core = c->solver->core;
     if (!core->generated.calls)
-        return hc_refuse(error, HC_NOWHERE, "%s has no generated kernel to compare the forcing terms with",
-                         c->mechanism);
+        return hc_fail(error, HC_BAD_INPUT, "%s has no generated kernel to compare the forcing terms with",
+                       c->mechanism);
     struct host host = {.m = matrices_new(c, core->kernel->lanes), .executor = core->generated.calls};
     host.seconds = hc_bench_time(c->bench, NULL, force_on_host, &host);
     bool timed = true;

@@ -17,9 +17,9 @@ static inline struct hc_shape hc_device_grid(const struct hc_bench *bench, int f
 static inline bool hc_device_holds(struct hc_shape shape, enum hc_precision precision, GError **error)
 {
     return hc_state_size(shape) * hc_value_bytes(precision) <= hc_rig.device.memory_bytes / 4 ||
-           hc_refuse(error, HC_NOWHERE,
-                     "%d fields on a grid of side %d take over a quarter of the memory of %s; lower -n", shape.fields,
-                     shape.cells[HC_X], hc_rig.device.name);
+           hc_fail(error, HC_BAD_INPUT,
+                   "%d fields on a grid of side %d take over a quarter of the memory of %s; lower -n", shape.fields,
+                   shape.cells[HC_X], hc_rig.device.name);
 }
 
 /* Aligned values from middle - spread to middle + spread, with no period that divides a briquette. To be freed with

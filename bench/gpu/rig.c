@@ -14,7 +14,7 @@ bool hc_rig_start_cores(GError **error)
         return true;
     const char *ranks = g_getenv("OMPI_COMM_WORLD_SIZE");
     if (ranks && !g_str_equal(ranks, "1"))
-        return hc_refuse(error, HC_NOWHERE, "this part uses all the cores from one process; run it without mpirun");
+        return hc_fail(error, HC_BAD_INPUT, "this part uses all the cores from one process; run it without mpirun");
     job_started = true;
     if (!hc_job_start(error) || !hc_workers_start(&(struct hc_worker_options){.most[HC_CPU] = HC_AS_GIVEN}, error))
         return false;
@@ -32,10 +32,10 @@ bool hc_rig_start_device(const struct hc_bench *bench, GError **error)
     const enum hc_worker_kind kind = bench->opencl ? HC_OPENCL : HC_CUDA;
     g_autoptr(GArray) devices = hc_devices_find(kind);
     if (devices->len == 0)
-        return hc_refuse(error, HC_NOWHERE, "this part needs a device, and %s %s; %s",
-                         hc_worker_kind_built(kind) ? "none is found through" : "this hetchem was built without",
-                         bench->opencl ? "OpenCL" : "CUDA",
-                         bench->opencl ? "without --opencl it takes a CUDA GPU" : "--opencl takes an OpenCL device");
+        return hc_fail(error, HC_BAD_INPUT, "this part needs a device, and %s %s; %s",
+                       hc_worker_kind_built(kind) ? "none is found through" : "this hetchem was built without",
+                       bench->opencl ? "OpenCL" : "CUDA",
+                       bench->opencl ? "without --opencl it takes a CUDA GPU" : "--opencl takes an OpenCL device");
     hc_rig.device = g_array_index(devices, struct hc_device, 0);
     hc_rig.queue = hc_rig_start_cores(error) ? hc_queue_open(&hc_rig.device, error) : NULL;
     return hc_rig.queue != NULL;

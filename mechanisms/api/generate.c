@@ -15,7 +15,7 @@ enum hc_status hc_generate_source(const struct hc_mechanism *mechanism, const st
 {
     GError *cause = NULL;
     if (!mechanism || !solver || !texts)
-        hc_refuse(&cause, HC_NOWHERE, "hc_generate_source needs a mechanism, its solver and a place for the texts");
+        hc_fail(&cause, HC_BAD_INPUT, "hc_generate_source needs a mechanism, its solver and a place for the texts");
     else if (hc_standalone_check_name(name ? name : "", &cause))
         *texts = hc_standalone_write(mechanism, solver, name, origin ? origin : "");
     return hc_error_export(cause, error);
@@ -27,7 +27,7 @@ enum hc_status hc_generate_kpp(const struct hc_mechanism *mechanism, const struc
     GError *cause = NULL;
     g_autoptr(GString) remark = g_string_new(NULL);
     if (!mechanism || !options || !files)
-        hc_refuse(&cause, HC_NOWHERE, "hc_generate_kpp needs a mechanism, options and a place for the files");
+        hc_fail(&cause, HC_BAD_INPUT, "hc_generate_kpp needs a mechanism, options and a place for the files");
     else if (hc_standalone_check_name(name ? name : "", &cause))
         *files = hc_kpp_write(mechanism, *options, name, origin ? origin : "", remark, &cause);
     if (report)
@@ -39,7 +39,7 @@ enum hc_status hc_generate_kernel(const struct hc_solver *solver, enum hc_isa is
 {
     GError *cause = NULL;
     if (!solver || (unsigned)isa >= HC_BUILT_ISAS) {
-        hc_refuse(&cause, HC_NOWHERE, "hc_generate_kernel needs a solver, and an instruction set of this architecture");
+        hc_fail(&cause, HC_BAD_INPUT, "hc_generate_kernel needs a solver, and an instruction set of this architecture");
         return hc_error_export(cause, report);
     }
     struct hc_generated kernel = hc_generated_find(solver->core->plan, isa, solver->core->precision, true);

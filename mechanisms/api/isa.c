@@ -39,6 +39,6 @@ enum hc_status hc_isa_choose(enum hc_isa *isa, struct hc_error *error)
         g_string_append_printf(offered, "%s%s", offered->len ? ", " : "", hc_isa_name(candidate));
     }
     GError *cause = NULL;
-    hc_refuse(&cause, HC_NOWHERE, "HETCHEM_ISA is '%s', but this processor runs only %s", forced, offered->str);
+    hc_fail(&cause, HC_BAD_INPUT, "HETCHEM_ISA is '%s', but this processor runs only %s", forced, offered->str);
     return hc_error_export(cause, error);
 }

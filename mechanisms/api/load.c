@@ -15,7 +15,7 @@ enum hc_status hc_mechanism_load(const char *source, const char *const *rate_law
     if (source && mechanism)
         *mechanism = hc_read_mechanism(source, rate_laws, &cause);
     else
-        hc_refuse(&cause, HC_NOWHERE, "hc_mechanism_load needs a source and a place for the mechanism, not NULL");
+        hc_fail(&cause, HC_BAD_INPUT, "hc_mechanism_load needs a source and a place for the mechanism, not NULL");
     return hc_error_export(cause, error);
 }
 
@@ -32,17 +32,17 @@ enum hc_status hc_mechanism_define(struct hc_mechanism *mechanism, const char *n
     struct hc_target target;
     hc_node value;
     if (!mechanism || !name || !expression) {
-        hc_refuse(&cause, HC_NOWHERE, "hc_mechanism_define needs a mechanism, a name and an expression, not NULL");
+        hc_fail(&cause, HC_BAD_INPUT, "hc_mechanism_define needs a mechanism, a name and an expression, not NULL");
     } else if (hc_model_find_target(mechanism, name, &target, &cause)) {
         const bool is_state =
             target.kind == HC_TARGET_SPECIES && hc_species_at(mechanism, target.index)->state_index >= 0;
         if (!hc_fortran_definition(hc_fortran_of(mechanism), expression, &value, &cause))
             g_prefix_error(&cause, "in the value of %s: ", name);
         else if (is_state && hc_model_follows_time(mechanism, value))
-            hc_refuse(&cause, HC_NOWHERE,
-                      "%s is a variable species, so a formula gives only its initial value and cannot follow TIME; to "
-                      "prescribe it, make it a fixed species",
-                      name);
+            hc_fail(&cause, HC_BAD_INPUT,
+                    "%s is a variable species, so a formula gives only its initial value and cannot follow TIME; to "
+                    "prescribe it, make it a fixed species",
+                    name);
         else
             *hc_model_value_of(mechanism, target) = value;
     }

@@ -241,10 +241,9 @@ enum hc_status hc_mechanism_initial_state(const struct hc_mechanism *mechanism, 
     struct hc_evaluator *evaluator = NULL;
     GError *cause = NULL;
     if (!mechanism || !concentrations || count < 0 || (count > 0 && !(names && values))) {
-        hc_refuse(
-            &cause, HC_NOWHERE,
-            "hc_mechanism_initial_state needs a mechanism, a place for the concentrations, and %d names and values",
-            count);
+        hc_fail(&cause, HC_BAD_INPUT,
+                "hc_mechanism_initial_state needs a mechanism, a place for the concentrations, and %d names and values",
+                count);
         return hc_error_export(cause, error);
     }
     for (int s = 0; s < hc_mechanism_species_count(mechanism) && !cause; s++) {
@@ -305,6 +304,6 @@ enum hc_status hc_mechanism_set(struct hc_mechanism *mechanism, const char *name
     if (isfinite(value))
         *hc_model_value_of(mechanism, target) = hc_constant(mechanism->graph, value);
     else
-        hc_refuse(&cause, HC_NOWHERE, "%s must be set to a finite number, not %g", name, value);
+        hc_fail(&cause, HC_BAD_INPUT, "%s must be set to a finite number, not %g", name, value);
     return hc_error_export(cause, error);
 }

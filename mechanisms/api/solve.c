@@ -36,30 +36,30 @@ static bool accept_call(const struct hc_solver *solver, const struct hc_cells *g
                         struct hc_cells *cells, GError **error)
 {
     if (!given)
-        return hc_refuse(error, HC_NOWHERE, "the cells are NULL");
+        return hc_fail(error, HC_BAD_INPUT, "the cells are NULL");
     if (!hc_copy_sized(cells, sizeof *cells, given, solver->core->cells_size, "cells", error))
         return false;
     const struct hc_fault fault = hc_find_fault(&solver->core->plan->tables, cells, start, duration);
     switch (fault.kind) {
     case HC_BAD_COUNT:
-        return hc_refuse(error, HC_NOWHERE, "the count of cells must be from 0 to 2^40, not %td",
-                         (ptrdiff_t)cells->count);
+        return hc_fail(error, HC_BAD_INPUT, "the count of cells must be from 0 to 2^40, not %td",
+                       (ptrdiff_t)cells->count);
     case HC_BAD_TIMES:
-        return hc_refuse(error, HC_NOWHERE, "the start must be finite and the duration from 0 to 1e30 s, not %g and %g",
-                         start, duration);
+        return hc_fail(error, HC_BAD_INPUT, "the start must be finite and the duration from 0 to 1e30 s, not %g and %g",
+                       start, duration);
     case HC_UNTRACKED_FLUXES:
-        return hc_refuse(error, HC_NOWHERE, "fluxes need a solver made with track_fluxes");
+        return hc_fail(error, HC_BAD_INPUT, "fluxes need a solver made with track_fluxes");
     case HC_NULL_ARRAY:
-        return hc_refuse(error, HC_NOWHERE, "the array of %s is NULL", fault.name);
+        return hc_fail(error, HC_BAD_INPUT, "the array of %s is NULL", fault.name);
     case HC_BAD_TYPE:
-        return hc_refuse(error, HC_NOWHERE, "the type of the %s must be HC_DOUBLE or HC_SINGLE", fault.name);
+        return hc_fail(error, HC_BAD_INPUT, "the type of the %s must be HC_DOUBLE or HC_SINGLE", fault.name);
     case HC_OVERLAP:
-        return hc_refuse(error, HC_NOWHERE,
-                         "the %s overlap: %zu cells of %d values do not fit strides of %td between cells and %td "
-                         "between items",
-                         fault.name, cells->count, fault.items, fault.array->cell_stride, fault.array->item_stride);
+        return hc_fail(error, HC_BAD_INPUT,
+                       "the %s overlap: %zu cells of %d values do not fit strides of %td between cells and %td "
+                       "between items",
+                       fault.name, cells->count, fault.items, fault.array->cell_stride, fault.array->item_stride);
     case HC_SHARED_MEMORY:
-        return hc_refuse(error, HC_NOWHERE, "the %s and the %s overlap in memory", fault.name, fault.other);
+        return hc_fail(error, HC_BAD_INPUT, "the %s and the %s overlap in memory", fault.name, fault.other);
     default:
         return true;
     }
@@ -93,7 +93,7 @@ enum hc_status hc_solver_solve(struct hc_solver *solver, const struct hc_cells *
     GError *cause = NULL;
     struct hc_cells cells = {0};
     if (!solver) {
-        hc_refuse(&cause, HC_NOWHERE, "the solver is NULL");
+        hc_fail(&cause, HC_BAD_INPUT, "the solver is NULL");
         return hc_error_export(cause, error);
     }
     if (outcome)

@@ -35,24 +35,24 @@ static void clear_core(gpointer data)
 static bool check_options(const struct hc_solver_options *options, GError **error)
 {
     if (options->precision != HC_DOUBLE && options->precision != HC_SINGLE)
-        return hc_refuse(error, HC_NOWHERE, "the precision must be HC_DOUBLE or HC_SINGLE");
+        return hc_fail(error, HC_BAD_INPUT, "the precision must be HC_DOUBLE or HC_SINGLE");
     if (options->mixed && options->precision != HC_DOUBLE)
-        return hc_refuse(error, HC_NOWHERE,
-                         "mixed precision has a state in double, so the precision must be HC_DOUBLE");
+        return hc_fail(error, HC_BAD_INPUT,
+                       "mixed precision has a state in double, so the precision must be HC_DOUBLE");
     if (!(options->first_step == 0 || (options->first_step >= 1e-20 && options->first_step <= 1e30)))
-        return hc_refuse(error, HC_NOWHERE, "the first step must be from 1e-20 to 1e30 s, not %g", options->first_step);
+        return hc_fail(error, HC_BAD_INPUT, "the first step must be from 1e-20 to 1e30 s, not %g", options->first_step);
     if (options->max_steps < 0 || options->max_steps > HC_MOST_STEPS)
-        return hc_refuse(error, HC_NOWHERE, "the limit on steps must be from 1 to %d, not %d", HC_MOST_STEPS,
-                         options->max_steps);
+        return hc_fail(error, HC_BAD_INPUT, "the limit on steps must be from 1 to %d, not %d", HC_MOST_STEPS,
+                       options->max_steps);
     if (options->input_count < 0 || (options->input_count > 0 && !options->inputs))
-        return hc_refuse(error, HC_NOWHERE, "%d inputs are announced, but not named", options->input_count);
+        return hc_fail(error, HC_BAD_INPUT, "%d inputs are announced, but not named", options->input_count);
     if ((unsigned)options->executor > HC_EXECUTOR_GENERATED)
-        return hc_refuse(error, HC_NOWHERE, "there is no executor number %d", (int)options->executor);
+        return hc_fail(error, HC_BAD_INPUT, "there is no executor number %d", (int)options->executor);
     if (options->threads < 0 || options->threads > HC_MOST_THREADS)
-        return hc_refuse(error, HC_NOWHERE, "the threads must number from 1 to %d, not %d", HC_MOST_THREADS,
-                         options->threads);
+        return hc_fail(error, HC_BAD_INPUT, "the threads must number from 1 to %d, not %d", HC_MOST_THREADS,
+                       options->threads);
     if (options->threads > 1 && options->engine == HC_ENGINE_CALLER)
-        return hc_refuse(error, HC_NOWHERE, "%d threads need the OpenMP or the StarPU engine", options->threads);
+        return hc_fail(error, HC_BAD_INPUT, "%d threads need the OpenMP or the StarPU engine", options->threads);
     return true;
 }
 
@@ -158,8 +158,8 @@ static bool check_sizes(size_t options_size, size_t cells_size, size_t outcome_s
             cells_size >= offsetof(struct hc_cells, statuses) + sizeof(void *) &&
             outcome_size >= offsetof(struct hc_outcome, failure) + sizeof(enum hc_cell_status) &&
             MAX(options_size, MAX(cells_size, outcome_size)) <= MOST_BYTES) ||
-           hc_refuse(error, HC_NOWHERE, "no release has options, cells and an outcome of %zu, %zu and %zu bytes",
-                     options_size, cells_size, outcome_size);
+           hc_fail(error, HC_BAD_INPUT, "no release has options, cells and an outcome of %zu, %zu and %zu bytes",
+                   options_size, cells_size, outcome_size);
 }
 
 enum hc_status hc_solver_create_sized(const struct hc_mechanism *mechanism, const struct hc_solver_options *options,
@@ -170,7 +170,7 @@ enum hc_status hc_solver_create_sized(const struct hc_mechanism *mechanism, cons
     if (solver)
         *solver = NULL;
     if (!mechanism || !solver) {
-        hc_refuse(&cause, HC_NOWHERE, "hc_solver_create needs a mechanism and a place for the solver");
+        hc_fail(&cause, HC_BAD_INPUT, "hc_solver_create needs a mechanism and a place for the solver");
         return hc_error_export(cause, error);
     }
     struct hc_solver_options known = {0};

@@ -84,11 +84,11 @@ static bool load(const struct entry *entry, struct hc_generated *generated, GErr
         return false;
     g_autofree char *digest = digest_of(library, NULL);
     if (g_strcmp0(digest, expected) != 0)
-        return hc_refuse(error, HC_NOWHERE, "the cached kernel %s was damaged", library);
+        return hc_fail(error, HC_BAD_INPUT, "the cached kernel %s was damaged", library);
     generated->module = g_module_open(library, G_MODULE_BIND_LOCAL);
     if (generated->module && g_module_symbol(generated->module, entry->symbol, (gpointer *)&generated->calls))
         return true;
-    hc_refuse(error, HC_NOWHERE, "a kernel could not be loaded: %s", g_module_error());
+    hc_fail(error, HC_BAD_INPUT, "a kernel could not be loaded: %s", g_module_error());
     g_clear_pointer(&generated->module, g_module_close);
     return false;
 }
@@ -103,7 +103,7 @@ static bool run_compiler(const struct entry *entry, const char *source, const ch
     int status;
     if (!g_spawn_command_line_sync(line, &output, &messages, &status, error))
         return false;
-    return status == 0 || hc_refuse(error, HC_NOWHERE, "'%s' failed: %.300s", entry->command, g_strchomp(messages));
+    return status == 0 || hc_fail(error, HC_BAD_INPUT, "'%s' failed: %.300s", entry->command, g_strchomp(messages));
 }
 
 /* The library appears under its name only when whole, in case the file system does not lock. */
@@ -119,7 +119,7 @@ static bool compile(const struct entry *entry, GError **error)
         digest = digest_of(built, error);
     const bool done = digest &&
                       (g_rename(built, library) == 0 ||
-                       hc_refuse(error, HC_NOWHERE, "cannot write %s: %s", library, g_strerror(errno))) &&
+                       hc_fail(error, HC_BAD_INPUT, "cannot write %s: %s", library, g_strerror(errno))) &&
                       g_file_set_contents(digest_file, digest, -1, error);
     g_unlink(source);
     g_unlink(built);
@@ -131,7 +131,7 @@ static void compile_once(const struct entry *entry, struct hc_generated *generat
     g_autofree char *lock_file = file_of(entry, ".lock");
     const int lock = open(lock_file, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (lock < 0) {
-        hc_refuse(error, HC_NOWHERE, "cannot write %s: %s", lock_file, g_strerror(errno));
+        hc_fail(error, HC_BAD_INPUT, "cannot write %s: %s", lock_file, g_strerror(errno));
         return;
     }
     flock(lock, LOCK_EX);
@@ -144,9 +144,9 @@ bool hc_cache_open(const char *folder, bool create, GError **error)
 {
     GStatBuf status;
     if ((create && g_mkdir_with_parents(folder, 0700) != 0) || g_stat(folder, &status) != 0)
-        return create && hc_refuse(error, HC_NOWHERE, "cannot make the kernel cache %s: %s", folder, g_strerror(errno));
+        return create && hc_fail(error, HC_BAD_INPUT, "cannot make the kernel cache %s: %s", folder, g_strerror(errno));
     if (status.st_uid != geteuid() || status.st_mode & (S_IWGRP | S_IWOTH))
-        return hc_refuse(error, HC_NOWHERE, "other users can write to the kernel cache %s, so it is not used", folder);
+        return hc_fail(error, HC_BAD_INPUT, "other users can write to the kernel cache %s, so it is not used", folder);
     return true;
 }
 

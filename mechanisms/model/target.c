@@ -57,8 +57,8 @@ static bool find_reaction(const struct hc_mechanism *mechanism, const char *labe
         if (hc_reaction_at(mechanism, (int)r)->tag)
             hc_spelling_offer(&spelling, hc_reaction_at(mechanism, (int)r)->tag);
     g_autofree char *hint = hc_spelling_hint(&spelling);
-    return hc_refuse(error, HC_NOWHERE, "%s has no k(%s): '%s' is neither a reaction's tag nor a number from 1 to %u%s",
-                     mechanism->name, label, label, mechanism->reactions->len, hint);
+    return hc_fail(error, HC_BAD_INPUT, "%s has no k(%s): '%s' is neither a reaction's tag nor a number from 1 to %u%s",
+                   mechanism->name, label, label, mechanism->reactions->len, hint);
 }
 
 static bool refuse_unknown(const struct hc_mechanism *mechanism, const char *name, GError **error)
@@ -69,8 +69,8 @@ static bool refuse_unknown(const struct hc_mechanism *mechanism, const char *nam
         if (!hc_input_at(mechanism, (int)i)->problem)
             hc_spelling_offer(&spelling, hc_input_at(mechanism, (int)i)->name);
     g_autofree char *hint = hc_spelling_hint(&spelling);
-    return hc_refuse(error, HC_NOWHERE, "%s has no species, input or rate constant named '%s'%s", mechanism->name, name,
-                     hint);
+    return hc_fail(error, HC_BAD_INPUT, "%s has no species, input or rate constant named '%s'%s", mechanism->name, name,
+                   hint);
 }
 
 /* Where inputs keep their letter case, a name in another case still finds the only one that it can mean. */

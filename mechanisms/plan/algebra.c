@@ -272,8 +272,8 @@ struct hc_plan *hc_plan_algebra(const struct hc_network *network, bool track_flu
 {
     struct planner planner = {.network = network, .sparsity = hc_sparsity_of(network)};
     if (planner.sparsity.updates > MAX_UPDATES) {
-        hc_refuse(error, HC_NOWHERE, "factoring this mechanism's Jacobian takes %.3g operations; the limit is %.3g",
-                  (double)planner.sparsity.updates, (double)MAX_UPDATES);
+        hc_fail(error, HC_BAD_INPUT, "factoring this mechanism's Jacobian takes %.3g operations; the limit is %.3g",
+                (double)planner.sparsity.updates, (double)MAX_UPDATES);
         hc_sparsity_clear(&planner.sparsity);
         return NULL;
     }

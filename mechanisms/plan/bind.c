@@ -223,11 +223,11 @@ static bool find_constant_target(const struct binder *binder, const char *name, 
                                  GError **error)
 {
     if (!name)
-        return hc_refuse(error, HC_NOWHERE, "the name of an input is NULL");
+        return hc_fail(error, HC_BAD_INPUT, "the name of an input is NULL");
     if (!hc_model_find_target(binder->mechanism, name, target, error))
         return false;
     return state_index(binder, *target) < 0 ||
-           hc_refuse(error, HC_NOWHERE, "%s is a variable species, so it cannot be an input", name);
+           hc_fail(error, HC_BAD_INPUT, "%s is a variable species, so it cannot be an input", name);
 }
 
 static bool bind_all(struct binder *binder, const struct hc_solver_options *options, GError **error)
@@ -240,7 +240,7 @@ static bool bind_all(struct binder *binder, const struct hc_solver_options *opti
         if (!find_constant_target(binder, options->inputs[i], &target, error))
             return false;
         if (binder->columns[target.kind][target.index])
-            return hc_refuse(error, HC_NOWHERE, "the input %s is given twice", options->inputs[i]);
+            return hc_fail(error, HC_BAD_INPUT, "the input %s is given twice", options->inputs[i]);
         binder->columns[target.kind][target.index] = i + 1;
     }
     if (options->concentration_unit) {
@@ -251,8 +251,8 @@ static bool bind_all(struct binder *binder, const struct hc_solver_options *opti
     for (guint r = 0; r < mechanism->reactions->len; r++)
         bind_reaction(binder, (int)r);
     if (binder->circular.index >= 0)
-        return hc_refuse(error, HC_NOWHERE, "%s is defined in terms of itself; give it a value",
-                         target_name(mechanism, binder->circular));
+        return hc_fail(error, HC_BAD_INPUT, "%s is defined in terms of itself; give it a value",
+                       target_name(mechanism, binder->circular));
     return binder->missing->len == 0 || refuse_missing(mechanism, binder->missing, error);
 }
 

@@ -205,8 +205,8 @@ bool hc_plan_invariants(struct hc_plan *plan, const struct hc_network *network, 
     for (int i = 0; i < network->species; i++)
         g_array_unref(holders[i]);
     return invariants->most_linked <= MOST_LINKED ||
-           hc_refuse(
-               error, HC_NOWHERE,
+           hc_fail(
+               error, HC_BAD_INPUT,
                "%d of this mechanism's linear invariants share species, and mixed precision can keep %d; use double",
                invariants->most_linked, MOST_LINKED);
 }

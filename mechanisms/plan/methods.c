@@ -194,7 +194,7 @@ static bool find_controller(const char *name, struct hc_controller *controller, 
             return true;
         }
     }
-    return hc_refuse(error, HC_NOWHERE, "the controller is standard or eager; not '%s'", name);
+    return hc_fail(error, HC_BAD_INPUT, "the controller is standard or eager; not '%s'", name);
 }
 
 static bool find_norm(const char *name, int32_t *norm, GError **error)
@@ -203,7 +203,7 @@ static bool find_norm(const char *name, int32_t *norm, GError **error)
     for (*norm = 0; *norm < (int32_t)G_N_ELEMENTS(names); ++*norm)
         if (g_ascii_strcasecmp(name ? name : HC_DEFAULT_NORM, names[*norm]) == 0)
             return true;
-    return hc_refuse(error, HC_NOWHERE, "the norm is max or rms; not '%s'", name);
+    return hc_fail(error, HC_BAD_INPUT, "the norm is max or rms; not '%s'", name);
 }
 
 bool hc_method_find(const struct hc_solver_options *options, struct hc_method *method, GError **error)
@@ -223,5 +223,5 @@ bool hc_method_find(const struct hc_solver_options *options, struct hc_method *m
         }
         g_string_append_printf(offered, "%s%s", i ? ", " : "", methods[i].name);
     }
-    return hc_refuse(error, HC_NOWHERE, "the method is one of %s; not '%s'", offered->str, options->method);
+    return hc_fail(error, HC_BAD_INPUT, "the method is one of %s; not '%s'", offered->str, options->method);
 }

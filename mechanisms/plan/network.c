@@ -5,8 +5,8 @@ enum { MAX_SPECIES = 30000, MAX_ORDER = 16 };
 bool hc_network_check(const struct hc_mechanism *mechanism, GError **error)
 {
     if (mechanism->state->len > MAX_SPECIES)
-        return hc_refuse(error, HC_NOWHERE, "%s has %u variable species; the limit is %d", mechanism->name,
-                         mechanism->state->len, MAX_SPECIES);
+        return hc_fail(error, HC_BAD_INPUT, "%s has %u variable species; the limit is %d", mechanism->name,
+                       mechanism->state->len, MAX_SPECIES);
     for (guint r = 0; r < mechanism->reactions->len; r++) {
         const struct hc_reaction *reaction = hc_reaction_at(mechanism, (int)r);
         double order = 0;

@@ -10,8 +10,8 @@ static bool add_tolerances(struct hc_plan *plan, const struct hc_mechanism *mech
         const bool has_own = own && own[i] != 0;
         const double given = has_own ? own[i] : common;
         if (!(given >= 0 && given < below))
-            return hc_refuse(error, HC_NOWHERE, "%s%s%s must be above 0 and below %g, not %g", name,
-                             has_own ? " of " : "", has_own ? hc_state_species(mechanism, i)->name : "", below, given);
+            return hc_fail(error, HC_BAD_INPUT, "%s%s%s must be above 0 and below %g, not %g", name,
+                           has_own ? " of " : "", has_own ? hc_state_species(mechanism, i)->name : "", below, given);
         hc_plan_add_number(plan, given != 0 ? given : fallback);
     }
     return true;

@@ -199,7 +199,7 @@ bool hc_plan_rates(struct hc_plan *plan, const struct hc_network *network, struc
     /* What setup cannot work out. It reads a held clock, at the middle of the call. */
     const uint8_t unknown = options->hold_time ? HC_READS_SPECIES : HC_READS_SPECIES | HC_READS_TIME;
     if (reads[binding->unit] & unknown)
-        return hc_refuse(error, HC_NOWHERE, "the unit of concentration must not change within a call");
+        return hc_fail(error, HC_BAD_INPUT, "the unit of concentration must not change within a call");
 
     g_autoptr(GArray) setup = g_array_new(FALSE, FALSE, sizeof(struct store));
     g_autoptr(GArray) live = g_array_new(FALSE, FALSE, sizeof(struct store));

@@ -13,11 +13,11 @@ enum { LONGEST_NAME = 24, LONGEST_INDEX = 63 };
 bool hc_standalone_check_name(const char *name, GError **error)
 {
     if (!g_regex_match_simple("^[A-Za-z][A-Za-z0-9_]*\\z", name, G_REGEX_RAW, 0) || strlen(name) > LONGEST_NAME)
-        return hc_refuse(error, HC_NOWHERE,
-                         "a solver's name is a letter and then up to %d letters, digits or underscores, not '%s'",
-                         LONGEST_NAME - 1, name);
+        return hc_fail(error, HC_BAD_INPUT,
+                       "a solver's name is a letter and then up to %d letters, digits or underscores, not '%s'",
+                       LONGEST_NAME - 1, name);
     return !g_regex_match_simple("^((hc|hcd|c|ind|inp)(_|$)|hetchem$)", name, G_REGEX_CASELESS, 0) ||
-           hc_refuse(error, HC_NOWHERE, "the name '%s' would clash with those inside the solver", name);
+           hc_fail(error, HC_BAD_INPUT, "the name '%s' would clash with those inside the solver", name);
 }
 
 /* Text that is safe in a C string or a comment. */

@@ -135,7 +135,7 @@ static bool read_all(struct reader *reader, const char *path, const char *text, 
     if (!hc_kpp_read_file(reader, path, text))
         return false;
     if (reader->mechanism->reactions->len == 0)
-        return hc_refuse(&reader->error, HC_NOWHERE, "%s: has no #EQUATIONS; give the file that includes them", path);
+        return hc_fail(&reader->error, HC_BAD_INPUT, "%s: has no #EQUATIONS; give the file that includes them", path);
     reader->mechanism->kpp.cfactor = reader->cfactor;
     hc_kpp_count_families(reader);
     scale_initial_values(reader);
