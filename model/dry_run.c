@@ -7,12 +7,13 @@
 
 /* Fitted to measured runs, with Open MPI. */
 #define RANK_BYTES 4e6       /* that StarPU and PnetCDF add to what the dry run itself holds */
-#define TILE_BYTES 5e4       /* its handles, and the tasks that wait */
-#define FACES_AT_ONCE 0.8    /* of the two that each tile packs */
+#define LAUNCHED_BYTES 2.5e6 /* that MPI adds where there are other ranks */
+#define HANDLE_BYTES (STARPU_MINOR_VERSION < 4 ? 11e3 : 31e3) /* with its last page, and the tasks that wait for it */
+#define FACES_AT_ONCE 0.8                                     /* of the two that each tile packs */
 #define PAIRS_UNDER_WAY 2    /* whose halos may be awaited at once, as far as the runtime's budget for them allows */
 #define WRITE_BYTES 32e6     /* the most that a rank hands to MPI-IO at once, or that one gathers for the others */
 #define CHECKPOINT_BYTES 5e6 /* its batches, as they are written and read back */
-#define COPIES_IN_WRITING 1.5
+#define COPIES_IN_WRITING 1.4
 enum { MOST_WORKERS = 1 << 26 };
 
 struct rank_needs {
@@ -55,9 +56,12 @@ static void add_tile(const struct plan *plan, int number, struct rank_needs *nee
         }
         packed = fmax(packed, neighbours * face * load->widest_face_bytes);
     }
+    int handles = 3; /* the state and two faces */
+    for (guint i = 0; i < plan->model->fields->len; i++)
+        handles += ((const struct hc_field *)plan->model->fields->pdata[i])->extent != HC_EXTENT_STATE;
     needs->tiles++;
     needs->cells += (double)hc_box_cells(tile.box);
-    needs->bytes += hc_fields_tile_bytes(plan->model, tiling, &tile) + FACES_AT_ONCE * packed + TILE_BYTES +
+    needs->bytes += hc_fields_tile_bytes(plan->model, tiling, &tile) + FACES_AT_ONCE * packed + handles * HANDLE_BYTES +
                     load->weather_bytes * (double)hc_box_cells(tile.box);
 }
 
@@ -85,7 +89,8 @@ static void share_tiles(struct plan *plan, double own_bytes)
     for (int tile = 0; tile < plan->tiling->count; tile++)
         add_tile(plan, tile, &needs[plan->tiling->owners[tile]]);
     for (struct rank_needs *own = needs; own < needs + ranks; own++) {
-        own->bytes += own_bytes + RANK_BYTES + (double)plan->tiling->count * sizeof *plan->tiling->owners +
+        own->bytes += own_bytes + RANK_BYTES + (ranks > 1 ? LAUNCHED_BYTES : 0) +
+                      (double)plan->tiling->count * sizeof *plan->tiling->owners +
                       buffer_bytes(plan->model, own, ranks > 1 && own == needs);
         plan->idle_ranks += own->tiles == 0;
         plan->most.tiles = MAX(plan->most.tiles, own->tiles);
