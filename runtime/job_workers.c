@@ -159,6 +159,7 @@ static bool open_workers(const struct hc_worker_options *options, const struct h
     const bool any_device = hc_job_max(plan.devices->len) > 0;
     if (check_devices(options, &plan, error))
         plan.scheduler = hc_scheduler_choose(options->scheduler, any_device, error);
+    plan.own_policy = plan.scheduler ? hc_own_policy(plan.scheduler) : NULL;
     set_dmda_weight("STARPU_SCHED_ALPHA", options->dmda_weights[0]);
     set_dmda_weight("STARPU_SCHED_BETA", options->dmda_weights[1]);
     hc_environment_default("STARPU_NWORKER_PER_CUDA", G_STRINGIFY(STREAMS_PER_GPU));

@@ -5,7 +5,6 @@
 
 #include "runtime/calibration.h"
 #include "runtime/environment.h"
-#include "runtime/schedulers.h"
 
 enum { GPU_IN_CORES = 32 };
 
@@ -35,7 +34,7 @@ static void configure(const struct hc_worker_plan *plan, struct starpu_conf *con
     for (guint i = 0; plan->places && i < STARPU_NMAXWORKERS; i++)
         conf->workers_bindid[i] = g_array_index(plan->places, unsigned, i % plan->places->len);
     conf->sched_policy_name = plan->scheduler;
-    conf->sched_policy = hc_own_policy(plan->scheduler);
+    conf->sched_policy = plan->own_policy;
     conf->catch_signals = 0;
     conf->will_use_mpi = plan->with_mpi;
 }

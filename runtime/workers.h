@@ -43,7 +43,8 @@ struct hc_worker_plan {
     bool bind;            /* each worker to its place, unless STARPU_WORKERS_NOBIND says otherwise */
     int node_cores, node_memories; /* 0 if unknown; measurements of the buses are kept by them */
     const char *scheduler;
-    bool with_mpi; /* StarPU-MPI will follow */
+    struct starpu_sched_policy *own_policy; /* of that name, if a user's library has it */
+    bool with_mpi;                          /* StarPU-MPI will follow */
 };
 
 /* Starts StarPU or, without a plan, joins the one that the host has started. Then it calls hc_environment_restore.
