@@ -55,7 +55,7 @@ def files(tmp_path):
         ("0.05 ppm", "100 ug/m3", "study.yaml:8:", "O3 is in ppb"),
         ("0.05 ppm", "0,05", "study.yaml:8:", "expected a number"),
         ("0.05 ppm", "[[0, 30], [1000]]", "study.yaml:8:", "needs a height and a value"),
-        ("  NO: 2", "  NO: climatology", "study.yaml:7:", "only O3 has a climatology"),
+        ("  NO: 2 ppb", "  NO: climatology", "study.yaml:7:", "only O3 has a climatology"),
         ("  NO: 2", "  HCHOO: 2", "study.yaml:7:", "did you mean 'HCHO'"),
         ("  NO: 2", "  HC3: 2", "study.yaml:7:", "no species"),
         ("  NO: 2", "  TEMP: 2", "study.yaml:7:", "not one of the species"),
